@@ -61,6 +61,14 @@ threads_dep = dependency('threads')
 # Time limits catch a test that hangs, and must not catch a slow machine.
 add_test_setup('patient', timeout_multiplier: 4, is_default: true)
 
+# Most of a build goes on reading the same headers again and again, and most of the code spends its own time waiting
+# for nvcc. So a target is unoptimised and compiled as one file where it can be, and adds its sources to `pieces`.
+in_one_piece = ['optimization=0', 'unity=on', 'unity_size=100']
+on_demand = {'override_options': ['optimization=0'], 'build_by_default': false}
+on_demand_in_one_piece = on_demand + {'override_options': in_one_piece}
+pieces = []
+pieces_need = [cuda_dep, doctest_dep, fmt_dep, json_dep]
+
 subdir('common')
 subdir('common/setup')
 subdir('common/site')
@@ -77,3 +85,12 @@ warpbook = executable(
 subdir('checks')
 subdir('common/cli/tests')
 subdir('common/simulator/tests')
+
+# Nothing builds this. It gives clangd and clang-tidy each piece's flags, and clang-tidy shows that each compiles alone.
+static_library(
+  'pieces_by_file',
+  pieces,
+  include_directories: ['common', 'checks'],
+  dependencies: pieces_need,
+  kwargs: on_demand,
+)

@@ -22,8 +22,7 @@ test(
     include_directories: chapter_include,
     link_with: support,
     dependencies: [harness_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   suite: 'unit',
 )

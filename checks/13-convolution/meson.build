@@ -17,8 +17,7 @@ test(
     'support/spot_check_test.cpp',
     include_directories: chapter_include,
     dependencies: test_main_dep,
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   suite: 'unit',
 )

@@ -14,16 +14,15 @@ figures_dep = declare_dependency(
     'figures',
     figures_sources,
     dependencies: figures_needs,
-    override_options: in_one_piece,
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   dependencies: figures_needs,
 )
-static_library('figures_by_file', figures_sources, dependencies: figures_needs, kwargs: by_file)
+pieces += figures_sources
 
 test(
   'figures-up-to-date',
-  executable('figures', 'main.cpp', dependencies: figures_dep, kwargs: by_file),
+  executable('figures', 'main.cpp', dependencies: figures_dep, kwargs: on_demand),
   args: 'check',
   workdir: meson.project_source_root(),
   suite: 'unit',
@@ -31,6 +30,6 @@ test(
 
 test(
   'figures',
-  executable('figures_test', 'figures_test.cpp', dependencies: [figures_dep, test_main_dep], kwargs: by_file),
+  executable('figures_test', 'figures_test.cpp', dependencies: [figures_dep, test_main_dep], kwargs: on_demand),
   suite: 'unit',
 )

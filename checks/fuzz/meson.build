@@ -3,18 +3,15 @@ if not (grader_is_built and pictures_are_read)
   subdir_done()
 endif
 
+fuzz_sources = files('device_code.cpp', 'grader.cpp', 'targets.cpp', 'user_files.cpp', 'verdicts.cpp')
+pieces += fuzz_sources
 fuzz_targets_dep = declare_dependency(
   link_with: static_library(
     'fuzz_targets',
-    'device_code.cpp',
-    'grader.cpp',
-    'targets.cpp',
-    'user_files.cpp',
-    'verdicts.cpp',
-    link_with: simulator_parts['core'],
+    fuzz_sources,
+    link_with: simulator_machine,
     dependencies: [intake_dep, outputs_dep, verdict_dep, matrix_market_dep, decoder_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   dependencies: toolchain_dep,
 )
@@ -25,8 +22,7 @@ test(
     'replay_test',
     'replay_test.cpp',
     dependencies: [fuzz_targets_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   workdir: meson.current_source_dir(),
   suite: 'unit',

@@ -2,6 +2,7 @@
 grader_include = include_directories('..')
 archive_dep = dependency('libarchive', method: 'pkg-config', include_type: 'system', required: false)
 grader_is_built = archive_dep.found()
+pieces_need += archive_dep
 
 bubblewrap = find_program('bwrap', dirs: tool_folders, required: false)
 grader_confines = (
@@ -21,8 +22,7 @@ if grader_is_built
     'main.cpp',
     dependencies: [judging_dep, outputs_dep, cli11_dep],
     link_depends: [gpu_probe, warden],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   )
   grader_needs = [warpbook_grade, harness_lib, simulator_lib]
 endif

@@ -1,36 +1,26 @@
 # The book's own tests. None depends on what the learner has done to a starter.
+book_test_sources = files(
+  'faults.cpp',
+  'gpu_trials.cpp',
+  'known_answers.cpp',
+  'mutator.cpp',
+  'quotes.cpp',
+  'survivors.cpp',
+  'trial.cpp',
+)
+pieces += book_test_sources
 book_tests_dep = declare_dependency(
   link_with: static_library(
     'book_tests',
-    'faults.cpp',
-    'gpu_trials.cpp',
-    'known_answers.cpp',
-    'mutator.cpp',
-    'quotes.cpp',
-    'survivors.cpp',
-    'trial.cpp',
+    book_test_sources,
     dependencies: [toolchain_dep, json_dep, toml_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   dependencies: toolchain_dep,
 )
 
-book = executable(
-  'book',
-  'book.cpp',
-  dependencies: book_tests_dep,
-  override_options: ['optimization=0'],
-  build_by_default: false,
-)
-
-mutants = executable(
-  'mutants',
-  'mutants.cpp',
-  dependencies: book_tests_dep,
-  override_options: ['optimization=0'],
-  build_by_default: false,
-)
+book = executable('book', 'book.cpp', dependencies: book_tests_dep, kwargs: on_demand)
+mutants = executable('mutants', 'mutants.cpp', dependencies: book_tests_dep, kwargs: on_demand)
 
 test(
   'book-tests',
@@ -39,8 +29,7 @@ test(
     'faults_test.cpp',
     'mutator_test.cpp',
     dependencies: [book_tests_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   suite: 'unit',
 )
@@ -51,8 +40,7 @@ test(
     'mistakes_test',
     'mistakes_test.cpp',
     dependencies: [toolchain_dep, json_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   suite: 'slow',
   depends: [warpbook, simulator_lib],

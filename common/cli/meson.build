@@ -28,4 +28,4 @@ cli_dep = declare_dependency(
   link_with: static_library('cli', cli_sources, dependencies: cli_needs, override_options: in_one_piece),
   dependencies: toolchain_dep,
 )
-static_library('cli_by_file', cli_sources, dependencies: cli_needs, kwargs: by_file)
+pieces += cli_sources

@@ -11,7 +11,7 @@ harness_loops = static_library(
   harness_loops_sources,
   include_directories: common_include,
   pic: true,
-  override_options: ['unity=on', 'unity_size=100'],
+  override_options: in_one_piece + ['optimization=2'],
 )
 
 harness_core_sources = files(
@@ -48,18 +48,9 @@ harness_core = static_library(
   include_directories: common_include,
   dependencies: cuda_dep,
   pic: true,
-  override_options: ['optimization=0', 'unity=on', 'unity_size=100'],
+  override_options: in_one_piece,
 )
-
-# Nothing links this twin: it gives clangd and clang-tidy every file's flags.
-static_library(
-  'harness_file_by_file',
-  harness_loops_sources + harness_core_sources,
-  include_directories: common_include,
-  dependencies: cuda_dep,
-  override_options: ['optimization=0'],
-  build_by_default: false,
-)
+pieces += harness_loops_sources + harness_core_sources
 
 harness_dep = declare_dependency(
   link_whole: [harness_loops, harness_core],  # Of an inline function, the linker keeps the first copy.

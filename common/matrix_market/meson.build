@@ -16,8 +16,7 @@ test(
     'matrix_market_test',
     'tests/matrix_market_test.cpp',
     dependencies: [matrix_market_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   suite: 'unit',
 )

@@ -36,8 +36,7 @@ if pictures_are_read
       'pictures_test',
       'tests/pictures_test.cpp',
       dependencies: [decoder_dep, test_main_dep],
-      override_options: ['optimization=0'],
-      build_by_default: false,
+      kwargs: on_demand,
     ),
     suite: 'unit',
   )

@@ -9,7 +9,7 @@ if host_machine.cpu_family() == 'x86_64' and not meson.is_cross_build()
   endif
 endif
 
-# Where a kernel's time goes.
+# Where a kernel's time goes. The families of instructions use the same names, so these are compiled one by one.
 hot_sources = files(
   'detectors/counters.cpp',
   'detectors/footprint.cpp',
@@ -64,7 +64,7 @@ core_sources = files(
   'ptx/parse_body.cpp',
   'ptx/parse_module.cpp',
 )
-# Tensor cores, asynchronous copies and the maps for a page. Few runs use them, so they are compiled as one file.
+# Tensor cores, asynchronous copies and the maps for a page.
 tensor_sources = files(
   'detectors/copies_in_flight.cpp',
   'detectors/touch_maps.cpp',
@@ -103,7 +103,7 @@ runtime_sources = files(
   'runtime/host/endings.cpp',
   'runtime/host/heap.cpp',
 )
-# Little time is spent in these, so each list is compiled unoptimised and as one file.
+# Little time is spent in these.
 wording_sources = files(
   'detectors/handles.cpp',
   'detectors/order_wording.cpp',
@@ -127,36 +127,35 @@ cold_sources = files(
 )
 
 # A first verdict waits for all this to compile, so each part is optimised only as far as pays.
-simulator_parts = {}
-foreach name, part : {'hot': [hot_sources, '3'], 'core': [core_sources, '1'], 'runtime': [runtime_sources, '1']}
-  simulator_parts += {
-    name: static_library(
-      'simulator_' + name,
-      part[0],
-      cpp_args: simulator_flags,
-      cpp_pch: 'pch/common.hpp',
-      dependencies: [cuda_dep, fmt_dep, report_dep],
-      gnu_symbol_visibility: 'inlineshidden',
-      override_options: ['optimization=' + part[1]],
-      pic: true,
-    ),
-  }
+simulator_part = {
+  'cpp_args': simulator_flags,
+  'dependencies': [cuda_dep, fmt_dep, report_dep],
+  'gnu_symbol_visibility': 'inlineshidden',
+  'pic': true,
+}
+simulator_parts = {
+  'hot': static_library(
+    'simulator_hot',
+    hot_sources,
+    cpp_pch: 'pch/common.hpp',
+    override_options: ['optimization=3'],
+    kwargs: simulator_part,
+  ),
+}
+foreach name, part : {
+  'core': [core_sources, '1'],
+  'runtime': [runtime_sources, '1'],
+  'tensor': [tensor_sources, '1'],
+  'wording': [wording_sources, '0'],
+  'cold': [cold_sources, '0'],
+}
+  options = in_one_piece + ['optimization=' + part[1]]
+  simulator_parts += {name: static_library('simulator_' + name, part[0], override_options: options, kwargs: simulator_part)}
+  pieces += part[0]
 endforeach
 
-foreach name, part : {'wording': [wording_sources, '0'], 'cold': [cold_sources, '0'], 'tensor': [tensor_sources, '1']}
-  simulator_parts += {
-    name: static_library(
-      'simulator_' + name,
-      part[0],
-      cpp_args: simulator_flags,
-      dependencies: [cuda_dep, fmt_dep, report_dep],
-      gnu_symbol_visibility: 'inlineshidden',
-      override_options: in_one_piece + ['optimization=' + part[1]],
-      pic: true,
-    ),
-  }
-endforeach
-static_library('simulator_by_file', wording_sources + cold_sources + tensor_sources, dependencies: [cuda_dep, fmt_dep, report_dep], kwargs: by_file)
+# All but the runtime, which has a malloc of its own: for tests and fuzzers.
+simulator_machine = [simulator_parts['hot'], simulator_parts['core'], simulator_parts['tensor'], simulator_parts['wording']]
 
 simulator_linkage = {
   'link_args': ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-Bsymbolic-functions'],

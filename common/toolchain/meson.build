@@ -58,24 +58,28 @@ toolchain_dep = declare_dependency(
   link_with: static_library('toolchain', toolchain_sources, dependencies: toolchain_needs, override_options: in_one_piece),
   dependencies: [verdict_dep, threads_dep],
 )
-static_library('toolchain_by_file', toolchain_sources, dependencies: toolchain_needs, kwargs: by_file)
+pieces += toolchain_sources
+pieces_need += toml_dep
 
 mock_driver = shared_library('cuda', 'tests/mock_driver.cpp', soversion: '1', build_by_default: false)
 mock_driver_environment = environment()
 mock_driver_environment.prepend('LD_LIBRARY_PATH', meson.current_build_dir())
 
+toolchain_test_sources = files(
+  'tests/book_test.cpp',
+  'tests/compiler_test.cpp',
+  'tests/gpu_test.cpp',
+  'tests/process_test.cpp',
+  'tests/source_test.cpp',
+)
+pieces += toolchain_test_sources
 test(
   'toolchain',
   executable(
     'toolchain_tests',
-    'tests/book_test.cpp',
-    'tests/compiler_test.cpp',
-    'tests/gpu_test.cpp',
-    'tests/process_test.cpp',
-    'tests/source_test.cpp',
+    toolchain_test_sources,
     dependencies: [toolchain_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   depends: [gpu_probe, mock_driver],
   env: mock_driver_environment,

@@ -1,17 +1,13 @@
 intake_needs = [toolchain_dep, fmt_dep, archive_dep]
+intake_sources = files('arrangement.cpp', 'entries.cpp', 'intake.cpp', 'matching.cpp', 'rosters.cpp', 'sifter.cpp')
+pieces += intake_sources
 intake_dep = declare_dependency(
   link_with: static_library(
     'grader_intake',
-    'arrangement.cpp',
-    'entries.cpp',
-    'intake.cpp',
-    'matching.cpp',
-    'rosters.cpp',
-    'sifter.cpp',
+    intake_sources,
     include_directories: grader_include,
     dependencies: intake_needs,
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   include_directories: grader_include,
   dependencies: intake_needs,

@@ -14,7 +14,7 @@ using report::nowhere;
 using report::trimmed;
 
 constexpr std::size_t longest_line = 1000;
-constexpr std::size_t block_bytes = 1 << 20;
+constexpr std::size_t window_bytes = 1 << 20;
 
 // The start of each line, as UTF-8. With every earlier attempt's output, a roster can be too large to hold.
 void for_each_line(const Entry& file, const std::function<void(std::string_view)>& take) {
@@ -27,9 +27,9 @@ void for_each_line(const Entry& file, const std::function<void(std::string_view)
     };
     file.read([&](std::string_view bytes) {
         waiting += bytes;
-        if (waiting.size() < block_bytes) return;
+        if (waiting.size() < window_bytes) return;
         take_lines(waiting.rfind('\n') + 1);
-        if (waiting.size() >= block_bytes) waiting.resize(longest_line);
+        if (waiting.size() >= window_bytes) waiting.resize(longest_line);
     });
     take_lines(waiting.size());
 }

@@ -6,19 +6,22 @@ warden = executable(
 )
 
 judging_needs = [intake_dep, cli_dep, json_dep]
+judging_sources = files(
+  'confinement.cpp',
+  'examiner.cpp',
+  'marking.cpp',
+  'mounts.cpp',
+  'progress.cpp',
+  'slurm.cpp',
+  'store.cpp',
+)
+pieces += judging_sources
 judging_dep = declare_dependency(
   link_with: static_library(
     'grader_judging',
-    'confinement.cpp',
-    'examiner.cpp',
-    'marking.cpp',
-    'mounts.cpp',
-    'progress.cpp',
-    'slurm.cpp',
-    'store.cpp',
+    judging_sources,
     dependencies: judging_needs,
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   dependencies: judging_needs,
 )

@@ -10,14 +10,14 @@
 namespace warpbook::grader {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-std::string text_of(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string text_of(const OrderedJson& value) {
+    return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
-Json number_or_null(std::optional<double> number) {
-    return number ? Json(*number) : Json();
+OrderedJson number_or_null(std::optional<double> number) {
+    return number ? OrderedJson(*number) : OrderedJson();
 }
 
 bool starts_formula(std::string_view text) {
@@ -34,24 +34,25 @@ GradesJson::GradesJson(const fs::path& file, const Rubric& rubric) : file_(file)
 }
 
 void GradesJson::add(const Student& student, const Score& score) {
-    Json results = Json::array();
+    OrderedJson results = OrderedJson::array();
     for (std::size_t index = 0; index < score.marks.size(); ++index) {
         const Attempt& attempt = student.attempts[index];
-        Json result = std::move(Json::parse(report::check_json({attempt.result})).at("results").at(0));
+        OrderedJson result =
+            std::move(OrderedJson::parse(report::check_json({attempt.result})).at("results").at(0));
         result["score"] = number_or_null(score.marks[index].points);
         result["max_score"] = score.marks[index].most;
         result["uploaded_as"] = attempt.uploaded_as;
         result["notes"] = attempt.notes;
         results.push_back(std::move(result));
     }
-    Json entry{{"id", student.id},
-               {"name", student.name},
-               {"score", number_or_null(score.total)},
-               {"max_score", score.most},
-               {"days_late", score.days_late},
-               {"late_penalty", number_or_null(score.penalty)},
-               {"problem", student.problem},
-               {"notes", student.notes}};
+    OrderedJson entry{{"id", student.id},
+                      {"name", student.name},
+                      {"score", number_or_null(score.total)},
+                      {"max_score", score.most},
+                      {"days_late", score.days_late},
+                      {"late_penalty", number_or_null(score.penalty)},
+                      {"problem", student.problem},
+                      {"notes", student.notes}};
     entry["results"] = std::move(results);
     file_.write((std::exchange(is_first_, false) ? "\n" : ",\n") + text_of(entry));
 }

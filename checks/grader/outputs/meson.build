@@ -4,37 +4,42 @@ foreach name : ['class.css', 'class.js', 'run_autograder.sh', 'setup.sh']
 endforeach
 configure_file(input: 'assets.hpp.in', output: 'assets.hpp', configuration: assets)
 
+outputs_sources = files(
+  'class_page.cpp',
+  'feedback.cpp',
+  'folder.cpp',
+  'gradebook.cpp',
+  'grades.cpp',
+  'gradescope.cpp',
+  'labels.cpp',
+  'layout.cpp',
+  'outputs.cpp',
+  'sheet.cpp',
+  'tally.cpp',
+)
+if archive_dep.found()
+  outputs_sources += files('bundle.cpp')
+endif
+pieces += outputs_sources
 outputs_dep = declare_dependency(
   link_with: static_library(
     'outputs',
-    'class_page.cpp',
-    'feedback.cpp',
-    'folder.cpp',
-    'gradebook.cpp',
-    'grades.cpp',
-    'gradescope.cpp',
-    'labels.cpp',
-    'layout.cpp',
-    'outputs.cpp',
-    'sheet.cpp',
-    'tally.cpp',
-    archive_dep.found() ? ['bundle.cpp'] : [],
+    outputs_sources,
     dependencies: [scoring_dep, verdict_dep, archive_dep, fmt_dep, json_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   dependencies: scoring_dep,
 )
 
+outputs_test_sources = files('tests/gradebook_test.cpp', 'tests/outputs_test.cpp')
+pieces += outputs_test_sources
 test(
   'grader/outputs',
   executable(
     'outputs_tests',
-    'tests/gradebook_test.cpp',
-    'tests/outputs_test.cpp',
+    outputs_test_sources,
     dependencies: [outputs_dep, json_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   suite: 'unit',
 )
@@ -43,7 +48,6 @@ sample_class = executable(
   'sample-class',
   'tests/sample_class.cpp',
   dependencies: outputs_dep,
-  override_options: ['optimization=0'],
-  build_by_default: false,
+  kwargs: on_demand,
 )
 test('grader/page', bash, args: [files('tests/page_test.sh'), sample_class], protocol: 'tap', suite: 'slow', timeout: 300)

@@ -1,14 +1,12 @@
+scoring_sources = files('moment.cpp', 'rubric.cpp', 'score.cpp', 'user_file.cpp')
+pieces += scoring_sources
 scoring_dep = declare_dependency(
   link_with: static_library(
     'scoring',
-    'moment.cpp',
-    'rubric.cpp',
-    'score.cpp',
-    'user_file.cpp',
+    scoring_sources,
     include_directories: grader_include,
     dependencies: [toolchain_dep, toml_dep, fmt_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   include_directories: grader_include,
   dependencies: toolchain_dep,
@@ -20,8 +18,7 @@ test(
     'scoring_tests',
     'tests/scoring_test.cpp',
     dependencies: [scoring_dep, test_main_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   suite: 'unit',
 )

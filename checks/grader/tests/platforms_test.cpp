@@ -7,8 +7,6 @@ using namespace warpbook;
 using namespace grader;
 using namespace testing;
 
-TEST_SUITE_BEGIN("intake");
-
 TEST_CASE_FIXTURE(IntakeRig, "a plain class has a folder, an archive or a file for each student") {
     Files files{{"ada/hw/deep/ragged_tail.cu", "A"},
                 {"bob.tar.gz", packed({{"ragged_tail.cu", "B"}}, Format::tar_gz)},
@@ -162,5 +160,3 @@ TEST_CASE_FIXTURE(IntakeRig, "names in a zip are read in the code page that they
                                {"win\\src\\ragged_tail.cu", "backslashes"}})) ==
           Rows{{"张三", "GBK"}, {"Müller", "CP437"}, {"José", "Latin-1"}, {"win", "backslashes"}});
 }
-
-TEST_SUITE_END();

@@ -23,8 +23,6 @@ const std::string definition = "void ragged_tail(int n) {}";
 
 }  // namespace
 
-TEST_SUITE_BEGIN("intake");
-
 TEST_CASE_FIXTURE(UploadRig, "a file is matched by its name, however it was saved") {
     for (const std::string name :
          {"ragged_tail.cu.txt", "RAGGED_TAIL.CU", "ragged_tail (1).cu", "ragged_tail-2.cu", "RaggedTail.cu",
@@ -167,5 +165,3 @@ TEST_CASE_FIXTURE(UploadRig, "no name and no link leads out of the work folder")
         CHECK(toolchain::read_file(outside / "ragged_tail.cu") == "private");
     }
 }
-
-TEST_SUITE_END();

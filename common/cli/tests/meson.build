@@ -11,8 +11,7 @@ command_tests = executable(
   'sandbox.cpp',
   'workbook_test.cpp',
   dependencies: [toolchain_dep, test_main_dep],
-  override_options: ['optimization=0'],
-  build_by_default: false,
+  kwargs: on_demand,
 )
 
 command_parts = ['quick', 'check', 'bad-input', 'run']

@@ -4,12 +4,10 @@ harness_scenarios = executable(
   include_directories: common_include,
   dependencies: [cuda_dep, doctest_dep],
   link_with: [harness_lib, simulator_lib],
-  override_options: ['optimization=0'],
-  build_by_default: false,
+  kwargs: on_demand,
 )
 
-harness_test = executable(
-  'harness_test',
+harness_test_sources = files(
   'buffers_test.cpp',
   'comparison_test.cpp',
   'explanation_test.cpp',
@@ -21,9 +19,13 @@ harness_test = executable(
   'stream_rules_test.cpp',
   'timing_test.cpp',
   'whole_check_test.cpp',
+)
+pieces += harness_test_sources
+harness_test = executable(
+  'harness_test',
+  harness_test_sources,
   dependencies: [harness_dep, test_main_dep],
-  override_options: ['optimization=0'],
-  build_by_default: false,
+  kwargs: on_demand_in_one_piece,
 )
 
 test('harness', harness_test, args: '--source-file-exclude=*whole_check_test.cpp', suite: 'unit')

@@ -23,13 +23,13 @@ AccessCount access(simulator::Space space, simulator::Direction direction, std::
             .ideal_transactions = lanes / 8};
 }
 
-Observation run_of(std::vector<LaunchCount> launches, std::vector<CallCount> calls = {}) {
+Observation seen_in(std::vector<LaunchCount> launches, std::vector<CallCount> calls = {}) {
     const simulator::Activity activity{std::move(launches), std::move(calls)};
     return {activity, activity};
 }
 
 Observation run_with(std::vector<AccessCount> accesses) {
-    return run_of({{.accesses = std::move(accesses)}});
+    return seen_in({{.accesses = std::move(accesses)}});
 }
 
 // The verdict of one rule, in a session of its own, with 1,024 floats for an input or an output.
@@ -52,44 +52,45 @@ std::string judged(const Rule& rule, report::Finding* finding = nullptr) {
 
 TEST_CASE("the output is written by a kernel") {
     const LaunchCount writes{.accesses = {access(global, store, 1022)}};
-    KEPT(written_by_kernel(run_of({writes}), out));
+    KEPT(written_by_kernel(seen_in({writes}), out));
     KEPT(written_by_kernel(run_with({access(global, atomic, 32)}), out));
     KEPT(written_by_kernel(Observation{}, out));
-    BROKEN(written_by_kernel(run_of({}), out), "rule: The work was not done on the GPU");
+    BROKEN(written_by_kernel(seen_in({}), out), "rule: The work was not done on the GPU");
     BROKEN(written_by_kernel(run_with({access(global, store, 1)}), out, "Advice."),
            "only 4 of the 4,096 bytes");
 
     const CallCount down{.transfer = to_host, .bytes = 4096};
     const CallCount up{.transfer = to_device, .bytes = 4096};
-    KEPT(written_by_kernel(run_of({writes}, {down}), out));
-    BROKEN(written_by_kernel(run_of({writes}, {down, up}), out), "copied to the CPU and back");
+    KEPT(written_by_kernel(seen_in({writes}, {down}), out));
+    BROKEN(written_by_kernel(seen_in({writes}, {down, up}), out), "copied to the CPU and back");
 
     LaunchCount decoy = writes;
     decoy.accesses[0].buffer = "scratch";
-    BROKEN(written_by_kernel(run_of({decoy}, {up}), out), "no kernel wrote data");
-    KEPT(written_by_kernel(run_of({decoy}, {{.transfer = on_device, .bytes = 4096}}), out));
-    KEPT(written_by_kernel(run_of({decoy}, {down}), output<float>("data", 1024, {.memory = Memory::pinned})));
+    BROKEN(written_by_kernel(seen_in({decoy}, {up}), out), "no kernel wrote data");
+    KEPT(written_by_kernel(seen_in({decoy}, {{.transfer = on_device, .bytes = 4096}}), out));
+    KEPT(
+        written_by_kernel(seen_in({decoy}, {down}), output<float>("data", 1024, {.memory = Memory::pinned})));
 
     const auto on_host = [] { return output<float>("data", 1024, {.memory = Memory::host}); };
-    KEPT(written_by_kernel(run_of({writes}, {up, down}), on_host()));
-    KEPT(written_by_kernel(run_of({writes}, {{"cudaMallocManaged"}}), on_host()));
-    BROKEN(written_by_kernel(run_of({writes}, {up}), on_host()), "nothing was copied back");
+    KEPT(written_by_kernel(seen_in({writes}, {up, down}), on_host()));
+    KEPT(written_by_kernel(seen_in({writes}, {{"cudaMallocManaged"}}), on_host()));
+    BROKEN(written_by_kernel(seen_in({writes}, {up}), on_host()), "nothing was copied back");
 }
 
 TEST_CASE("work is shared") {
     const auto writing = [](std::uint64_t bytes) {
         return LaunchCount{.most_bytes_written_by_a_thread = bytes};
     };
-    KEPT(work_is_shared(run_of({writing(512)}), out));
-    BROKEN(work_is_shared(run_of({writing(4096)}), out), "a single thread wrote 1,024 elements");
-    BROKEN(work_is_shared(run_of(std::vector(1024, writing(4))), out), "1,024 launches");
-    KEPT(work_is_shared(run_of({writing(4096)}), in));
-    BROKEN(work_is_shared(run_of({{.most_bytes_read_by_a_thread = 4096}}), in), "a single thread read");
+    KEPT(work_is_shared(seen_in({writing(512)}), out));
+    BROKEN(work_is_shared(seen_in({writing(4096)}), out), "a single thread wrote 1,024 elements");
+    BROKEN(work_is_shared(seen_in(std::vector(1024, writing(4))), out), "1,024 launches");
+    KEPT(work_is_shared(seen_in({writing(4096)}), in));
+    BROKEN(work_is_shared(seen_in({{.most_bytes_read_by_a_thread = 4096}}), in), "a single thread read");
 }
 
 TEST_CASE("transfers and calls are counted") {
     const Observation run =
-        run_of({}, {{"cudaMemcpyAsync", {}, to_device, 100}, {"cudaMemcpy", {}, to_host, 50}});
+        seen_in({}, {{"cudaMemcpyAsync", {}, to_device, 100}, {"cudaMemcpy", {}, to_host, 50}});
     KEPT(transfers_at_most(run, 100, 50));
     BROKEN(transfers_at_most(run, 99, 50), "100 bytes went from the host to the device");
     BROKEN(transfers_at_most(run, 100, 0), "to the host, where none would do");
@@ -130,7 +131,7 @@ TEST_CASE("wide loads may have a narrow tail") {
 TEST_CASE("memory spaces and shuffles are told apart") {
     const Observation plain = run_with({access(global, load, 32)});
     const Observation tiled = run_with({access(shared, load, 32)});
-    const Observation shuffled = run_of({{.warp_collectives = 5}});
+    const Observation shuffled = seen_in({{.warp_collectives = 5}});
     KEPT(reads_constant_memory(run_with({access(constant, load, 32)})));
     BROKEN(reads_constant_memory(plain), "__constant__");
     KEPT(no_local_memory(plain));
@@ -151,7 +152,7 @@ TEST_CASE("only atomics on global memory count") {
 
 TEST_CASE("divergence is judged per warp") {
     const auto splitting = [](std::uint64_t times) {
-        return run_of({{.grid = {2, 1, 1}, .block = {128, 1, 1}, .branches = {{{"a.cu", 3}, 64, times}}}});
+        return seen_in({{.grid = {2, 1, 1}, .block = {128, 1, 1}, .branches = {{{"a.cu", 3}, 64, times}}}});
     };
     KEPT(few_divergent_branches(splitting(16), 2));
     BROKEN(few_divergent_branches(splitting(48), 2), "6 times on average");

@@ -57,7 +57,7 @@ foreach name, sources : library_sources
     pic: true,
     build_by_default: false,
   )
-  static_library('library_@0@_by_file'.format(name), sources, dependencies: [cuda_dep, fmt_dep, report_dep], kwargs: by_file)
+  pieces += sources
 endforeach
 
 simulator_with_libraries = shared_library(

@@ -13,7 +13,7 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-const std::unordered_multimap<std::string_view, Form>& forms() {
+const std::unordered_multimap<std::string_view, Form>& forms_by_name() {
     static const auto all = [] {
         std::unordered_multimap<std::string_view, Form> by_name;
         for (const auto family :
@@ -129,7 +129,7 @@ void Decoder::translate() {
             modifiers_.push_back(part);
         }
     }
-    const auto [first, last] = forms().equal_range(name_);
+    const auto [first, last] = forms_by_name().equal_range(name_);
     const bool decoded =
         std::any_of(first, last, [this](const auto& form) { return form.second.decode(*this); });
     if (!decoded || !modifiers_.empty()) throw Unsupported{};

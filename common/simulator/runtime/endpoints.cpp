@@ -14,7 +14,7 @@ using machine::addresses::is_device;
 using report::counted;
 using report::Kind;
 
-constexpr std::uint64_t near_null = 4096;
+constexpr std::uint64_t first_page_end = 4096;
 constexpr const char* kind_names[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                       "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
 
@@ -23,9 +23,10 @@ bool is_pageable(const Call& call, std::uint64_t address) {
 }
 
 void require_not_null(const Call& call, std::uint64_t address, std::string_view role) {
-    call.require(address >= near_null, fmt::format("was given a null pointer as its {}. Was it ever given "
-                                                   "memory, and did that call succeed? Check that first",
-                                                   role));
+    call.require(address >= first_page_end,
+                 fmt::format("was given a null pointer as its {}. Was it ever given "
+                             "memory, and did that call succeed? Check that first",
+                             role));
 }
 
 std::string symbol_advice(const Call& call, std::uint64_t address) {

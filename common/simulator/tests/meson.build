@@ -1,16 +1,19 @@
+simulator_test_sources = files(
+  '../detectors/tests/counters_test.cpp',
+  '../detectors/tests/races_test.cpp',
+  '../detectors/tests/stream_wording_test.cpp',
+  '../machine/tests/machine_test.cpp',
+  '../ptx/tests/parser_test.cpp',
+)
+pieces += simulator_test_sources
 test(
   'simulator',
   executable(
     'simulator_tests',
-    '../detectors/tests/counters_test.cpp',
-    '../detectors/tests/races_test.cpp',
-    '../detectors/tests/stream_wording_test.cpp',
-    '../machine/tests/machine_test.cpp',
-    '../ptx/tests/parser_test.cpp',
-    link_with: [simulator_parts['hot'], simulator_parts['core'], simulator_parts['tensor'], simulator_parts['wording']],
+    simulator_test_sources,
+    link_with: simulator_machine,
     dependencies: [test_main_dep, fmt_dep, report_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand_in_one_piece,
   ),
   suite: 'unit',
   timeout: 300,
@@ -25,8 +28,7 @@ programs_test = executable(
     '-DPROGRAMS_BUILD="@0@"'.format(meson.current_build_dir()),
   ],
   dependencies: [test_main_dep, toolchain_dep, json_dep],
-  override_options: ['optimization=0'],
-  build_by_default: false,
+  kwargs: on_demand,
 )
 
 foreach folder : ['correct', 'devices-and-pools', 'kernels', 'libraries', 'streams-and-pitch']
@@ -48,8 +50,7 @@ test(
     '../libraries/tests/mistakes_test.cpp',
     cpp_args: '-DSIMULATOR_SOURCE="@0@"'.format(fs.parent(meson.current_source_dir())),
     dependencies: [test_main_dep, toolchain_dep],
-    override_options: ['optimization=0'],
-    build_by_default: false,
+    kwargs: on_demand,
   ),
   depends: [simulator_lib, simulator_with_libraries],
   suite: 'slow',
