@@ -28,6 +28,7 @@ endforeach
 foreach topic, suite : {'toolkit': 'unit', 'install': 'slow', 'build': 'slow', 'prefix': 'slow'}
   test('setup/' + topic, bash, args: files('tests' / topic + '_test.sh'), suite: suite, timeout: 300)
 endforeach
+test('setup/update', bash, args: files('tests/update_test.sh'), protocol: 'tap', suite: 'unit')
 foreach source : ['package', 'clone']
   test(
     'setup/installed-from-' + source,

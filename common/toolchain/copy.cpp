@@ -13,10 +13,9 @@ namespace {
 
 // Named, since a checkout also holds builds, progress, and perhaps a class's submissions and grades.
 constexpr std::array book_parts{
-    ".ci",      ".clang-format", ".clang-tidy",     ".clangd",     ".gitignore",
-    "LICENSE",  "Makefile",      "README.md",       "chapters",    "checks",
-    "common",   "docs",          "environment.yml", "meson.build", "meson_options.txt",
-    "solutions"};
+    ".ci",     ".clang-format",   ".clang-tidy", ".clangd",           ".gitattributes", ".gitignore",
+    "LICENSE", "Makefile",        "README.md",   "chapters",          "checks",         "common",
+    "docs",    "environment.yml", "meson.build", "meson_options.txt", "solutions"};
 
 // Anything else in a chapter may be somebody's answer: a second try, an editor's backup, a patch.
 constexpr std::array lesson_endings{".cuh", ".hpp", ".md", ".png", ".svg", ".toml"};
