@@ -7,6 +7,7 @@
 #include "report/text.hpp"
 #include "report/words.hpp"
 #include "toolchain/code.hpp"
+#include "toolchain/compile_advice.hpp"
 #include "toolchain/installation.hpp"
 
 namespace warpbook::toolchain {
@@ -97,7 +98,8 @@ std::vector<Diagnostic> parse_diagnostics(std::string_view log) {
         if (all.size() == most) break;
         if (std::optional<Diagnostic> diagnostic = diagnostic_in(line)) {
             all.push_back(std::move(*diagnostic));
-        } else if (!all.empty() && trimmed(line).starts_with("argument types are:")) {
+        } else if (!all.empty() && (trimmed(line).starts_with("argument types are:") ||
+                                    trimmed(line).starts_with("operand types are:"))) {
             all.back().text += "; " + std::string(trimmed(line).substr(0, longest_text));
         } else if (!all.empty()) {
             follow_trail(all.back(), line);
@@ -126,9 +128,13 @@ std::optional<report::Finding> compile_error_in(const std::vector<Diagnostic>& d
     if (const std::optional<int> line = line_without_semicolon(errors[0], source)) {
         finding.message += "\nIt is probably missing from the end of line " + std::to_string(*line) + ".";
         finding.related.push_back({{source.name, *line}, "this line has no semicolon"});
+    } else if (errors[0].where.file == source.compiled_as()) {
+        const std::string advice = compile_advice(errors[0].text, code_of(source.text), errors[0].where.line);
+        if (!advice.empty()) finding.message += "\n" + advice;
     }
     for (std::size_t index = 1; index < std::min(errors.size(), most_shown); ++index) {
-        if (errors[index].where.line > 0)
+        // A second message about the same line only puts the first in other words.
+        if (errors[index].where.line > 0 && errors[index].where != errors[0].where)
             finding.related.push_back({errors[index].where, "also: " + errors[index].text});
     }
     if (errors.size() > 1) {
@@ -146,7 +152,9 @@ void add_warnings(report::Result& result, const std::vector<Diagnostic>& warning
                 return finding.kind == report::Kind::uninitialized && finding.where == warning.where;
             };
             if (std::ranges::none_of(result.findings, blames_line)) {
-                result.remarks.push_back({warning.where, "nvcc warns: " + warning.text});
+                const std::string advice = compile_advice(warning.text);
+                result.remarks.push_back(
+                    {warning.where, "nvcc warns: " + warning.text + (advice.empty() ? "" : ". ") + advice});
             }
             continue;
         }

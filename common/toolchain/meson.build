@@ -32,6 +32,7 @@ toolchain_sources = files(
   'cache.cpp',
   'ceilings.cpp',
   'code.cpp',
+  'compile_advice.cpp',
   'compiler.cpp',
   'copy.cpp',
   'diagnostics.cpp',
@@ -67,6 +68,7 @@ mock_driver_environment.prepend('LD_LIBRARY_PATH', meson.current_build_dir())
 
 toolchain_test_sources = files(
   'tests/book_test.cpp',
+  'tests/compile_advice_test.cpp',
   'tests/compiler_test.cpp',
   'tests/gpu_test.cpp',
   'tests/process_test.cpp',

@@ -19,7 +19,7 @@ TEST_CASE("each tool's messages are read, once") {
         {false, {"/a (1).cu", 3}, "variable \"x\" is used before its value is set"},
         {true, {"/a.cu", 7}, "no instance of \"max\" matches; argument types are: (int, double)"},
         {true, {"/a.cu", 1}, "b.h: No such file or directory"},
-        {true, {"/a.cu", 9}, "no operator \"<\" matches"},
+        {true, {"/a.cu", 9}, "no operator \"<\" matches; operand types are: A < A"},
         {true, {}, "Entry function uses too much shared data"},
     };
     CHECK(parse_diagnostics(R"log(/a (1).cu(3): warning #549-D: variable "x" is used before its value is set
@@ -32,6 +32,7 @@ Remark: The warnings can be suppressed with "-diag-suppress <warning-number>"
 /usr/include/algo.h(5): note #3327-D: candidate failed deduction
 /a.cu:1:10: fatal error: b.h: No such file or directory
 /usr/include/ops.h(45): error: no operator "<" matches
+            operand types are: A < A
           detected during:
             instantiation of "void sort()" at line 1807 of /usr/include/algo.h
             instantiation of "void sort()" at line 9 of /a.cu
