@@ -12,10 +12,17 @@ using namespace warpbook::harness;
 namespace {
 
 std::optional<std::string> thrown_by(Work work) {
+    constexpr const char* bare_text = "Bare text was thrown. Wrap it: throw std::runtime_error(text).";
     try {
         work();
     } catch (const std::exception& error) {
         return error.what();
+    } catch (const std::exception*) {
+        expect(false, "A pointer was thrown. In C++, throw the exception itself, without `new`.");
+    } catch (const std::string&) {
+        expect(false, bare_text);
+    } catch (const char*) {
+        expect(false, bare_text);
     }
     return std::nullopt;
 }

@@ -26,6 +26,26 @@ TEST_CASE("shares the work among a kernel's threads") {
     }
 }
 
+TEST_CASE("does not launch a whole block for each element") {
+    for (const int n : each("n", {1100})) {
+        const auto a = input<float>("a", n);
+        const auto sum = output<float>("sum", n);
+        const auto run = observe([&] { ragged_tail(a.device(), a.device(), sum.device(), n); });
+        if (!run.optimised) return;
+        for (const auto& launch : run.optimised->launches) {
+            const std::int64_t blocks = launch.grid[0];
+            const std::int64_t threads = launch.block[0];
+            if (threads == 1 || blocks < n || blocks > n + threads) continue;
+            rule::broken("Far too many threads",
+                         text("The result is right, but the launch has ", blocks, " blocks of ", threads,
+                              " threads for ", n,
+                              " elements. Divide by the size of a block, and mind the brackets: / comes "
+                              "before + and -."),
+                         launch.where);
+        }
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(3 * sizeof(float))) {
         const auto a = input<float>("a", n);

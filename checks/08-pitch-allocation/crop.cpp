@@ -55,6 +55,18 @@ struct Problem {
         }
         return result;
     }
+
+    std::vector<float> with_column_in_bytes() const {
+        const std::vector<float> pixels = source.host();
+        std::vector<float> result = target.host();
+        for (int row = 0; row < size.height; ++row) {
+            const int source_row = (from.corner.y + row) * from.shape(size).width;
+            const int first = (to.corner.y + row) * to.shape(size).width + to.corner.x;
+            std::memcpy(&result[first], reinterpret_cast<const char*>(&pixels[source_row]) + from.corner.x,
+                        size.width * sizeof(float));
+        }
+        return result;
+    }
 };
 
 void expect_cropped(Shape size, Surroundings from, Surroundings to) {
@@ -65,7 +77,10 @@ void expect_cropped(Shape size, Surroundings from, Surroundings to) {
     expect_equal(
         problem.target, problem.expected(),
         {{"Only `width` bytes of each row were copied. The width of a 2D copy counts bytes, not elements.",
-          problem.with_width_in_bytes()}});
+          problem.with_width_in_bytes()},
+         {"from.x was counted in bytes, so the floats were cut apart. Add the rows to a char pointer, but "
+          "the columns to a float pointer.",
+          problem.with_column_in_bytes()}});
 }
 
 }  // namespace

@@ -169,6 +169,11 @@ Explanation only_the_start(const Evidence& evidence, std::int64_t written) {
     return {"The end is missing", text(facts, "\nThe launch has ", shape_of(*launch), ".")};
 }
 
+// Such a launch may share out rows in any way, so its y and z say nothing.
+bool is_one_dimensional(const LaunchCount& launch) {
+    return launch.grid[1] == 1 && launch.grid[2] == 1 && launch.block[1] == 1 && launch.block[2] == 1;
+}
+
 Explanation only_a_corner(const Evidence& evidence) {
     const Comparison& comparison = evidence.comparison;
     const Extent& extent = comparison.extent;
@@ -192,10 +197,11 @@ Explanation only_a_corner(const Evidence& evidence) {
         if (axis.written == axis.size) continue;
         parts += text(parts.empty() ? "" : " and ", "the first ", axis.written, " of its ", axis.size, " ",
                       axis.noun, "s");
-        if (launch && axis.written == std::int64_t{launch->grid[index]} * launch->block[index]) {
+        if (!launch || (index > 0 && is_one_dimensional(*launch))) continue;
+        if (axis.written == std::int64_t{launch->grid[index]} * launch->block[index]) {
             shortfall += text(shortfall.empty() ? "" : " and ", counted(axis.written, "thread"), " along ",
                               std::string(1, axis.letter));
-        } else if (launch && axis.written == launch->block[index] && one_block.empty()) {
+        } else if (axis.written == launch->block[index] && one_block.empty()) {
             one_block = text(" Along ", std::string(1, axis.letter),
                              ", only one block's worth was done: threadIdx starts from 0 again in every "
                              "block, so an index needs blockIdx too.");
@@ -203,9 +209,11 @@ Explanation only_a_corner(const Evidence& evidence) {
     }
     Explanation explanation{"Part of the result is missing",
                             text(comparison.name, " was ", verb(comparison), " only in ", parts, ".")};
-    if (launch)
-        explanation.message += text("\nThe launch has ", shape_of(*launch), shortfall.empty() ? "." : "");
-    if (launch && !shortfall.empty()) {
+    if (!launch) return explanation;
+    explanation.message += text("\nThe launch has ", shape_of(*launch));
+    if (shortfall.empty()) {
+        explanation.message += is_one_dimensional(*launch) ? ", all along x." : ".";
+    } else {
         explanation.message += text(": only ", shortfall, ".");
         explanation.where = launch->where;
     }

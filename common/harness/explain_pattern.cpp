@@ -143,15 +143,33 @@ Guess counts_lost(const Evidence& evidence) {
                                  "overwrites the other.")};
 }
 
+Guess added_too_often(const Evidence& evidence) {
+    const Comparison& comparison = evidence.comparison;
+    // Small whole numbers divide each other by chance.
+    if (comparison.got.type.number != ElementType::Number::real || comparison.got.numbers() == 0)
+        return std::nullopt;
+    const double times = number_at(comparison.got, 0) / number_at(comparison.expected, 0);
+    const auto is_multiple = [&](double got, double expected, std::size_t) {
+        return got == times * expected;
+    };
+    constexpr double most_times = 1 << 20;
+    if (times < 2 || times > most_times || times != std::floor(times) ||
+        !for_every_number(comparison, is_multiple))
+        return std::nullopt;
+    return Explanation{"Wrong result", text("The result is exactly ", static_cast<std::int64_t>(times),
+                                            " times what it should be. Is a step that should happen once "
+                                            "done several times, or by several threads?")};
+}
+
 Guess nearly_right(const Evidence& evidence) {
     const Comparison& comparison = evidence.comparison;
     if (comparison.got.type.number != ElementType::Number::real) {
         const auto is_near = [](double got, double expected, std::size_t) {
             return std::abs(got - expected) <= 1;
         };
-        // Among a few small numbers, being off by one says nothing.
+        // Among a few numbers, or small ones, being off by one says nothing.
         if (comparison.got.type.number == ElementType::Number::opaque || evidence.census.wrong < 8 ||
-            !for_every_number(comparison, is_near)) {
+            largest_magnitude(comparison.expected) < 4 || !for_every_number(comparison, is_near)) {
             return std::nullopt;
         }
         return Explanation{
@@ -180,7 +198,8 @@ Guess nearly_right(const Evidence& evidence) {
 }  // namespace
 
 std::optional<Explanation> explain_pattern(const Evidence& evidence) {
-    for (const auto guess : {not_a_number, transposed, shifted, sheared, nearly_right, counts_lost}) {
+    for (const auto guess :
+         {not_a_number, transposed, shifted, sheared, added_too_often, nearly_right, counts_lost}) {
         if (auto explanation = guess(evidence)) return explanation;
     }
     return std::nullopt;

@@ -8,6 +8,7 @@ std::span<const MistakeSection> mistake_sections() {
     using enum Kind;
     static constexpr MistakeSection sections[] = {
         {out_of_bounds, "leading dimension", "wrong-row-length"},
+        {out_of_bounds, "multiplied by sizeof", "elements-for-bytes"},
         {out_of_bounds, "", "out-of-bounds"},
         {misaligned, "", "misaligned-address"},
         {race, "", "race"},

@@ -126,6 +126,8 @@ TEST_CASE_FIXTURE(Explaining, "wrong values are explained") {
                            std::transform(right, right + 9, out, [](int value) { return value - 1; });
                        }),
                "off by more than 1");
+    CHECK_SAYS(verdict([] { expect_equal("bins", std::vector(9, 1), std::vector(9, 0)); }), "Wrong result");
+    CHECK_SAYS(verdict([] { expect_equal("sum", 576.0F, 2.25F); }), "exactly 256 times");
     CHECK_SAYS(verdict([] {
                    expect_equal("bins", std::vector{1, 0, 2}, std::vector{5, 0, 3});
                }),

@@ -49,6 +49,12 @@ std::string explain_unwritten_in_rows(const Region* region, std::int64_t offset,
     const std::uint64_t row = offset / region->pitch;
     const std::uint64_t column = offset % region->pitch;
     if (column + access_bytes > region->row_bytes) {
+        if (access_bytes <= sizeof(double) && region->row_bytes % access_bytes != 0) {
+            return fmt::format(
+                "A row was allocated with {}, which is no whole number of {}-byte elements. The width of a "
+                "pitched allocation counts bytes: multiply it by sizeof.",
+                counted(region->row_bytes, "byte"), access_bytes);
+        }
         return fmt::format(
             "That is padding: row {} holds {}, and the next starts {} bytes after its start. Stepping from "
             "row to row by the width shears the image: row y starts at (char*)base + y * pitch. If it is "

@@ -100,6 +100,11 @@ report::Finding explain_race(const Inquiry& inquiry, const Race& race) {
                     party_name(inquiry, race.earlier.thread, race.earlier.via), verb(race.earlier),
                     here == there ? "on the same line" : "at " + line_name(there, here),
                     remedy(race, here == there))};
+    if (here == there && machine::volume(inquiry.launch.configuration.block) == 1) {
+        finding.message +=
+            "\nEach block has just one thread, so threadIdx.x is always 0. In <<<blocks, threads>>>, the "
+            "blocks come first.";
+    }
     if (here != there)
         finding.related = {
             {there, fmt::format("the {} {} it here", race.earlier.via == Via::tile ? "warp" : "other thread",

@@ -51,13 +51,13 @@ Region* allocate_region(Call& call, void** pointer, Region::Kind kind, __uint128
 Region& to_be_freed(const Call& call, const void* pointer, bool frees_pinned) {
     Region* region = call.runtime.device.memory.near(address_of(pointer));
     if (!region || region->kind == Region::Kind::registered) {
-        call.refuse(
-            cudaErrorInvalidValue,
-            {frees_pinned ? Kind::api_misuse : Kind::host_pointer,
-             fmt::format("{} of memory that is not CUDA's", call.name),
-             {},
-             fmt::format("{} releases what {} allocated, and this pointer is to ordinary host memory.",
-                         call.name, frees_pinned ? "cudaMallocHost" : "cudaMalloc")});
+        call.refuse(cudaErrorInvalidValue,
+                    {frees_pinned ? Kind::api_misuse : Kind::host_pointer,
+                     fmt::format("{} of memory that is not CUDA's", call.name),
+                     {},
+                     fmt::format("{} releases what {} allocated, and this pointer is to ordinary host "
+                                 "memory. Give it the very pointer that was filled in, with no & before it.",
+                                 call.name, frees_pinned ? "cudaMallocHost" : "cudaMalloc")});
     }
     const auto refuse = [&](Kind kind, std::string title, std::string_view before, std::string_view after) {
         const detectors::Buffer buffer(call.runtime.sources, *region);

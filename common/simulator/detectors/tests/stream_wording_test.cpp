@@ -29,6 +29,8 @@ TEST_CASE("bad accesses to pitched memory are put in terms of rows") {
     };
     CHECK(unwritten_at(0) == "");
     CHECK(unwritten_at(712) == doctest::Contains("That is padding: row 1 holds 200 bytes"));
+    const machine::Region narrow{.bytes = marks.size(), .marks = marks.data(), .pitch = 512, .row_bytes = 3};
+    CHECK(explain_unwritten_in_rows(&narrow, 516, 4).ends_with("multiply it by sizeof."));
     std::fill_n(marks.begin(), 50, machine::defined);
     CHECK(unwritten_at(52) == doctest::Contains("Only the first 50 bytes of row 0"));
     std::fill_n(marks.begin(), 600, machine::defined);
