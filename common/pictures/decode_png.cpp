@@ -76,9 +76,18 @@ private:
 
     static void ignore(png_structp, png_const_charp) {}
 
+    // libpng asks for as much as a chunk claims to hold, which in a damaged file can be gigabytes.
+    static void* allocate(png_structp, png_alloc_size_t bytes) {
+        constexpr std::size_t most_bytes = 64 << 20;
+        return bytes <= most_bytes ? ::operator new(bytes, std::nothrow) : nullptr;
+    }
+
+    static void release(png_structp, void* memory) { ::operator delete(memory); }
+
     std::FILE* file_;
     std::string fault_;
-    png_structp png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, &fault_, fail, ignore);
+    png_structp png_ =
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &fault_, fail, ignore, nullptr, allocate, release);
     png_infop info_ = png_create_info_struct(png_);
     Photo photo_;
 };

@@ -163,7 +163,8 @@ void apply(ProgramBuild& build, const Flag& flag, const std::string& value) {
             break;
         case Use::macro: build.host_flags.push_back(name + value); break;
         case Use::include_path: {
-            const bool on_search_path = name == "-include" && !fs::exists(value);
+            std::error_code ignored;
+            const bool on_search_path = name == "-include" && !fs::exists(value, ignored);
             append(build.host_flags, {name, on_search_path ? value : fs::absolute(value).string()});
             break;
         }

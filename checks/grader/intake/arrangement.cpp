@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <regex>
+#include <utility>
 
 #include "grader/intake/rosters.hpp"
 #include "report/words.hpp"
@@ -124,7 +125,9 @@ std::vector<Listing> list_top(const std::function<void(const Visitor&)>& walk) {
             const bool is_folder = depth + 1 < entry.path.size() || entry.type == Entry::Type::folder;
             if (is_litter(name)) return false;
             if (depth == levels.size()) levels.emplace_back();
-            const bool is_new = levels[depth].emplace(name, is_folder).second;
+            const auto [item, is_added] = levels[depth].emplace(name, is_folder);
+            // An archive can hold a file and a folder of one name. The folder counts.
+            const bool is_new = is_added || (is_folder && !std::exchange(item->second, true));
             if (levels[depth].size() > most_names_in_a_download) {
                 throw toolchain::Error("The download has more than " +
                                        report::grouped(most_names_in_a_download) +
