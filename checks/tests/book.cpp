@@ -101,7 +101,7 @@ void add_answers(Tests& tests, const toolchain::Book&, const Exercise& exercise)
 
 void add_wrong_results(Tests& tests, const toolchain::Book&, const Exercise& exercise) {
     for (const KnownAnswer& answer : read_known_answers(exercise).wrong) {
-        if (answer.demand.finding != "wrong-result") continue;
+        if (answer.demand.finding != "wrong-result" || answer.demand.simulator_only) continue;
         tests.push_back({exercise.id() + ": wrong on the GPU, " + answer.name,
                          [&exercise, answer] { return try_wrong_answer_on_gpu(exercise, answer.source); }});
     }

@@ -68,10 +68,11 @@ KnownAnswer answer_of(const toml::table& table, const std::string& solution, boo
             allow_only(table, {"name", "edits", "source"});
             return {name, source_of(table, solution)};
         }
-        allow_only(table, {"name", "edits", "source", "finding", "line", "says"});
+        allow_only(table, {"name", "edits", "source", "finding", "line", "says", "simulator_only"});
         return {name,
                 source_of(table, solution),
-                {kind_at(table, "finding"), table["line"].value_or(""), table["says"].value_or("")}};
+                {kind_at(table, "finding"), table["line"].value_or(""), table["says"].value_or(""),
+                 table["simulator_only"].value_or(false)}};
     } catch (const Error& error) {
         throw Error("in \"" + name + "\": " + error.what());
     }

@@ -10,9 +10,10 @@ namespace warpbook::book_tests {
 
 // The verdict that an answer must draw.
 struct Demand {
-    std::string finding{};  // Its kind; empty for a pass.
-    std::string line{};     // Text in the blamed line.
-    std::string says{};     // Text in the title or the message.
+    std::string finding{};        // Its kind; empty for a pass.
+    std::string line{};           // Text in the blamed line.
+    std::string says{};           // Text in the title or the message.
+    bool simulator_only = false;  // One real GPU may hide this mistake.
 };
 
 struct KnownAnswer {

@@ -1,4 +1,4 @@
-// Precompiled, which roughly halves the build of the simulator's hot files. Every file still includes what it uses.
+// Precompiled, which about halves the build of the hot files. Every file still includes what it uses.
 #include <fmt/format.h>
 
 #include <algorithm>
