@@ -8,6 +8,7 @@
 #include "simulator/settings.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/compiler.hpp"
+#include "toolchain/early_exit.hpp"
 #include "toolchain/execution.hpp"
 #include "toolchain/installation.hpp"
 #include "toolchain/octave.hpp"
@@ -44,18 +45,6 @@ std::string cause_in(const std::string& reason) {
 std::string new_seal() {
     std::random_device source;
     return std::to_string(source()) + std::to_string(source()) + std::to_string(source());
-}
-
-report::Finding early_exit(const Source& source, int exit_code) {
-    report::Position where{source.name};
-    for (const char* name : {"exit", "_Exit", "_exit", "quick_exit"}) {
-        if (const auto call = find_function(source, name); call && where.line == 0) where.line = call->line;
-    }
-    return {.kind = report::Kind::crash,
-            .title = "The answer ended the program",
-            .where = where,
-            .message = "The program exited with code " + std::to_string(exit_code) +
-                       " before the check was finished. Your function must return to its caller."};
 }
 
 std::vector<std::string> ready_made_headers(const Exercise& exercise) {
@@ -211,7 +200,8 @@ private:
                         outcome.output.text.substr(0, 400));
         }
         std::optional<report::Finding> finding = fatal_finding(outcome, limits);
-        if (!finding && !transcript.finished) finding = early_exit(source_, outcome.exit_code);
+        if (!finding && !transcript.finished)
+            finding = early_exit(source_, outcome.exit_code, outcome.output.text);
         if (!finding) return {};
         finding->input = transcript.last_input;
         return {*finding};

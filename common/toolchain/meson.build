@@ -36,6 +36,7 @@ toolchain_sources = files(
   'compiler.cpp',
   'copy.cpp',
   'diagnostics.cpp',
+  'early_exit.cpp',
   'encoding.cpp',
   'execution.cpp',
   'files.cpp',

@@ -4,6 +4,7 @@
 
 #include "cli/tests/sandbox.hpp"
 #include "report/text.hpp"
+#include "toolchain/installation.hpp"
 
 using namespace warpbook;
 using namespace cli::testing;
@@ -86,6 +87,17 @@ TEST_CASE_FIXTURE(Sandbox, "exit(0), also before the check begins") {
                   "The answer ended the program, with n = 0 " + std::string(second_file) + ":10");
     check_failure(check_answer(right_answer() + "static int early = (exit(0), 0);"),
                   "The answer ended the program");
+}
+
+TEST_CASE_FIXTURE(Sandbox, "an error that only CUDA_CHECK has seen, as on a GPU") {
+    fs::copy(toolchain::installation().source_root / "chapters/cuda_check.hpp", root() / "chapters");
+    const auto checking = [&](const std::string& error) {
+        return check_answer("#include \"cuda_check.hpp\"\n" +
+                            answer("ragged_tail", right_body, "CUDA_CHECK(" + error + ");"));
+    };
+    check_failure(checking("cudaErrorMemoryAllocation"),
+                  "CUDA_CHECK stopped the program, with n = 0 " + std::string(second_file) + ":10");
+    check_failure(checking("cudaErrorLaunchOutOfResources"), "need more registers");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a file in another encoding") {
