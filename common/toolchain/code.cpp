@@ -42,10 +42,6 @@ constexpr std::array<Lookalike, 16> lookalikes{{
     {0xFF01, 0xFF5E, "full-width character", "Type it again with the keyboard set to English."},
 }};
 
-bool is_word(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 int line_at(std::string_view text, std::size_t offset) {
     return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
 }
@@ -62,7 +58,7 @@ std::size_t end_of_prose(std::string_view text, std::size_t start) {
     if (rest.starts_with("R\""))
         return past(")" + std::string(rest.substr(2, rest.find('(') - 2)) + "\"", start);
 
-    const bool digit_separator = start > 0 && is_word(text[start - 1]);
+    const bool digit_separator = start > 0 && is_in_name(text[start - 1]);
     if (rest[0] != '"' && (rest[0] != '\'' || digit_separator)) return start;
     std::size_t end = 1;
     while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n') end += rest[end] == '\\' ? 2 : 1;
@@ -70,6 +66,10 @@ std::size_t end_of_prose(std::string_view text, std::size_t start) {
 }
 
 }  // namespace
+
+bool is_in_name(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
 
 std::string code_of(std::string_view text) {
     std::string code(text);
@@ -85,7 +85,7 @@ std::optional<Mention> find_function(const Source& source, std::string_view name
     const std::string code = code_of(source.text);
     for (std::size_t at = code.find(name); at != nowhere; at = code.find(name, at + 1)) {
         std::size_t end = code.find_first_not_of(" \t\n", at + name.size());
-        if ((at > 0 && is_word(code[at - 1])) || end == nowhere || code[end] != '(') continue;
+        if ((at > 0 && is_in_name(code[at - 1])) || end == nowhere || code[end] != '(') continue;
         for (int depth = 1; depth > 0 && ++end < code.size();)
             depth += (code[end] == '(') - (code[end] == ')');
         const std::size_t line_start = code.rfind('\n', at) + 1;

@@ -10,6 +10,9 @@
 
 namespace warpbook::toolchain {
 
+// Whether the letter can be part of an identifier.
+bool is_in_name(char letter);
+
 // The text with comments and the insides of literals blanked, so that offsets and lines stay the same.
 std::string code_of(std::string_view text);
 

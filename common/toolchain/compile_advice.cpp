@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "report/text.hpp"
+#include "toolchain/code.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -56,10 +57,6 @@ constexpr std::string_view often_misspelt[] = {
     "__device__",     "__host__",         "__shared__",    "__constant__",   "__syncthreads", "__syncwarp",
     "atomicAdd",      "cudaMalloc",       "cudaMemcpy",    "cudaMemset",     "cudaFree",      "__shfl_sync",
     "__shfl_up_sync", "__shfl_down_sync", "__ballot_sync", "__shfl_xor_sync"};
-
-bool is_in_name(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
 
 // Whether `name` stands in `code` as a whole word, with something other than `unless` after it.
 bool has_word(std::string_view code, std::string_view name, char unless = '\0') {

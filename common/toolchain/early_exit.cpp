@@ -31,8 +31,8 @@ std::optional<report::Finding> failed_cuda_check(const Source& source, std::stri
         finding.title = "The launch was refused";
         finding.message +=
             "\nA block's threads together need more registers than the GPU has for a block. Use smaller "
-            "blocks, "
-            "or put __launch_bounds__(THREADS) before the kernel's name, so that the compiler makes it fit.";
+            "blocks, or put __launch_bounds__(THREADS) before the kernel's name, so that the compiler makes "
+            "it fit.";
     }
     return finding;
 }

@@ -7,6 +7,7 @@
 
 #include "report/text.hpp"
 #include "simulator/settings.hpp"
+#include "toolchain/code.hpp"
 #include "toolchain/compiler.hpp"
 #include "toolchain/errors.hpp"
 #include "toolchain/installation.hpp"
@@ -81,8 +82,7 @@ Arguments mex_flags() {
 
 std::string function_name_of(const Source& source) {
     std::string name = source.path.stem();
-    const auto in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    if (std::ranges::all_of(name, in_name) && std::isalpha(name[0]) != 0) return name;
+    if (std::ranges::all_of(name, is_in_name) && std::isalpha(name[0]) != 0) return name;
     throw Error("Octave calls a MEX file by its name, and \"" + name +
                 "\" cannot be a function's. Rename the file: a letter, and then letters, digits and _.");
 }

@@ -21,7 +21,6 @@ using report::Kind;
 constexpr std::uint64_t near_null = 1ULL << 32;
 constexpr std::uint64_t host_addresses_end = 1ULL << 48;
 constexpr std::uint64_t plausible_array_bytes = 1ULL << 30;
-constexpr int widest_number = 8;  // A wider access may be a vector over smaller elements.
 
 const char* verb(const Fault& fault) {
     return fault.direction == Direction::load    ? "read"
@@ -135,8 +134,8 @@ private:
         }
         if (fault.place->bytes == 0) return fmt::format(", but {} is empty.", buffer.name());
         const bool lacks_sizeof = region && region->kind == Region::Kind::device && region->pitch == 0 &&
-                                  region->shape.element_bytes == 0 && fault.bytes <= widest_number &&
-                                  region->bytes % fault.bytes != 0;
+                                  region->shape.element_bytes == 0 &&
+                                  splits_an_element(region->bytes, fault.bytes);
         return fmt::format(", but {} has only {}.", buffer.name(), buffer.size()) +
                (lacks_sizeof ? " An allocation's size is in bytes: was it multiplied by sizeof?"
                              : explain_past_the_rows(region, fault.place->offset, fault.bytes));

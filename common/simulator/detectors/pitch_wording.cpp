@@ -49,7 +49,7 @@ std::string explain_unwritten_in_rows(const Region* region, std::int64_t offset,
     const std::uint64_t row = offset / region->pitch;
     const std::uint64_t column = offset % region->pitch;
     if (column + access_bytes > region->row_bytes) {
-        if (access_bytes <= sizeof(double) && region->row_bytes % access_bytes != 0) {
+        if (splits_an_element(region->row_bytes, access_bytes)) {
             return fmt::format(
                 "A row was allocated with {}, which is no whole number of {}-byte elements. The width of a "
                 "pitched allocation counts bytes: multiply it by sizeof.",

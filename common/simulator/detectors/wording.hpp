@@ -64,4 +64,10 @@ private:
     std::int64_t element_bytes_;
 };
 
+// Whether a size is no whole number of the values that are accessed, as when its sizeof was forgotten. An
+// access wider than a double may be a vector over smaller elements, and says nothing.
+inline bool splits_an_element(std::uint64_t bytes, std::uint64_t access_bytes) {
+    return access_bytes <= sizeof(double) && bytes % access_bytes != 0;
+}
+
 }  // namespace warpbook::simulator::detectors
