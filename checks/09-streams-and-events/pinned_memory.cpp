@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "exercises.hpp"
-#include "harness/activity_facts.hpp"
 #include "harness/callers_stream.hpp"
+#include "harness/rules/activity_facts.hpp"
 #include "reference.hpp"
 
 using namespace warpbook::harness;

@@ -1,5 +1,5 @@
 // filter_2d convolves a picture through a shared tile, with its weights in constant memory.
-#include "harness/activity_facts.hpp"
+#include "harness/rules/activity_facts.hpp"
 #include "support/filtering.hpp"
 
 using namespace filtering;

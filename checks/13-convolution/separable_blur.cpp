@@ -1,7 +1,7 @@
 // separable_blur applies a square filter as a row and a column.
 #include <cmath>
 
-#include "harness/activity_facts.hpp"
+#include "harness/rules/activity_facts.hpp"
 #include "support/filtering.hpp"
 
 using namespace filtering;

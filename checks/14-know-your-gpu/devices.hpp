@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "harness/activity_facts.hpp"
-#include "harness/device.hpp"
 #include "harness/harness.hpp"
-#include "simulator/probe.hpp"
+#include "harness/rules/activity_facts.hpp"
+#include "harness/session/device.hpp"
+#include "simulator/interface/probe.hpp"
 
 namespace warpbook::harness {
 

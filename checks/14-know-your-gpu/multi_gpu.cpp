@@ -1,8 +1,8 @@
 // multi_gpu gives every device a fair part, lets them work at the same time, and waits for them all.
 #include "devices.hpp"
 #include "exercises.hpp"
-#include "harness/session.hpp"
-#include "harness/step_order.hpp"
+#include "harness/rules/step_order.hpp"
+#include "harness/session/session.hpp"
 #include "reference.hpp"
 
 using namespace warpbook::harness;

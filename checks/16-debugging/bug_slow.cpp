@@ -1,7 +1,7 @@
 // bug_slow fades between two recordings, with many full warps that waste little of what they fetch.
 #include "exercises.hpp"
-#include "harness/activity_facts.hpp"
 #include "harness/harness.hpp"
+#include "harness/rules/activity_facts.hpp"
 #include "reference.hpp"
 
 using namespace warpbook::harness;

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "harness/callers_stream.hpp"
-#include "harness/step_order.hpp"
+#include "harness/rules/step_order.hpp"
 #include "heat_map.hpp"
 #include "poisson.hpp"
 #include "yardsticks.hpp"

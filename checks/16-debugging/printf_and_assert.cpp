@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "exercises.hpp"
-#include "harness/activity_facts.hpp"
 #include "harness/harness.hpp"
+#include "harness/rules/activity_facts.hpp"
 #include "harness/stream_rules.hpp"
 #include "reference.hpp"
 

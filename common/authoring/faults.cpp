@@ -5,16 +5,16 @@
 
 #include "authoring/known_answers.hpp"
 #include "authoring/quotes.hpp"
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
 
 namespace warpbook::authoring {
 namespace {
 
 namespace fs = std::filesystem;
-using toolchain::Exercise;
+using book::Exercise;
 
 std::string text_of(const fs::path& path) {
-    std::string text = toolchain::read_file(path).value_or("");
+    std::string text = read_file(path).value_or("");
     std::erase(text, '\r');
     return text;
 }
@@ -47,7 +47,7 @@ std::vector<std::string> local_targets(const std::string& line) {
 
 class LessonReader {
 public:
-    LessonReader(const toolchain::Book& book, const Exercise& first) : book_(book), first_(first) {}
+    LessonReader(const book::Book& book, const Exercise& first) : book_(book), first_(first) {}
 
     Faults read() {
         std::istringstream lines(text_of(first_.lesson()));
@@ -106,7 +106,7 @@ private:
             fault("the block that ends here is not in " + file);
     }
 
-    const toolchain::Book& book_;
+    const book::Book& book_;
     const Exercise& first_;
     Faults faults_;
     int line_number_ = 0;
@@ -142,13 +142,13 @@ Faults list_faults(const Exercise& exercise) {
             need(answers.wrong.size() >= 3, "three known wrong answers");
             need(!answers.right.empty(), "a right answer unlike the solution");
         }
-    } catch (const toolchain::Error& error) {
+    } catch (const Error& error) {
         faults.emplace_back(error.what());
     }
     return faults;
 }
 
-Faults lesson_faults(const toolchain::Book& book, const Exercise& first_of_chapter) {
+Faults lesson_faults(const book::Book& book, const Exercise& first_of_chapter) {
     Faults faults = LessonReader(book, first_of_chapter).read();
     for (const std::string& fault : stray_quote_faults(book, first_of_chapter)) faults.push_back(fault);
     return faults;

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/book.hpp"
+#include "book/book.hpp"
 
 namespace warpbook::authoring {
 
 using Faults = std::vector<std::string>;
 
 // What an exercise's list entry and files lack.
-Faults list_faults(const toolchain::Exercise& exercise);
+Faults list_faults(const book::Exercise& exercise);
 
 // Links and figures that lead nowhere, and quoted code that is not in its file.
-Faults lesson_faults(const toolchain::Book& book, const toolchain::Exercise& first_of_chapter);
+Faults lesson_faults(const book::Book& book, const book::Exercise& first_of_chapter);
 
 }  // namespace warpbook::authoring

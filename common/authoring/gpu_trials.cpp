@@ -2,27 +2,25 @@
 
 #include <algorithm>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
+#include "judge/judge.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/judge.hpp"
 
 namespace warpbook::authoring {
 namespace {
 
 namespace fs = std::filesystem;
-using toolchain::Command;
-using toolchain::Outcome;
 
-report::Result judge_on_gpu(const toolchain::Exercise& exercise, const std::string& source,
-                            toolchain::Workshop workshop = {}) {
-    static const toolchain::Judge judge({}, {.device = toolchain::Device::gpu, .simulates = false});
-    const toolchain::ScratchFolder folder;
+report::Result judge_on_gpu(const book::Exercise& exercise, const std::string& source,
+                            toolchain::Toolchain toolchain = {}) {
+    static const judge::Judge judge({}, {.device = judge::Device::gpu, .simulates = false});
+    const ScratchFolder folder;
     const fs::path file = folder.path() / exercise.file().filename();
-    toolchain::write_file(file, source);
-    workshop.gpu_lock = folder.path() / "gpu.lock";  // No time is kept, so the runs need not take turns.
-    const toolchain::Answer answer{
+    write_file(file, source);
+    toolchain.gpu_lock = folder.path() / "gpu.lock";  // No time is kept, so the runs need not take turns.
+    const judge::Answer answer{
         .exercise = exercise, .file = file, .name = file.filename(), .output_folder = folder.path()};
-    return judge.judge(answer, workshop).result;
+    return judge.judge(answer, toolchain).result;
 }
 
 std::string verdict_of(const report::Result& result) {
@@ -32,47 +30,45 @@ std::string verdict_of(const report::Result& result) {
 
 Command under_sanitizer(Command command, const std::string& tool, const fs::path& log, bool in_octave) {
     const fs::path beside_nvcc = toolchain::compilers().nvcc.parent_path() / "compute-sanitizer";
-    toolchain::Arguments words{fs::exists(beside_nvcc) ? beside_nvcc : beside_nvcc.filename()};
-    toolchain::append(words, {"--tool", tool, "--log-file", log, "--print-limit", "3"});
+    Arguments words{fs::exists(beside_nvcc) ? beside_nvcc : beside_nvcc.filename()};
+    append(words, {"--tool", tool, "--log-file", log, "--print-limit", "3"});
     // A check makes bad calls on purpose, and bad accesses in processes of their own. The harness itself sees
     // to it that no other call has failed.
-    toolchain::append(
-        words, {"--report-api-errors", "no", "--target-processes", in_octave ? "all" : "application-only"});
+    append(words,
+           {"--report-api-errors", "no", "--target-processes", in_octave ? "all" : "application-only"});
     // It reports hazards inside cuSPARSE's own csrmv and csr2gebsr kernels.
-    if (tool == "racecheck") toolchain::append(words, {"--kernel-name-exclude", "kernel_substring=cusparse"});
-    toolchain::append(words, command.arguments);
+    if (tool == "racecheck") append(words, {"--kernel-name-exclude", "kernel_substring=cusparse"});
+    append(words, command.arguments);
     command.arguments = words;
     command.environment.emplace_back("WARPBOOK_UNTIMED", "1");
     return command;
 }
 
 bool is_clean(const std::string& log) {
-    return report::contains(log, "ERROR SUMMARY: 0 errors") ||
-           report::contains(log, "RACECHECK SUMMARY: 0 hazards");
+    return contains(log, "ERROR SUMMARY: 0 errors") || contains(log, "RACECHECK SUMMARY: 0 hazards");
 }
 
 }  // namespace
 
-Trial try_wrong_answer_on_gpu(const toolchain::Exercise& exercise, const std::string& source) {
+Trial try_wrong_answer_on_gpu(const book::Exercise& exercise, const std::string& source) {
     const report::Result result = judge_on_gpu(exercise, source);
     Trial trial{.verdict = verdict_of(result)};
     if (result.findings.empty()) {
         trial.faults.emplace_back(result.not_judged ? "it was not judged" : "it is right on the GPU");
-    } else if (result.findings[0].kind != report::Kind::wrong_result) {
+    } else if (result.findings[0].kind() != report::Kind::wrong_result) {
         trial.faults.emplace_back("it fails in another way");
     }
     return trial;
 }
 
-Trial try_under_sanitizer(const toolchain::Exercise& exercise, const std::string& source) {
+Trial try_under_sanitizer(const book::Exercise& exercise, const std::string& source) {
     Trial trial;
     const auto with_each_tool = [&](const Command& command, const fs::path& folder) {
-        if (!command.uses_gpu) return toolchain::run(command);
+        if (!command.uses_gpu) return run_process(command);
         std::vector<Outcome> outcomes;
         for (const char* tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
-            outcomes.push_back(
-                toolchain::run(under_sanitizer(command, tool, folder / tool, exercise.is_mex)));
-            const std::string log = toolchain::read_file(folder / tool).value_or("");
+            outcomes.push_back(run_process(under_sanitizer(command, tool, folder / tool, exercise.is_mex)));
+            const std::string log = read_file(folder / tool).value_or("");
             if (!is_clean(log)) trial.faults.push_back(std::string(tool) + " says:\n" + log);
         }
         return *std::ranges::max_element(outcomes, {}, &Outcome::exit_code);

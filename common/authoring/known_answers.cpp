@@ -4,15 +4,14 @@
 
 #include <algorithm>
 
-#include "report/finding.hpp"
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
+#include "report/record/finding.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::authoring {
 namespace {
 
 namespace fs = std::filesystem;
-using toolchain::Error;
 
 // A misspelt `says` would otherwise be a test that asserts nothing.
 void allow_only(const toml::table& table, std::initializer_list<std::string_view> keys) {
@@ -75,11 +74,11 @@ KnownAnswer answer_of(const toml::table& table, const std::string& solution, boo
 
 }  // namespace
 
-KnownAnswers read_known_answers(const toolchain::Exercise& exercise) {
+KnownAnswers read_known_answers(const book::Exercise& exercise) {
     const fs::path path = exercise.root / "checks" / exercise.chapter / "answers" / (exercise.name + ".toml");
-    std::string solution = toolchain::read_required_file(exercise.solution());
+    std::string solution = read_required_file(exercise.solution());
     if (!fs::exists(path)) return {.starter = {any_finding}};
-    const std::string text = toolchain::read_required_file(path);
+    const std::string text = read_required_file(path);
     std::erase(solution, '\r');
     try {
         const toml::table file = toml::parse(text);
@@ -91,22 +90,23 @@ KnownAnswers read_known_answers(const toolchain::Exercise& exercise) {
             answers.right.push_back(answer_of(*table, solution, false));
         return answers;
     } catch (const toml::parse_error& error) {
-        throw Error(toolchain::shown(path) + ":" + std::to_string(error.source().begin.line) + ": " +
+        throw Error(shown(path) + ":" + std::to_string(error.source().begin.line) + ": " +
                     std::string(error.description()));
     } catch (const Error& error) {
-        throw Error(toolchain::shown(path) + ": " + error.what());
+        throw Error(shown(path) + ": " + error.what());
     }
 }
 
-bool starter_is_untouched(const toolchain::Exercise& exercise) {
+bool starter_is_untouched(const book::Exercise& exercise) {
     try {
-        return toolchain::read_source(exercise.file(), exercise.name).fingerprint() == exercise.fingerprint;
+        return book::fingerprint_of(toolchain::read_source(exercise.file(), exercise.name).text) ==
+               exercise.fingerprint;
     } catch (const std::runtime_error&) {
         return false;
     }
 }
 
-bool is_handout(const toolchain::Exercise& exercise) {
+bool is_handout(const book::Exercise& exercise) {
     return !fs::exists(exercise.root / "solutions");
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/book.hpp"
+#include "book/book.hpp"
 
 namespace warpbook::authoring {
 
@@ -31,13 +31,13 @@ struct KnownAnswers {
 };
 
 // Without a file there are none, and the starter may draw any finding.
-// Throws toolchain::Error, naming the file and the answer, for anything amiss.
-KnownAnswers read_known_answers(const toolchain::Exercise& exercise);
+// Throws Error, naming the file and the answer, for anything amiss.
+KnownAnswers read_known_answers(const book::Exercise& exercise);
 
 // False also for a file that is missing or is no text.
-bool starter_is_untouched(const toolchain::Exercise& exercise);
+bool starter_is_untouched(const book::Exercise& exercise);
 
 // A handout has neither solutions nor known answers.
-bool is_handout(const toolchain::Exercise& exercise);
+bool is_handout(const book::Exercise& exercise);
 
 }  // namespace warpbook::authoring

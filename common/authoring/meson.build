@@ -7,25 +7,16 @@ authoring_sources = files(
   'quotes.cpp',
   'trial.cpp',
 )
-pieces += authoring_sources
-authoring_dep = declare_dependency(
-  link_with: static_library(
-    'authoring',
-    authoring_sources,
-    dependencies: [toolchain_dep, json_dep, toml_dep],
-    override_options: in_one_piece,
-  ),
-  dependencies: toolchain_dep,
-)
+authoring_lib = static_library('authoring', authoring_sources, dependencies: [judge_dep, json_dep, toml_dep])
+authoring_dep = declare_dependency(link_with: authoring_lib, dependencies: judge_dep)
 
-mutation_dep = declare_dependency(
-  link_with: static_library(
-    'mutation',
-    'mutator.cpp',
-    'survivors.cpp',
-    dependencies: [authoring_dep, json_dep, toml_dep],
-    kwargs: on_demand,
-  ),
-  dependencies: authoring_dep,
+mutation_lib = static_library(
+  'mutation',
+  files('mutator.cpp', 'survivors.cpp'),
+  dependencies: [authoring_dep, json_dep, toml_dep],
+  build_by_default: false,
 )
-executable('mutants', 'mutants.cpp', dependencies: mutation_dep, kwargs: on_demand)
+mutation_dep = declare_dependency(link_with: mutation_lib, dependencies: authoring_dep)
+executable('mutants', 'mutants.cpp', dependencies: mutation_dep, build_by_default: false)
+
+subdir('figures')

@@ -6,11 +6,11 @@
 #include "authoring/known_answers.hpp"
 #include "authoring/survivors.hpp"
 #include "authoring/trial.hpp"
-#include "report/text.hpp"
-#include "toolchain/checks.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/parallel.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "judge/checks.hpp"
 
 namespace warpbook::authoring {
 namespace {
@@ -25,12 +25,12 @@ Verdicts are kept in build/mutants, so a run that was stopped goes on where it w
 )";
 
 // The tuned solutions come last, since they are the slowest and tell least about a learner's answer.
-std::vector<BookMutant> chosen_mutants(const toolchain::Book& book, const std::vector<std::string>& ids) {
+std::vector<BookMutant> chosen_mutants(const book::Book& book, const std::vector<std::string>& ids) {
     const auto exercises = book.find_all(ids);
     std::vector<BookMutant> chosen;
-    for (const toolchain::Exercise& first : book.exercises) {
+    for (const book::Exercise& first : book.exercises) {
         if (!first.opens_chapter) continue;
-        if (is_handout(first)) throw toolchain::Error("This copy has no solutions to mutate.");
+        if (is_handout(first)) throw Error("This copy has no solutions to mutate.");
         for (BookMutant& mutant : chapter_mutants(book, first.chapter)) {
             if (std::ranges::count(exercises, mutant.exercise) > 0) chosen.push_back(std::move(mutant));
         }
@@ -41,26 +41,26 @@ std::vector<BookMutant> chosen_mutants(const toolchain::Book& book, const std::v
 }
 
 // Changes whenever a verdict might.
-std::string judge_stamp(const toolchain::Exercise& exercise) {
-    const toolchain::Installation& tools = toolchain::installation();
-    std::string stamps = toolchain::check_edition(exercise);
+std::string judge_stamp(const book::Exercise& exercise) {
+    const Installation& tools = installation();
+    std::string stamps = judge::check_edition(exercise);
     for (const fs::path& part : {tools.harness(), tools.simulator(), tools.command()})
-        stamps += toolchain::stamp_of(part);
-    return toolchain::digest_of(stamps);
+        stamps += stamp_of(part);
+    return digest_of(stamps);
 }
 
 Fate fate_of(const BookMutant& mutant, bool keep_kills) {
-    const fs::path folder = toolchain::installation().build_root / "mutants" / mutant.exercise->id() /
-                            toolchain::digest_of(mutant.mutant.source);
-    const Fate stored = fate_in(toolchain::read_file(folder / "result.json").value_or(""));
+    const fs::path folder =
+        installation().build_root / "mutants" / mutant.exercise->id() / digest_of(mutant.mutant.source);
+    const Fate stored = fate_in(read_file(folder / "result.json").value_or(""));
     if (stored == Fate::killed && keep_kills) return stored;
     const std::string stamp = judge_stamp(*mutant.exercise);
-    if (stored != Fate::not_judged && toolchain::read_file(folder / "stamp") == stamp) return stored;
+    if (stored != Fate::not_judged && read_file(folder / "stamp") == stamp) return stored;
 
     const Checked checked = check_answer(*mutant.exercise, mutant.mutant.source);
-    toolchain::write_file(folder / "verdict.txt", mutant.name() + '\n' + checked.verdict);
-    toolchain::write_file(folder / "result.json", checked.json);
-    toolchain::write_file(folder / "stamp", stamp);
+    write_file(folder / "verdict.txt", mutant.name() + '\n' + checked.verdict);
+    write_file(folder / "result.json", checked.json);
+    write_file(folder / "stamp", stamp);
     return fate_in(checked.json);
 }
 
@@ -70,7 +70,7 @@ int judge_all(const std::vector<BookMutant>& mutants, bool keep_kills) {
     int done = 0;
     int failed = 0;
     std::printf("1..%zu\n", mutants.size());
-    toolchain::for_each_in_parallel(mutants.size(), [&](std::size_t index) {
+    for_each_in_parallel(mutants.size(), [&](std::size_t index) {
         const BookMutant& mutant = mutants[index];
         fates[index] = fate_of(mutant, keep_kills);
         const std::string fault = fate_fault(mutant, fates[index]);
@@ -78,15 +78,13 @@ int judge_all(const std::vector<BookMutant>& mutants, bool keep_kills) {
         const std::scoped_lock lock(turn);
         std::printf("%s %d - %s\n", fault.empty() ? "ok" : "not ok", ++done, mutant.name().c_str());
         if (!fault.empty()) {
-            std::printf("#   %s:%d: %s\n", toolchain::shown(mutant.solution).c_str(), mutant.mutant.line,
-                        fault.c_str());
+            std::printf("#   %s:%d: %s\n", shown(mutant.solution).c_str(), mutant.mutant.line, fault.c_str());
             ++failed;
         }
         std::fflush(stdout);
     });
     const std::string table = count_table(mutants, fates);
-    for (const std::string_view line : report::split(table, '\n'))
-        std::printf("# %s\n", std::string(line).c_str());
+    for (const std::string_view line : split(table, '\n')) std::printf("# %s\n", std::string(line).c_str());
     return failed == 0 ? 0 : 1;
 }
 
@@ -94,9 +92,9 @@ int run(std::vector<std::string> arguments) {
     const bool only_list = std::erase(arguments, "--list") > 0;
     const bool keep_kills = std::erase(arguments, "--keep-kills") > 0;
     if (std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with('-'); }))
-        throw toolchain::Error(usage);
+        throw Error(usage);
 
-    const toolchain::Book book = toolchain::read_book(toolchain::book_root());
+    const book::Book book = book::read_book(book::book_root());
     const std::vector<BookMutant> mutants = chosen_mutants(book, arguments);
     if (!only_list) return judge_all(mutants, keep_kills);
     for (const BookMutant& mutant : mutants) std::printf("%s\n", mutant.name().c_str());

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
 #include "toolchain/code.hpp"
 
 namespace warpbook::authoring {
@@ -43,7 +43,7 @@ std::size_t token_length(std::string_view rest) {
 // Leaves out what never runs: the preprocessor's lines and static assertions.
 std::vector<Token> tokens_of(std::string_view code) {
     std::vector<Token> tokens;
-    for (std::size_t at = 0; (at = code.find_first_not_of(" \t\r\n", at)) != report::nowhere;) {
+    for (std::size_t at = 0; (at = code.find_first_not_of(" \t\r\n", at)) != nowhere;) {
         const Token token{code.substr(at, token_length(code.substr(at))), at};
         if (token.text == "#" || token.text == "static_assert") {
             at = code.find(token.text == "#" ? '\n' : ';', at);
@@ -199,7 +199,7 @@ std::string change_of(const std::string& code, const Edit& edit) {
         change, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
     const auto both_spaces = [](char left, char right) { return left == ' ' && right == ' '; };
     change.erase(std::unique(change.begin(), change.end(), both_spaces), change.end());
-    return std::string(report::trimmed(change));
+    return std::string(trimmed(change));
 }
 
 }  // namespace
@@ -221,9 +221,9 @@ std::vector<Mutant> mutants_of(const std::string& source) {
 std::vector<Mutant> sample_of(const std::vector<Mutant>& mutants, std::size_t most) {
     std::vector<Mutant> sample;
     for (const Mutant& mutant : mutants) {
-        const std::string digest = toolchain::digest_of(mutant.change);
+        const std::string digest = digest_of(mutant.change);
         const std::size_t ahead = std::ranges::count_if(mutants, [&](const Mutant& other) {
-            return other.made_by == mutant.made_by && toolchain::digest_of(other.change) < digest;
+            return other.made_by == mutant.made_by && digest_of(other.change) < digest;
         });
         if (mutant.made_by == Operator::drop_wait || ahead < most) sample.push_back(mutant);
     }

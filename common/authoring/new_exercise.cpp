@@ -4,20 +4,18 @@
 #include <array>
 #include <cctype>
 
-#include "report/text.hpp"
-#include "toolchain/checks.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/strings.hpp"
+#include "book/starter.hpp"
+#include "judge/checks.hpp"
 #include "toolchain/code.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
 #include "toolchain/source.hpp"
-#include "toolchain/starter.hpp"
 
 namespace warpbook::authoring {
 namespace {
 
 namespace fs = std::filesystem;
-using toolchain::Error;
-using toolchain::shown;
 
 struct Template {
     const char* name;  // In template/.
@@ -59,17 +57,17 @@ void require_function_name(const std::string& name) {
         !std::ranges::all_of(name, toolchain::is_in_name))
         throw Error("\"" + name +
                     "\" cannot be a function's name. Use a letter, and then letters, digits and _.");
-    if (report::contains(taken_names, " " + name + " ") || name.ends_with("_tuned"))
+    if (contains(taken_names, " " + name + " ") || name.ends_with("_tuned"))
         throw Error("\"" + name + "\" means something else to C++ or to a check. Choose another name.");
 }
 
 std::string chapter_meant(const fs::path& root, const std::string& wanted) {
-    std::vector<std::string> chapters = toolchain::chapters_of(root);
+    std::vector<std::string> chapters = book::chapters_of(root);
     if (std::ranges::count(chapters, wanted) > 0) return wanted;
     const auto is_digit = [](unsigned char letter) { return std::isdigit(letter) != 0; };
     if (std::ranges::all_of(wanted, is_digit)) {
         std::erase_if(chapters,
-                      [&](const std::string& chapter) { return !toolchain::names_chapter(wanted, chapter); });
+                      [&](const std::string& chapter) { return !book::names_chapter(wanted, chapter); });
         if (chapters.size() == 1) return chapters[0];
         throw Error("No single chapter has the number \"" + wanted +
                     "\". Give its whole name, as in 01-basics/scale.");
@@ -81,15 +79,15 @@ std::string chapter_meant(const fs::path& root, const std::string& wanted) {
     return wanted;
 }
 
-void require_room(const toolchain::Exercise& exercise) {
-    if (toolchain::chapters_of(exercise.root).empty()) return;
-    if (toolchain::checks_root(exercise.root) != exercise.root) {
+void require_room(const book::Exercise& exercise) {
+    if (book::chapters_of(exercise.root).empty()) return;
+    if (book::checks_root(exercise.root) != exercise.root) {
         throw Error(
             shown(exercise.root) +
             " has no checks/, and so borrows the tool's. Add the exercise to a copy that `warpbook init DIR` "
             "makes of it, which has its own.");
     }
-    for (const toolchain::Exercise& other : toolchain::read_book(exercise.root).exercises) {
+    for (const book::Exercise& other : book::read_book(exercise.root).exercises) {
         if (other.id() == exercise.id())
             throw Error(other.id() + " is there already, and nothing was changed.");
         if (other.chapter == exercise.chapter && other.is_mex)
@@ -107,22 +105,21 @@ void require_room(const toolchain::Exercise& exercise) {
 
 NewExercise write_exercise(const fs::path& root, const std::string& id) {
     const std::size_t slash = id.find('/');
-    if (slash == report::nowhere || slash == 0)
+    if (slash == nowhere || slash == 0)
         throw Error("Name the chapter and the exercise, as in 01-basics/scale.");
-    toolchain::Exercise exercise{
+    book::Exercise exercise{
         .root = root, .chapter = chapter_meant(root, id.substr(0, slash)), .name = id.substr(slash + 1)};
     require_function_name(exercise.name);
     require_room(exercise);
 
     const auto filled = [&](std::string text) {
-        text =
-            report::replaced(report::replaced(text, "@CHAPTER@", exercise.chapter), "@NAME@", exercise.name);
-        return report::replaced(text, "@FINGERPRINT@", exercise.fingerprint);
+        text = replaced(replaced(text, "@CHAPTER@", exercise.chapter), "@NAME@", exercise.name);
+        return replaced(text, "@FINGERPRINT@", exercise.fingerprint);
     };
-    const fs::path& tool = toolchain::installation().source_root;
+    const fs::path& tool = installation().source_root;
     const fs::path folder = tool / "common/authoring/template";
-    const std::string starter = filled(toolchain::read_required_file(folder / templates[0].name));
-    exercise.fingerprint = toolchain::Source{.text = starter}.fingerprint();
+    const std::string starter = filled(read_required_file(folder / templates[0].name));
+    exercise.fingerprint = book::fingerprint_of(starter);
 
     NewExercise made{exercise.id()};
     std::vector<std::string> texts;
@@ -132,22 +129,20 @@ NewExercise write_exercise(const fs::path& root, const std::string& id) {
         if (is_there && one.opening == nullptr)
             throw Error(shown(path) + " is there already, and nothing was changed.");
         const std::string start =
-            one.opening == nullptr
-                ? ""
-                : (is_there ? toolchain::read_required_file(path) : filled(one.opening)) + "\n";
-        texts.push_back(start + filled(toolchain::read_required_file(folder / one.name)));
+            one.opening == nullptr ? "" : (is_there ? read_required_file(path) : filled(one.opening)) + "\n";
+        texts.push_back(start + filled(read_required_file(folder / one.name)));
         made.files.emplace_back(path, one.role);
     }
     for (std::size_t index = 0; index < texts.size(); ++index)
-        toolchain::write_file(made.files[index].first, texts[index]);
+        write_file(made.files[index].first, texts[index]);
 
-    toolchain::write_file(starter_copy(exercise), starter);
+    write_file(starter_copy(exercise), starter);
     std::error_code is_there_already;
     fs::create_directory_symlink("../../solutions/" + exercise.chapter, exercise.folder() / "solution",
                                  is_there_already);
     if (const fs::path header = "chapters/cuda_check.hpp";
         !fs::exists(root / header) && fs::exists(tool / header))
-        toolchain::write_file(root / header, toolchain::read_required_file(tool / header));
+        write_file(root / header, read_required_file(tool / header));
     return made;
 }
 

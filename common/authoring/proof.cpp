@@ -11,20 +11,20 @@
 #include "authoring/known_answers.hpp"
 #include "authoring/quotes.hpp"
 #include "authoring/trial.hpp"
-#include "report/console.hpp"
-#include "report/text.hpp"
-#include "report/words.hpp"
-#include "toolchain/checks.hpp"
+#include "base/errors.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
+#include "judge/checks.hpp"
+#include "report/terminal/console.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/errors.hpp"
 #include "toolchain/octave.hpp"
-#include "toolchain/parallel.hpp"
 
 namespace warpbook::authoring {
 namespace {
 
 namespace fs = std::filesystem;
-using toolchain::Exercise;
+using book::Exercise;
 
 struct Test {
     std::string name{};
@@ -36,7 +36,7 @@ struct Test {
 
 using Tests = std::vector<Test>;
 
-void add_lists(Tests& tests, const toolchain::Book& book, const Exercise& exercise) {
+void add_lists(Tests& tests, const book::Book& book, const Exercise& exercise) {
     if (exercise.opens_chapter) {
         tests.push_back(
             {exercise.chapter + ": lesson", [&] { return Trial{lesson_faults(book, exercise)}; }});
@@ -48,7 +48,7 @@ Test solution_test(const Exercise& exercise, const std::string& name, const fs::
     return {exercise.id() + ": " + name, [&exercise, file] { return try_file(exercise, file, {}); }};
 }
 
-void add_solutions(Tests& tests, const toolchain::Book&, const Exercise& exercise) {
+void add_solutions(Tests& tests, const book::Book&, const Exercise& exercise) {
     if (exercise.opens_chapter && fs::exists(example_of(exercise))) {
         tests.push_back({exercise.chapter + ": example", [&] { return try_example(exercise); }});
     }
@@ -60,7 +60,7 @@ void add_solutions(Tests& tests, const toolchain::Book&, const Exercise& exercis
 }
 
 std::vector<Quote> quotes_of(const Exercise& exercise, const std::string& answer) {
-    if (!toolchain::variable("WARPBOOK_SEED").empty()) return {};  // A quote shows the usual seed's values.
+    if (!variable("WARPBOOK_SEED").empty()) return {};  // A quote shows the usual seed's values.
     std::vector<Quote> quotes = read_quotes(exercise.lesson());
     std::erase_if(quotes, [&](const Quote& quote) {
         return quote.exercise != exercise.name || quote.answer != answer;
@@ -68,13 +68,13 @@ std::vector<Quote> quotes_of(const Exercise& exercise, const std::string& answer
     return quotes;
 }
 
-void add_answers(Tests& tests, const toolchain::Book&, const Exercise& exercise) {
+void add_answers(Tests& tests, const book::Book&, const Exercise& exercise) {
     if (is_handout(exercise)) {
         tests.push_back({.name = exercise.id(), .why_skipped = "this copy has no known answers"});
         return;
     }
     const KnownAnswers answers = read_known_answers(exercise);
-    const std::string starter = toolchain::read_file(exercise.file()).value_or("");
+    const std::string starter = read_file(exercise.file()).value_or("");
     tests.push_back({exercise.id() + ": starter", [&exercise, starter, demand = answers.starter] {
                          return try_answer(exercise, starter, demand);
                      }});
@@ -90,14 +90,14 @@ void add_answers(Tests& tests, const toolchain::Book&, const Exercise& exercise)
     }
 }
 
-void add_quoted(Tests& tests, const toolchain::Book& book, const Exercise& exercise) {
+void add_quoted(Tests& tests, const book::Book& book, const Exercise& exercise) {
     Tests all;
     add_answers(all, book, exercise);
     std::ranges::copy_if(all, std::back_inserter(tests),
                          [](const Test& test) { return !test.quotes.empty(); });
 }
 
-void add_wrong_results(Tests& tests, const toolchain::Book&, const Exercise& exercise) {
+void add_wrong_results(Tests& tests, const book::Book&, const Exercise& exercise) {
     for (const KnownAnswer& answer : read_known_answers(exercise).wrong) {
         if (answer.demand.finding != "wrong-result" || answer.demand.simulator_only) continue;
         tests.push_back({exercise.id() + ": wrong on the GPU, " + answer.name,
@@ -105,9 +105,9 @@ void add_wrong_results(Tests& tests, const toolchain::Book&, const Exercise& exe
     }
 }
 
-void add_sanitized(Tests& tests, const toolchain::Book&, const Exercise& exercise) {
+void add_sanitized(Tests& tests, const book::Book&, const Exercise& exercise) {
     for (const fs::path& file : {exercise.solution(), exercise.tuned_solution()}) {
-        const std::optional<std::string> source = toolchain::read_file(file);
+        const std::optional<std::string> source = read_file(file);
         if (!source) continue;
         tests.push_back({exercise.chapter + "/" + file.stem().string() + ": clean under compute-sanitizer",
                          [&exercise, text = *source] { return try_under_sanitizer(exercise, text); }});
@@ -116,7 +116,7 @@ void add_sanitized(Tests& tests, const toolchain::Book&, const Exercise& exercis
 
 struct Part {
     const char* name;
-    void (*add)(Tests&, const toolchain::Book&, const Exercise&);
+    void (*add)(Tests&, const book::Book&, const Exercise&);
     bool runs_checks = true;
 };
 
@@ -132,7 +132,7 @@ Test failure(const std::string& name, const std::string& fault) {
 }
 
 // What keeps all of an exercise's tests from running is said once.
-Tests tests_of(const toolchain::Book& book, const Exercise& exercise, const ProofOptions& options) {
+Tests tests_of(const book::Book& book, const Exercise& exercise, const ProofOptions& options) {
     Tests tests;
     try {
         for (const Part& part : parts) {
@@ -145,12 +145,13 @@ Tests tests_of(const toolchain::Book& book, const Exercise& exercise, const Proo
                 if (test.is_of_edited_starter && options.tap)
                     test.why_skipped = "it has been edited since its fingerprint was taken";
             }
-            if (part.runs_checks && tests.size() > first) compile_check(check_sources(exercise));
+            if (part.runs_checks && tests.size() > first)
+                judge::compile_check(judge::check_sources(exercise));
         }
-    } catch (const toolchain::Error& error) {
+    } catch (const Error& error) {
         return {failure(exercise.id(), error.what())};
     }
-    std::erase_if(tests, [&](const Test& test) { return !report::contains(test.name, options.match); });
+    std::erase_if(tests, [&](const Test& test) { return !contains(test.name, options.match); });
     return tests;
 }
 
@@ -173,7 +174,7 @@ report::Page page_about(const Test& test, const Trial& trial, const ProofOptions
     report::Page page = report::page_for(report::Stream::out);
     if (options.tap) {
         // In TAP a # would start a directive.
-        page.whole_line({{(failed ? "not ok - " : "ok - ") + report::replaced(test.name, "#", " ") +
+        page.whole_line({{(failed ? "not ok - " : "ok - ") + replaced(test.name, "#", " ") +
                           (skipped ? " # SKIP " + test.why_skipped : "")}},
                         0);
     } else if (skipped) {
@@ -188,7 +189,7 @@ report::Page page_about(const Test& test, const Trial& trial, const ProofOptions
     std::vector<std::string> details = trial.faults;
     if (options.show || failed) details.push_back(trial.verdict);
     for (const std::string& detail : details) {
-        for (const std::string_view line : report::split(detail, '\n'))
+        for (const std::string_view line : split(detail, '\n'))
             page.whole_line({{(options.tap ? "#   " : "    ") + std::string(line)}}, 0);
     }
     return page;
@@ -202,25 +203,25 @@ std::vector<std::string> proof_parts() {
     return names;
 }
 
-int prove(const toolchain::Book& book, const ProofOptions& options) {
+int prove(const book::Book& book, const ProofOptions& options) {
     const std::vector<const Exercise*> exercises = book.find_all(options.exercises);
     if (options.parts != std::vector<std::string>{"lists"})
         toolchain::compilers();  // Their lack is no exercise's fault.
     report::Activity activity("Compiling the checks");
     std::vector<Tests> by_exercise(exercises.size());
-    toolchain::for_each_in_parallel(exercises.size(), [&](std::size_t index) {
+    for_each_in_parallel(exercises.size(), [&](std::size_t index) {
         by_exercise[index] = tests_of(book, *exercises[index], options);
     });
     Tests tests;
     for (Tests& some : by_exercise) std::ranges::move(some, std::back_inserter(tests));
     if (tests.empty() && !options.match.empty())
-        throw toolchain::Error("No test has \"" + options.match + "\" in its name.");
+        throw Error("No test has \"" + options.match + "\" in its name.");
 
     std::mutex printing;
     std::int64_t passed = 0;
     std::int64_t failed = 0;
     std::int64_t skipped = 0;
-    toolchain::for_each_in_parallel(tests.size(), [&](std::size_t index) {
+    for_each_in_parallel(tests.size(), [&](std::size_t index) {
         const Test& test = tests[index];
         activity.set("[" + std::to_string(index + 1) + "/" + std::to_string(tests.size()) + "] " + test.name);
         const Trial trial = test.why_skipped.empty() ? run_one(test) : Trial{};
@@ -234,8 +235,8 @@ int prove(const toolchain::Book& book, const ProofOptions& options) {
         page.whole_line({{"1.." + std::to_string(tests.size())}}, 0);
     } else {
         page.whole_line({});
-        page.whole_line({{report::grouped(passed) + " passed, " + report::grouped(failed) + " failed" +
-                              (skipped > 0 ? ", " + report::grouped(skipped) + " not tried." : "."),
+        page.whole_line({{grouped(passed) + " passed, " + grouped(failed) + " failed" +
+                              (skipped > 0 ? ", " + grouped(skipped) + " not tried." : "."),
                           report::Ink::bold}});
     }
     activity.print(page);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/book.hpp"
+#include "book/book.hpp"
 
 namespace warpbook::authoring {
 
@@ -19,6 +19,6 @@ struct ProofOptions {
 std::vector<std::string> proof_parts();
 
 // Prints a line for each test. Returns 1 if any failed, else 2 if any could not be tried, else 0.
-int prove(const toolchain::Book& book, const ProofOptions& options);
+int prove(const book::Book& book, const ProofOptions& options);
 
 }  // namespace warpbook::authoring

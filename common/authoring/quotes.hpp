@@ -16,12 +16,12 @@ struct Quote {
     std::vector<std::string> lines{};
 };
 
-std::vector<Quote> read_quotes(const toolchain::fs::path& lesson);
+std::vector<Quote> read_quotes(const fs::path& lesson);
 
 // A quote may leave lines out and wrap them otherwise, but what it has must be in the verdict, in that order.
 Faults quote_faults(const Quote& quote, const std::string& verdict);
 
 // Quotes that are empty or name no known answer, and so would never be held to anything.
-Faults stray_quote_faults(const toolchain::Book& book, const toolchain::Exercise& first_of_chapter);
+Faults stray_quote_faults(const book::Book& book, const book::Exercise& first_of_chapter);
 
 }  // namespace warpbook::authoring

@@ -6,14 +6,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "report/text.hpp"
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::authoring {
 namespace {
 
 namespace fs = std::filesystem;
-using toolchain::Error;
 
 void excuse_group(std::vector<BookMutant>& mutants, std::string_view excuse, const toml::table& group) {
     const toml::array* names = group["mutants"].as_array();
@@ -30,17 +29,17 @@ void excuse_group(std::vector<BookMutant>& mutants, std::string_view excuse, con
 
 void excuse_listed(std::vector<BookMutant>& mutants, const fs::path& list) {
     try {
-        for (const auto& [key, groups] : toml::parse(toolchain::read_file(list).value_or(""))) {
+        for (const auto& [key, groups] : toml::parse(read_file(list).value_or(""))) {
             if (std::ranges::count(excuses, key.str()) == 0 || !groups.is_array_of_tables())
                 throw Error("unknown key `" + std::string(key.str()) + "`");
             for (const toml::node& group : *groups.as_array())
                 excuse_group(mutants, key.str(), *group.as_table());
         }
     } catch (const toml::parse_error& error) {
-        throw Error(toolchain::shown(list) + ":" + std::to_string(error.source().begin.line) + ": " +
+        throw Error(shown(list) + ":" + std::to_string(error.source().begin.line) + ": " +
                     std::string(error.description()));
     } catch (const Error& error) {
-        throw Error(toolchain::shown(list) + ": " + error.what());
+        throw Error(shown(list) + ": " + error.what());
     }
 }
 
@@ -51,11 +50,11 @@ std::string column_of(const BookMutant& mutant, Fate fate) {
 
 }  // namespace
 
-std::vector<BookMutant> chapter_mutants(const toolchain::Book& book, const std::string& chapter) {
+std::vector<BookMutant> chapter_mutants(const book::Book& book, const std::string& chapter) {
     std::vector<BookMutant> mutants;
-    for (const toolchain::Exercise* exercise : book.find(chapter)) {
+    for (const book::Exercise* exercise : book.find(chapter)) {
         for (const fs::path& solution : {exercise->solution(), exercise->tuned_solution()}) {
-            std::string source = toolchain::read_file(solution).value_or("");
+            std::string source = read_file(solution).value_or("");
             std::erase(source, '\r');
             for (const Mutant& mutant : sample_of(mutants_of(source), most_by_one_operator))
                 mutants.push_back({exercise, solution, mutant});
@@ -99,7 +98,7 @@ std::string count_table(const std::vector<BookMutant>& mutants, const std::vecto
 
     std::string table = "| chapter |";
     for (const std::string& column : columns) table += " " + column + " |";
-    table += "\n|---|" + report::repeated("--:|", std::ssize(columns)) + "\n";
+    table += "\n|---|" + repeated("--:|", std::ssize(columns)) + "\n";
     for (auto& [chapter, counts] : rows) {
         table += "| " + chapter + " |";
         for (const std::string& column : columns) table += " " + std::to_string(counts[column]) + " |";

@@ -17,7 +17,7 @@ inline constexpr std::size_t most_by_one_operator = 4;  // In one solution.
 inline constexpr std::array<std::string_view, 4> excuses{"equivalent", "speed", "free", "unseen"};
 
 struct BookMutant {
-    const toolchain::Exercise* exercise = nullptr;
+    const book::Exercise* exercise = nullptr;
     std::filesystem::path solution{};
     Mutant mutant{};
     std::string excuse{};  // Empty if it must fail.
@@ -25,8 +25,8 @@ struct BookMutant {
     std::string name() const { return solution.stem().string() + ": " + mutant.change; }
 };
 
-// Throws toolchain::Error for a list that is malformed, or names what is no mutant of the chapter.
-std::vector<BookMutant> chapter_mutants(const toolchain::Book& book, const std::string& chapter);
+// Throws Error for a list that is malformed, or names what is no mutant of the chapter.
+std::vector<BookMutant> chapter_mutants(const book::Book& book, const std::string& chapter);
 
 enum class Fate { killed, survived, not_compiled, not_judged };
 

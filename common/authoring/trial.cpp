@@ -3,19 +3,19 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "report/text.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/process.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::authoring {
 namespace {
 
 namespace fs = std::filesystem;
 
-toolchain::Outcome warpbook(const toolchain::Exercise& exercise, toolchain::Arguments arguments) {
-    arguments.insert(arguments.begin(), toolchain::installation().command());
+Outcome warpbook(const book::Exercise& exercise, Arguments arguments) {
+    arguments.insert(arguments.begin(), installation().command());
     // There is a trial on every core already.
-    return toolchain::run(
+    return run_process(
         {.arguments = std::move(arguments),
          .environment = {{"COLUMNS", ""}, {"WARPBOOK_JOBS", "1"}, {"WARPBOOK_BOOK", exercise.root}}});
 }
@@ -29,12 +29,12 @@ std::string line_of(const std::string& source, int number) {
     return line;
 }
 
-Checked check_file(const toolchain::Exercise& exercise, const fs::path& file) {
-    const toolchain::ScratchFolder folder;
+Checked check_file(const book::Exercise& exercise, const fs::path& file) {
+    const ScratchFolder folder;
     const fs::path json = folder.path() / "result.json";
     const auto outcome =
         warpbook(exercise, {"check", exercise.id(), "--file", file, "--on", "sim", "--json", json});
-    return {outcome.exit_code, toolchain::read_file(json).value_or(""), outcome.output.text};
+    return {outcome.exit_code, read_file(json).value_or(""), outcome.output.text};
 }
 
 Trial held_to(const Demand& demand, const Checked& checked, const std::string& source) {
@@ -71,32 +71,31 @@ Faults verdict_faults(const std::string& json, const std::string& source, const 
     return faults;
 }
 
-Checked check_answer(const toolchain::Exercise& exercise, const std::string& source) {
+Checked check_answer(const book::Exercise& exercise, const std::string& source) {
     // Always the same place, since the path is part of what a compiled object is kept by.
-    const fs::path folder =
-        toolchain::installation().writable_folder() / "answers" / toolchain::digest_of(source);
+    const fs::path folder = installation().writable_folder() / "answers" / digest_of(source);
     const fs::path file = folder / exercise.file().filename();
-    toolchain::write_file(file, source);
+    write_file(file, source);
     Checked checked = check_file(exercise, file);
-    for (const std::string& spelling : {folder.string(), toolchain::shown(folder)})
-        checked.verdict = report::replaced(checked.verdict, spelling, "chapters/" + exercise.chapter);
+    for (const std::string& spelling : {folder.string(), shown(folder)})
+        checked.verdict = replaced(checked.verdict, spelling, "chapters/" + exercise.chapter);
     return checked;
 }
 
-Trial try_file(const toolchain::Exercise& exercise, const fs::path& file, const Demand& demand) {
-    return held_to(demand, check_file(exercise, file), toolchain::read_file(file).value_or(""));
+Trial try_file(const book::Exercise& exercise, const fs::path& file, const Demand& demand) {
+    return held_to(demand, check_file(exercise, file), read_file(file).value_or(""));
 }
 
-Trial try_answer(const toolchain::Exercise& exercise, const std::string& source, const Demand& demand) {
+Trial try_answer(const book::Exercise& exercise, const std::string& source, const Demand& demand) {
     return held_to(demand, check_answer(exercise, source), source);
 }
 
-fs::path example_of(const toolchain::Exercise& exercise) {
+fs::path example_of(const book::Exercise& exercise) {
     // Octave has a function called `example` already.
     return exercise.folder() / (exercise.is_mex ? "example_polyval.cu" : "example.cu");
 }
 
-Trial try_example(const toolchain::Exercise& exercise) {
+Trial try_example(const book::Exercise& exercise) {
     const fs::path chapter = exercise.folder();
     const auto outcome =
         exercise.is_mex

@@ -20,17 +20,17 @@ struct Checked {
     std::string verdict{};
 };
 
-Checked check_answer(const toolchain::Exercise& exercise, const std::string& source);
+Checked check_answer(const book::Exercise& exercise, const std::string& source);
 
 // A file that keeps its path is compiled once, however often it is tried.
-Trial try_file(const toolchain::Exercise& exercise, const std::filesystem::path& file, const Demand& demand);
+Trial try_file(const book::Exercise& exercise, const std::filesystem::path& file, const Demand& demand);
 
-Trial try_answer(const toolchain::Exercise& exercise, const std::string& source, const Demand& demand);
+Trial try_answer(const book::Exercise& exercise, const std::string& source, const Demand& demand);
 
-std::filesystem::path example_of(const toolchain::Exercise& exercise);
+std::filesystem::path example_of(const book::Exercise& exercise);
 
 // The worked example of the exercise's chapter, which must exit with 0 and draw no finding.
-Trial try_example(const toolchain::Exercise& exercise);
+Trial try_example(const book::Exercise& exercise);
 
 // How the JSON of `warpbook check` on this source falls short of the demand.
 Faults verdict_faults(const std::string& json, const std::string& source, const Demand& demand);

@@ -4,17 +4,16 @@
 #include <algorithm>
 
 #include "authoring/new_exercise.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/workbook.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
 
 namespace warpbook::cli {
 
 int author_new(const std::string& id) {
-    using namespace toolchain;
     // Outside any book, it starts one here.
-    const fs::path root = book_around().value_or(fs::current_path());
+    const fs::path root = book::book_around().value_or(fs::current_path());
     if (is_installed_book(root))
         throw Error(
             "This is the installed book. Go to a folder of your own, or make a copy with `warpbook init "
@@ -37,7 +36,7 @@ int author_new(const std::string& id) {
 }
 
 int author_test(const authoring::ProofOptions& options) {
-    return authoring::prove(toolchain::read_book(toolchain::book_root()), options);
+    return authoring::prove(book::read_book(book::book_root()), options);
 }
 
 }  // namespace warpbook::cli

@@ -1,20 +1,18 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/errors.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
 #include "cli/checking.hpp"
 #include "cli/report_file.hpp"
-#include "matrix_market/matrix_market.hpp"
-#include "report/bench_table.hpp"
-#include "report/text.hpp"
-#include "toolchain/ceilings.hpp"
+#include "formats/matrix_market/matrix_market.hpp"
+#include "judge/ceilings.hpp"
+#include "report/document/bench_table.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/parallel.hpp"
 
 namespace warpbook::cli {
 namespace {
-
-using namespace toolchain;
 
 // Reading a large matrix and working out its product on the CPU count towards a run's time.
 constexpr int seconds_with_a_matrix = 120;
@@ -43,13 +41,14 @@ std::vector<Exercise> exercises_to_time(const Workbook& workbook, const CheckOpt
 }
 
 bool is_timed(const Exercise& exercise) {
-    Arguments list_symbols{compilers().nm, "--undefined-only", "--demangle"};
+    Arguments list_symbols{toolchain::compilers().nm, "--undefined-only", "--demangle"};
     try {
-        for (const fs::path& object : compile_check(check_sources(exercise))) list_symbols.push_back(object);
+        for (const fs::path& object : judge::compile_check(judge::check_sources(exercise)))
+            list_symbols.push_back(object);
     } catch (const Error&) {
         return true;  // Its verdict will say why it does not compile.
     }
-    return report::contains(toolchain::run({.arguments = list_symbols}).output.text, "Benchmark::kernel");
+    return contains(run_process({.arguments = list_symbols}).output.text, "Benchmark::kernel");
 }
 
 // A check that never calls Benchmark::kernel would take a turn on the GPU for nothing.
@@ -86,9 +85,7 @@ std::vector<Entry> versions_of(const Exercise& exercise, const Workbook& workboo
 
 void require_timed_on(const std::string& file, const report::Result& result) {
     const std::string name = fs::path(file).filename();
-    const auto is_on_it = [&](const report::Timing& timing) {
-        return report::contains(timing.workload, name);
-    };
+    const auto is_on_it = [&](const report::Timing& timing) { return contains(timing.workload, name); };
     if (result.status == report::Status::passed && std::ranges::none_of(result.timings, is_on_it))
         throw Error(result.exercise + " takes no matrix, so those timings are not of " + file + ".");
 }
@@ -99,7 +96,7 @@ std::string command_for(const CheckOptions& options, const std::string& matrix) 
     if (options.solution) words.emplace_back("--solution");
     if (options.steps) words.emplace_back("--steps");
     if (!matrix.empty()) append(words, {"--matrix", matrix});
-    return report::joined(words, " ");
+    return joined(words, " ");
 }
 
 bool was_timed(const report::Result& result) {
@@ -153,7 +150,7 @@ void print_run(const report::BenchRun& run, const std::string& ceilings_problem)
     for (const report::Versions& versions : run.exercises) {
         if (versions.back().yardstick() != nullptr) continue;
         for (const report::Remark& remark : versions.back().result.remarks) {
-            if (report::contains(remark.text, "was not timed")) page.paragraph("Note: " + remark.text);
+            if (contains(remark.text, "was not timed")) page.paragraph("Note: " + remark.text);
         }
     }
     print(page);
@@ -163,7 +160,7 @@ void print_run(const report::BenchRun& run, const std::string& ceilings_problem)
 
 int bench(CheckOptions options, const std::string& matrix) {
     if (!options.json.empty()) start_json_report(options.json, report::check_json({}), {matrix});
-    const Workbook workbook(options.solution ? book_root() : working_copy());
+    const Workbook workbook(options.solution ? book::book_root() : working_copy());
     std::vector<Exercise> exercises = exercises_to_time(workbook, options);
     if (!matrix.empty()) offer_matrix(matrix, options);
     options.on = "gpu";
@@ -177,9 +174,9 @@ int bench(CheckOptions options, const std::string& matrix) {
         for (const Entry& entry : versions_of(exercise, workbook, options)) entries.push_back(entry);
     }
     // Not beside the compilers, whose use of the host's memory slows the link.
-    const Survey survey = [&] {
+    const judge::Survey survey = [&] {
         const Activity activity("Measuring the card's ceilings");
-        return survey_card(Workshop{}, checker.gpu());
+        return judge::survey_card(toolchain::Toolchain{}, checker.gpu());
     }();
 
     // The file is written after every result, so that a run that is cut short loses none of them.

@@ -1,24 +1,19 @@
 #include <algorithm>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/strings.hpp"
 #include "cli/checking.hpp"
 #include "cli/picture_offer.hpp"
 #include "cli/report_file.hpp"
-#include "report/text.hpp"
-#include "report/timings.hpp"
-#include "report/web/run_page.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
+#include "report/document/timings.hpp"
+#include "report/html/run_page.hpp"
 
 namespace warpbook::cli {
 namespace {
 
-using namespace toolchain;
 using report::Result;
 using report::Status;
-
-// What Meson takes for SKIP and ERROR.
-constexpr int meson_skip = 77;
-constexpr int meson_error = 99;
 
 std::int64_t count_of(Status status, const std::vector<Result>& results) {
     return std::ranges::count(results, status, &Result::status);
@@ -50,16 +45,15 @@ void print_summary(const std::vector<Result>& results, bool with_timings) {
     Words counts;
     for (const Status status : {Status::passed, Status::failed, Status::not_started, Status::not_judged}) {
         if (const std::int64_t count = count_of(status, results); count > 0) {
-            counts.push_back(std::to_string(count) + " " +
-                             report::replaced(std::string(name_of(status)), "-", " "));
+            counts.push_back(std::to_string(count) + " " + replaced(std::string(name_of(status)), "-", " "));
         }
     }
-    page.paragraph(report::joined(counts, ", ") + ".", report::Ink::bold);
+    page.paragraph(joined(counts, ", ") + ".", report::Ink::bold);
     print(page);
 }
 
 std::vector<Result> check_solutions(const CheckOptions& options) {
-    const Book book = read_book(book_root());
+    const book::Book book = book::read_book(book::book_root());
     std::vector<Entry> entries;
     for (const Exercise* exercise : book.find_all(options.exercises)) {
         if (!fs::exists(exercise->solution()))
@@ -76,7 +70,7 @@ std::vector<Result> check_file(const CheckOptions& options) {
     if (options.exercises.size() > 1)
         throw Error("--file judges a file as the answer to one exercise. Name only one.");
     if (stamp_of(options.file).empty()) throw Error("There is no file " + options.file + ".");
-    const Book book = read_book(book_root());
+    const book::Book book = book::read_book(book::book_root());
     const std::string wanted =
         options.exercises.empty() ? fs::path(options.file).stem().string() : options.exercises[0];
     return Checker(options, nullptr).check({{&book.find_one(wanted), options.file}});
@@ -120,7 +114,7 @@ std::vector<Result> check_next(const CheckOptions& options) {
 }
 
 void write_page(const std::string& path, const std::vector<Result>& results) {
-    const Book book = read_book(book_root());
+    const book::Book book = book::read_book(book::book_root());
     std::vector<report::PageEntry> entries;
     for (const Result& result : results) {
         const Exercise& exercise = book.find_one(result.exercise);

@@ -3,32 +3,31 @@
 #include <algorithm>
 #include <mutex>
 
-#include "report/verdict.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/parallel.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/parallel.hpp"
+#include "report/document/verdict.hpp"
 
 namespace warpbook::cli {
 namespace {
 
-using namespace toolchain;
 using report::Status;
 
-JudgeOptions judge_options(const CheckOptions& options) {
-    const Device device = options.on == "gpu"   ? Device::gpu
-                          : options.on == "sim" ? Device::simulator
-                                                : Device::automatic;
+judge::JudgeOptions judge_options(const CheckOptions& options) {
+    const judge::Device device = options.on == "gpu"   ? judge::Device::gpu
+                                 : options.on == "sim" ? judge::Device::simulator
+                                                       : judge::Device::automatic;
     return {.device = device,
             .cpu_seconds = options.time_limit,
             .compiles_ahead = usable_cores() > 1,
             .times_slow_answers = options.timing,
-            .sketches = options.html.has_value()};
+            .diagrams = options.html.has_value()};
 }
 
 }  // namespace
 
 Checker::Checker(const CheckOptions& options, Workbook* workbook)
-    : options_(options), workbook_(workbook), judge_(Workshop{}, judge_options(options)) {
+    : options_(options), workbook_(workbook), judge_(toolchain::Toolchain{}, judge_options(options)) {
     if (options.on != "gpu" || gpu().usable()) return;
     const std::string need = " needs a GPU that can be used. " + gpu().problem;
     throw Error(options.timing ? "Timing" + need + " `warpbook check` works without one."
@@ -42,26 +41,27 @@ std::vector<report::Result> Checker::check(const std::vector<Entry>& entries, co
                                                  : installation().writable_folder() / "output";
 
     std::mutex mutex;
-    std::vector<std::optional<Judgement>> judgements(entries.size());
+    std::vector<std::optional<judge::Judgement>> judgements(entries.size());
     std::vector<report::Result> results;
     for_each_in_parallel(entries.size(), [&](std::size_t index) {
         const auto& [exercise, file, is_starter] = entries[index];
         const std::string name = many ? "[" + std::to_string(index + 1) + "/" +
                                             std::to_string(entries.size()) + "] " + exercise->id()
                                       : exercise->id();
-        const Answer answer{.exercise = *exercise,
-                            .file = file,
-                            .name = shown(file),
-                            .output_folder = output,
-                            .may_be_starter = !options_.solution || is_starter,
-                            .on_stage = [&](const std::string& stage) { activity.set(name + ": " + stage); }};
-        Judgement judgement = judge_.judge(answer);
+        const judge::Answer answer{
+            .exercise = *exercise,
+            .file = file,
+            .name = shown(file),
+            .output_folder = output,
+            .may_be_starter = !options_.solution || is_starter,
+            .on_stage = [&](const std::string& stage) { activity.set(name + ": " + stage); }};
+        judge::Judgement judgement = judge_.judge(answer);
 
         const std::lock_guard lock(mutex);
         if (listener) listener(index, judgement.result);
         judgements[index] = std::move(judgement);
         while (results.size() < entries.size()) {
-            std::optional<Judgement>& next = judgements[results.size()];
+            std::optional<judge::Judgement>& next = judgements[results.size()];
             if (!next) break;
             report::Page page = page_for(Stream::out);
             write(page, *entries[results.size()].exercise, *next, many);
@@ -72,7 +72,8 @@ std::vector<report::Result> Checker::check(const std::vector<Entry>& entries, co
     return results;
 }
 
-void Checker::write(report::Page& page, const Exercise& exercise, Judgement& judgement, bool one_of_many) {
+void Checker::write(report::Page& page, const Exercise& exercise, judge::Judgement& judgement,
+                    bool one_of_many) {
     report::Result& result = judgement.result;
     const bool passed = result.status == Status::passed;
     if (workbook_ != nullptr && result.status != Status::not_judged) {

@@ -7,15 +7,15 @@
 
 #include "cli/commands.hpp"
 #include "cli/workbook.hpp"
-#include "report/page.hpp"
-#include "toolchain/judge.hpp"
+#include "judge/judge.hpp"
+#include "report/document/page.hpp"
 
 namespace warpbook::cli {
 
 // A file to judge as the answer to an exercise.
 struct Entry {
     const Exercise* exercise = nullptr;
-    toolchain::fs::path file{};
+    fs::path file{};
     bool is_starter = false;  // Among solutions.
 };
 
@@ -35,13 +35,12 @@ public:
     void advise(const Exercise& exercise, const report::Result& result) const;
 
 private:
-    void write(report::Page& page, const Exercise& exercise, toolchain::Judgement& judgement,
-               bool one_of_many);
+    void write(report::Page& page, const Exercise& exercise, judge::Judgement& judgement, bool one_of_many);
     std::string advice_for(const Exercise& exercise, const report::Result& result) const;
 
     CheckOptions options_;
     Workbook* workbook_;
-    toolchain::Judge judge_;
+    judge::Judge judge_;
 };
 
 // Prints the exercise's next hint, or all of them once they have been seen.

@@ -1,4 +1,4 @@
-// The subcommands of `warpbook`. Each returns the exit code, or throws toolchain::Error for exit code 2.
+// The subcommands of `warpbook`. Each returns the exit code, or throws Error for exit code 2.
 #pragma once
 
 #include <optional>
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "authoring/proof.hpp"
-#include "report/console.hpp"
-#include "toolchain/copy.hpp"
+#include "book/copy.hpp"
+#include "report/terminal/console.hpp"
 
 namespace warpbook::cli {
 
@@ -17,6 +17,10 @@ using report::say;
 using report::Stream;
 
 using Words = std::vector<std::string>;
+
+// The exit codes that Meson takes for SKIP and ERROR.
+inline constexpr int meson_skip = 77;
+inline constexpr int meson_error = 99;
 
 struct CheckOptions {
     Words exercises{};
@@ -38,7 +42,7 @@ int watch(const CheckOptions& options);
 int bench(CheckOptions options, const std::string& matrix);
 int run(const Words& words);
 int grade(const Words& words);
-int init(const std::string& folder, const toolchain::CopyOptions& options);
+int init(const std::string& folder, const book::CopyOptions& options);
 int author_new(const std::string& id);
 int author_test(const authoring::ProofOptions& options);
 int doctor();

@@ -1,21 +1,19 @@
 #include <algorithm>
 
+#include "base/errors.hpp"
+#include "base/strings.hpp"
+#include "book/book.hpp"
 #include "cli/commands.hpp"
 #include "cli/workbook.hpp"
-#include "report/text.hpp"
-#include "toolchain/book.hpp"
-#include "toolchain/errors.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::cli {
 namespace {
 
-using namespace toolchain;
-
 // Edits the list as text, so that its comments and layout stay.
 void rewrite(const Exercise& exercise, const std::string& fingerprint) {
     const std::string text = read_file(exercise.list()).value_or("");
-    const auto pieces = report::split(text, '\n');
+    const auto pieces = split(text, '\n');
     Words lines(pieces.begin(), pieces.end());
     const auto starting = [](const std::string& start) {
         return [start](const std::string& line) { return line.starts_with(start); };
@@ -35,20 +33,20 @@ void rewrite(const Exercise& exercise, const std::string& fingerprint) {
     } else {
         lines.insert(name + 1, entry);
     }
-    write_file(exercise.list(), report::joined(lines, "\n") + '\n');
+    write_file(exercise.list(), joined(lines, "\n") + '\n');
 }
 
 }  // namespace
 
 int fingerprint(const Words& exercises) {
-    const Book book = read_book(working_copy());
+    const book::Book book = book::read_book(working_copy());
     bool changed = false;
     for (const Exercise* exercise : book.find_all(exercises)) {
-        const std::optional<Source> starter = try_read_source(exercise->file());
+        const std::optional<toolchain::Source> starter = toolchain::try_read_source(exercise->file());
         if (!starter) throw Error("Cannot read a starter from " + shown(exercise->file()) + ".");
-        if (starter->fingerprint() == exercise->fingerprint) continue;
-        rewrite(*exercise, starter->fingerprint());
-        say(exercise->id() + ": " + starter->fingerprint());
+        if (book::fingerprint_of(starter->text) == exercise->fingerprint) continue;
+        rewrite(*exercise, book::fingerprint_of(starter->text));
+        say(exercise->id() + ": " + book::fingerprint_of(starter->text));
         changed = true;
     }
     if (!changed) say("The fingerprints are up to date.");

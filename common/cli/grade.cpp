@@ -1,9 +1,9 @@
 // `warpbook grade`: reads its command line.
 #include <CLI/CLI.hpp>
 
+#include "base/errors.hpp"
 #include "cli/commands.hpp"
 #include "grader/grade.hpp"
-#include "toolchain/errors.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -55,7 +55,7 @@ void add_marking_options(CLI::App& app, GradeOptions& options) {
 }
 
 [[noreturn]] void refuse(const std::string& mistake) {
-    throw toolchain::Error(mistake + "\nSee `warpbook grade --help`.");
+    throw Error(mistake + "\nSee `warpbook grade --help`.");
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 namespace warpbook::cli {
 
 void show_next_hint(Workbook& workbook, const Exercise& exercise) {
-    using toolchain::shown;
     const int total = static_cast<int>(exercise.hints.size());
     const int seen = workbook.hints_seen(exercise);
     const int last = std::min(seen + 1, total);
@@ -21,7 +20,7 @@ void show_next_hint(Workbook& workbook, const Exercise& exercise) {
     if (last < total) {
         page.paragraph("Ask again for the next hint.", report::Ink::faint);
     } else {
-        const bool has_solution = toolchain::fs::exists(exercise.solution());
+        const bool has_solution = fs::exists(exercise.solution());
         page.paragraph("There are no more hints. The lesson is " + shown(exercise.lesson()) +
                            (has_solution ? ", and the solution is " + shown(exercise.solution()) : "") + ".",
                        report::Ink::faint);

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "toolchain/interrupt.hpp"
+#include "base/interrupt.hpp"
 
 namespace warpbook::cli {
 
@@ -24,7 +24,7 @@ char Keyboard::wait(int milliseconds) const {
     pollfd input{is_present() ? STDIN_FILENO : -1, POLLIN, 0};
     char key = 0;
     const bool closed = ::poll(&input, 1, milliseconds) > 0 && ::read(STDIN_FILENO, &key, 1) != 1;
-    toolchain::throw_if_interrupted();
+    throw_if_interrupted();
     return closed ? 'q' : key;
 }
 

@@ -17,7 +17,7 @@ public:
 
     bool is_present() const { return before_.has_value(); }
 
-    // Returns 0 if no key came in time. Throws toolchain::Interrupted.
+    // Returns 0 if no key came in time. Throws Interrupted.
     char wait(int milliseconds) const;
 
 private:

@@ -1,6 +1,6 @@
+#include "base/strings.hpp"
 #include "cli/commands.hpp"
 #include "cli/workbook.hpp"
-#include "report/text.hpp"
 
 namespace warpbook::cli {
 namespace {

@@ -2,17 +2,16 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/examples.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/interrupt.hpp"
 
 namespace warpbook::cli {
 namespace {
 
 constexpr int could_not_judge = 2;
-constexpr int meson_error = 99;
 
 constexpr const char* id_help = "Exercises or chapters: 03-bounds-checks/ragged_tail, ragged_tail, 03";
 
@@ -62,7 +61,7 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
 
     CLI::App app("Warpbook: a CUDA workbook that checks your answers, with a GPU or without one.",
                  "warpbook");
-    app.set_version_flag("--version", "warpbook " + toolchain::installation().version);
+    app.set_version_flag("--version", "warpbook " + installation().version);
     app.require_subcommand(0, 1);
     int exit_code = 0;
     Words& ids = options.exercises;
@@ -122,7 +121,7 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
     app.add_subcommand("run", "Run any CUDA program in the simulator, and name its mistakes");
     app.add_subcommand("grade", "Grade a class's submissions");
     std::string folder;
-    toolchain::CopyOptions copy;
+    book::CopyOptions copy;
     CLI::App* copying = add("init", "Make a fresh copy of the book", [&] { return init(folder, copy); });
     copying->add_option("DIR", folder, "A new or empty folder")->required();
     copying->add_flag_callback(
@@ -141,8 +140,8 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
     } catch (const CLI::ParseError& error) {
         if (error.get_exit_code() == 0) return app.exit(error);
         const auto chosen = app.get_subcommands();
-        throw toolchain::Error(std::string(error.what()) + "\nSee `warpbook " +
-                               (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`.");
+        throw Error(std::string(error.what()) + "\nSee `warpbook " +
+                    (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`.");
     }
     return app.get_subcommands().empty() ? app.exit(CLI::CallForHelp()) : exit_code;
 }
@@ -152,17 +151,17 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
 
 int main(int argc, char** argv) {
     using namespace warpbook;
-    toolchain::catch_interrupts();
+    catch_interrupts();
     cli::CheckOptions options;
     try {
         return cli::dispatch(argc, argv, options);
-    } catch (const toolchain::Interrupted&) {
+    } catch (const Interrupted&) {
         const bool resumes = argc > 1 && std::string_view(argv[1]) == "grade";
-        if (toolchain::interrupt_signal() != SIGPIPE) {
+        if (interrupt_signal() != SIGPIPE) {
             report::say(resumes ? "\nInterrupted. The same command goes on from here." : "\nInterrupted.",
                         report::Stream::error);
         }
-        toolchain::die_of_interrupt();
+        die_of_interrupt();
     } catch (const std::exception& error) {
         report::say(std::string("warpbook: ") + error.what(), report::Stream::error);
         return options.meson ? cli::meson_error : cli::could_not_judge;

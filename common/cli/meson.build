@@ -5,10 +5,12 @@ cli_sources = files(
   'checking.cpp',
   'doctor.cpp',
   'fingerprint.cpp',
+  'grade.cpp',
   'hint.cpp',
   'init.cpp',
   'keyboard.cpp',
   'list.cpp',
+  'main.cpp',
   'picture_offer.cpp',
   'progress.cpp',
   'report_file.cpp',
@@ -17,12 +19,4 @@ cli_sources = files(
   'watch.cpp',
   'workbook.cpp',
 )
-cli_needs = [grader_dep, authoring_dep, fmt_dep, matrix_market_dep]
-cli_dep = declare_dependency(
-  link_with: static_library('cli', cli_sources, dependencies: cli_needs, override_options: in_one_piece),
-  dependencies: toolchain_dep,
-)
-
-# Only these read CLI11's large header.
-cli_main_sources = files('grade.cpp', 'main.cpp')
-pieces += cli_sources + cli_main_sources
+cli_needs = [grader_dep, authoring_dep, formats_dep, fmt_dep, cli11_dep]

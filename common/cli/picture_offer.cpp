@@ -3,22 +3,20 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "pictures/photo.hpp"
-#include "report/text.hpp"
-#include "toolchain/book.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/process.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/strings.hpp"
+#include "book/book.hpp"
+#include "formats/pictures/photo.hpp"
 
 namespace warpbook::cli {
 namespace {
 
-using namespace toolchain;
-
 constexpr int seconds_to_decode = 60;
 
 void require_taker_of_pictures(const CheckOptions& options) {
-    const Book book = read_book(book_root());
+    const book::Book book = book::read_book(book::book_root());
     Words named = options.exercises;
     if (named.empty() && !options.file.empty()) named = {fs::path(options.file).stem()};
     if (!named.empty() && std::ranges::any_of(book.find_all(named), &Exercise::takes_picture)) return;
@@ -26,7 +24,7 @@ void require_taker_of_pictures(const CheckOptions& options) {
     for (const Exercise& exercise : book.exercises) {
         if (exercise.takes_picture) takers.push_back(exercise.name);
     }
-    throw Error("With --picture, name an exercise that works on one: " + report::joined(takers, ", ") + ".");
+    throw Error("With --picture, name an exercise that works on one: " + joined(takers, ", ") + ".");
 }
 
 }  // namespace
@@ -41,8 +39,8 @@ std::optional<ScratchFolder> offer_picture(const CheckOptions& options) {
     ScratchFolder folder;
     const fs::path pixels = fs::absolute(folder.path() / "pixels.ppm");
     const Activity activity("Reading " + picture);
-    const Outcome outcome = toolchain::run({.arguments = {installation().picture_reader(), picture, pixels},
-                                            .limits = {.cpu_seconds = seconds_to_decode}});
+    const Outcome outcome = run_process({.arguments = {installation().picture_reader(), picture, pixels},
+                                         .limits = {.cpu_seconds = seconds_to_decode}});
     if (outcome.exit_code == 1) throw Error(picture + " " + outcome.output.text);
     if (outcome.exit_code != 0)
         throw Error(picture + " could not be decoded. Save it again with another program. " +

@@ -3,12 +3,12 @@
 
 #include <optional>
 
+#include "base/files.hpp"
 #include "cli/commands.hpp"
-#include "toolchain/files.hpp"
 
 namespace warpbook::cli {
 
 // Checks that run while the result lives get the picture, if there is one. Throws Error.
-[[nodiscard]] std::optional<toolchain::ScratchFolder> offer_picture(const CheckOptions& options);
+[[nodiscard]] std::optional<ScratchFolder> offer_picture(const CheckOptions& options);
 
 }  // namespace warpbook::cli

@@ -1,7 +1,7 @@
 #include "cli/progress.hpp"
 
-#include "report/text.hpp"
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -10,22 +10,22 @@ constexpr std::string_view first_line = "warpbook progress 1";
 
 }  // namespace
 
-Progress::Progress(toolchain::fs::path folder) : folder_(std::move(folder)) {
+Progress::Progress(fs::path folder) : folder_(std::move(folder)) {
     load();
 }
 
 void Progress::load() {
     values_.clear();
-    const std::string text = toolchain::read_file(folder_ / "progress").value_or("");
-    const auto lines = report::split(text, '\n');
+    const std::string text = read_file(folder_ / "progress").value_or("");
+    const auto lines = split(text, '\n');
     if (lines.empty()) return;
-    if (report::trimmed(lines.front()) != first_line) {
-        throw toolchain::Error(toolchain::shown(folder_ / "progress") +
-                               " is damaged, or comes from a newer Warpbook. Update Warpbook, or delete that "
-                               "file: your answers stay, and `make` checks them again.");
+    if (trimmed(lines.front()) != first_line) {
+        throw Error(shown(folder_ / "progress") +
+                    " is damaged, or comes from a newer Warpbook. Update Warpbook, or delete that "
+                    "file: your answers stay, and `make` checks them again.");
     }
     for (std::size_t index = 1; index < lines.size(); ++index) {
-        const std::string_view line = report::trimmed(lines[index]);
+        const std::string_view line = trimmed(lines[index]);
         const std::size_t space = line.find(' ', line.find(' ') + 1);
         if (space != std::string_view::npos)
             values_[std::string(line.substr(0, space))] = line.substr(space + 1);
@@ -39,7 +39,7 @@ std::string Progress::get(const std::string& field, const std::string& exercise)
 
 void Progress::set(const std::string& field, const std::string& exercise, const std::string& value) {
     if (get(field, exercise) == value) return;
-    const toolchain::Descriptor lock = toolchain::lock_file(folder_ / "lock");
+    const Descriptor lock = lock_file(folder_ / "lock");
     load();
     values_[field + " " + exercise] = value;
 
@@ -47,7 +47,7 @@ void Progress::set(const std::string& field, const std::string& exercise, const 
     for (const auto& [key, stored] : values_) {
         if (!stored.empty()) text.append(key).append(" ").append(stored).append("\n");
     }
-    toolchain::write_file(folder_ / "progress", text);
+    write_file(folder_ / "progress", text);
 }
 
 }  // namespace warpbook::cli

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "toolchain/files.hpp"
+#include "base/files.hpp"
 
 namespace warpbook::cli {
 
@@ -12,8 +12,8 @@ namespace warpbook::cli {
 // does not know are kept.
 class Progress {
 public:
-    // Throws toolchain::Error for a file that is not in this format, rather than overwrite it later.
-    explicit Progress(toolchain::fs::path folder);
+    // Throws Error for a file that is not in this format, rather than overwrite it later.
+    explicit Progress(fs::path folder);
 
     // Empty if it is not set.
     std::string get(const std::string& field, const std::string& exercise) const;
@@ -24,7 +24,7 @@ public:
 private:
     void load();
 
-    toolchain::fs::path folder_;
+    fs::path folder_;
     std::map<std::string, std::string> values_;  // By "FIELD EXERCISE".
 };
 

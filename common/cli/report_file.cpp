@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cctype>
 
-#include "report/web/run_page.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/files.hpp"
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "report/html/run_page.hpp"
 
 namespace warpbook::cli {
 namespace {
-
-using namespace toolchain;
 
 // Links are followed, as a write would follow them.
 fs::path real_path(const fs::path& path) {

@@ -1,15 +1,13 @@
+#include "base/errors.hpp"
+#include "book/starter.hpp"
 #include "cli/commands.hpp"
 #include "cli/workbook.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/starter.hpp"
 
 namespace warpbook::cli {
 namespace {
 
-using namespace toolchain;
-
 std::string starter_of(const Workbook& workbook, const Exercise& exercise) {
-    if (const std::optional<std::string> starter = find_starter(exercise)) return *starter;
+    if (const std::optional<std::string> starter = book::find_starter(exercise)) return *starter;
     throw Error("The starter of " + exercise.id() + " is neither in git's history nor in " +
                 shown(workbook.state_folder()) + ". Nothing was changed. Take " + shown(exercise.file()) +
                 " from a fresh copy of Warpbook.");

@@ -1,18 +1,16 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
 #include "cli/commands.hpp"
 #include "cli/examples.hpp"
 #include "cli/report_file.hpp"
-#include "report/verdict.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/program.hpp"
+#include "judge/program.hpp"
+#include "report/document/verdict.hpp"
 
 namespace warpbook::cli {
 namespace {
-
-using namespace toolchain;
 
 constexpr const char* help =
     "Runs any CUDA program that has its own main() in the simulator, and names its mistakes.\n"
@@ -61,13 +59,13 @@ int run(const Words& words) {
     const std::optional<std::string> json = take_option(own, "--json");
     if (json) start_json_report(*json, report::run_json({}));
 
-    ProgramRun program{.arguments = {separator + (separator != words.end() ? 1 : 0), words.end()}};
+    judge::ProgramRun program{.arguments = {separator + (separator != words.end() ? 1 : 0), words.end()}};
     if (const auto limit = take_option(own, "--time-limit")) program.cpu_seconds = seconds_in(*limit);
-    program.build = parse_nvcc_arguments(own);
+    program.build = toolchain::parse_nvcc_arguments(own);
 
     std::optional<Activity> activity(std::in_place, "Compiling " + program.build.files.front().name);
     program.on_start = [&] { activity.reset(); };
-    const report::Result result = run_program(Workshop{}, program);
+    const report::Result result = judge::run_program(toolchain::Toolchain{}, program);
     activity.reset();
 
     if (json) write_file(*json, report::run_json(result));

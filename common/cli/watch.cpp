@@ -2,23 +2,21 @@
 
 #include <cstdio>
 
+#include "base/interrupt.hpp"
+#include "base/task.hpp"
 #include "cli/checking.hpp"
 #include "cli/keyboard.hpp"
 #include "cli/picture_offer.hpp"
-#include "toolchain/interrupt.hpp"
-#include "toolchain/task.hpp"
 
 namespace warpbook::cli {
 namespace {
-
-using namespace toolchain;
 
 constexpr int poll_milliseconds = 100;
 
 // Notices saves by looking at files by name, which needs no file events and survives a save by rename.
 class Saves {
 public:
-    explicit Saves(const Book& book) : book_(book) {
+    explicit Saves(const book::Book& book) : book_(book) {
         for (const Exercise& exercise : book.exercises) stamps_.push_back(stamp_of(exercise.file()));
     }
 
@@ -62,7 +60,7 @@ private:
         return &exercise;
     }
 
-    const Book& book_;
+    const book::Book& book_;
     std::vector<std::string> stamps_;
     const Exercise* current_ = nullptr;
     std::optional<std::string> content_;
@@ -125,8 +123,8 @@ private:
         }
         if (current_ == nullptr) return;
         // Nobody asks for the result: if that check does not compile, its verdict will say so.
-        next_check_.emplace([sources = check_sources(*current_)](const std::stop_token& stop) {
-            return compile_check(sources, stop);
+        next_check_.emplace([sources = judge::check_sources(*current_)](const std::stop_token& stop) {
+            return judge::compile_check(sources, stop);
         });
         report::Page page = page_for(Stream::out);
         page.whole_line({});
@@ -143,7 +141,7 @@ private:
     Saves saves_;
     Keyboard keyboard_;
     const Exercise* current_ = nullptr;
-    std::optional<Task<CompiledCheck>> next_check_;  // Compiled while the learner reads and types.
+    std::optional<Task<judge::CompiledCheck>> next_check_;  // Compiled while the learner reads and types.
 };
 
 }  // namespace

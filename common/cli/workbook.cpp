@@ -3,31 +3,29 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "toolchain/checks.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "book/starter.hpp"
+#include "judge/checks.hpp"
 #include "toolchain/source.hpp"
-#include "toolchain/starter.hpp"
 
 namespace warpbook::cli {
 
-using namespace toolchain;
-
 fs::path working_copy() {
-    fs::path root = book_root();
+    fs::path root = book::book_root();
     if (!is_installed_book(root)) return root;
     throw Error(
         "This folder is not in a working copy of the book. Go to yours, or make one with `warpbook init "
         "DIR`.");
 }
 
-Workbook::Workbook(const fs::path& root) : book_(read_book(root)), progress_(state_folder()) {
+Workbook::Workbook(const fs::path& root) : book_(book::read_book(root)), progress_(state_folder()) {
     for (const Exercise& exercise : book_.exercises) {
-        if (!stamp_of(starter_copy(exercise)).empty()) continue;
-        const std::optional<Source> source = try_read_source(exercise.file());
-        if (!source || source->fingerprint() != exercise.fingerprint) continue;
+        if (!stamp_of(book::starter_copy(exercise)).empty()) continue;
+        const std::optional<toolchain::Source> source = toolchain::try_read_source(exercise.file());
+        if (!source || book::fingerprint_of(source->text) != exercise.fingerprint) continue;
         try {
-            write_file(starter_copy(exercise), source->text);
+            write_file(book::starter_copy(exercise), source->text);
         } catch (const Error&) {
             return;  // A book that cannot be written to can still be read and checked.
         }
@@ -35,16 +33,16 @@ Workbook::Workbook(const fs::path& root) : book_(read_book(root)), progress_(sta
 }
 
 Standing Workbook::standing(const Exercise& exercise) const {
-    const std::optional<Source> source = try_read_source(exercise.file());
+    const std::optional<toolchain::Source> source = toolchain::try_read_source(exercise.file());
     if (!source) return Standing::in_progress;
-    const std::string fingerprint = source->fingerprint();
+    const std::string fingerprint = book::fingerprint_of(source->text);
     if (fingerprint == exercise.fingerprint) return Standing::untouched;
     return fingerprint == progress_.get("passed", exercise.id()) ? Standing::done : Standing::in_progress;
 }
 
 bool Workbook::awaits_recheck(const Exercise& exercise) const {
     return standing(exercise) == Standing::done &&
-           progress_.get("checked", exercise.id()) != check_edition(exercise);
+           progress_.get("checked", exercise.id()) != judge::check_edition(exercise);
 }
 
 const Exercise* Workbook::next_unfinished(const Exercise* after) const {
@@ -68,7 +66,7 @@ std::string Workbook::record(const Exercise& exercise, const std::string& finger
         // Another text's pass stays on record, so that undoing an experiment brings it back.
         if (passed || progress_.get("passed", exercise.id()) == fingerprint) {
             progress_.set("passed", exercise.id(), passed ? fingerprint : "");
-            progress_.set("checked", exercise.id(), passed ? check_edition(exercise) : "");
+            progress_.set("checked", exercise.id(), passed ? judge::check_edition(exercise) : "");
         }
         return "";
     } catch (const Error& error) {
@@ -86,7 +84,7 @@ void Workbook::set_hints_seen(const Exercise& exercise, int count) {
 }
 
 std::string goal_line(const std::string& subcommand) {
-    if (installation().is_installed || book_root() != installation().source_root)
+    if (installation().is_installed || book::book_root() != installation().source_root)
         return command_line(subcommand);
     return subcommand == "check" ? "`make`" : "`make " + subcommand + "`";
 }

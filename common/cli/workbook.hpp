@@ -3,24 +3,24 @@
 
 #include <string>
 
+#include "book/book.hpp"
 #include "cli/progress.hpp"
-#include "toolchain/book.hpp"
 
 namespace warpbook::cli {
 
-using toolchain::Exercise;
+using book::Exercise;
 
 enum class Standing { untouched, in_progress, done };
 
 // The book that the learner works in. Throws Error if that would be the installed one.
-toolchain::fs::path working_copy();
+fs::path working_copy();
 
 class Workbook {
 public:
     // Also keeps a copy of each starter that is still untouched, for `reset`.
-    explicit Workbook(const toolchain::fs::path& root = working_copy());
+    explicit Workbook(const fs::path& root = working_copy());
 
-    const toolchain::Book& book() const { return book_; }
+    const book::Book& book() const { return book_; }
 
     // Done means that the file holds the very text that last passed.
     Standing standing(const Exercise& exercise) const;
@@ -40,10 +40,10 @@ public:
     int hints_seen(const Exercise& exercise) const;
     void set_hints_seen(const Exercise& exercise, int count);
 
-    toolchain::fs::path state_folder() const { return book_.root / ".warpbook"; }
+    fs::path state_folder() const { return book_.root / ".warpbook"; }
 
 private:
-    toolchain::Book book_;
+    book::Book book_;
     Progress progress_;
 };
 

@@ -6,17 +6,15 @@
 #include <array>
 #include <map>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/words.hpp"
 #include "grader/judging/marking.hpp"
 #include "grader/outputs/bundle.hpp"
-#include "report/console.hpp"
-#include "report/words.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
+#include "report/terminal/console.hpp"
 
 namespace warpbook::grader {
 namespace {
-
-using toolchain::Error;
 
 Exercises exercises_of(const Rubric& rubric) {
     Exercises exercises;
@@ -30,11 +28,10 @@ void build(const Exercises& exercises) {
 }
 
 // A student may hand in a whole book, whose checks must never be the ones that judge.
-toolchain::Book instructors_book(const fs::path& submissions) {
-    const fs::path uploads = toolchain::tidied(fs::weakly_canonical(fs::absolute(submissions)));
+book::Book instructors_book(const fs::path& submissions) {
+    const fs::path uploads = tidied(fs::weakly_canonical(fs::absolute(submissions)));
     const fs::path here = fs::current_path();
-    return toolchain::read_book(
-        toolchain::book_root(toolchain::lies_in(here, uploads) ? uploads.parent_path() : here));
+    return book::read_book(book::book_root(lies_in(here, uploads) ? uploads.parent_path() : here));
 }
 
 bool needs_gpu(const GradeOptions& options, const Rubric& rubric) {
@@ -58,7 +55,7 @@ bool chooses_gpu(const GradeOptions& options, const Rubric& rubric, std::vector<
     return gpu.usable();
 }
 
-Terms terms_for(const GradeOptions& options, const Rubric& rubric, const toolchain::Book& book,
+Terms terms_for(const GradeOptions& options, const Rubric& rubric, const book::Book& book,
                 std::vector<std::string>& notes) {
     Terms terms{.seed = rubric.seed,
                 .on_gpu = chooses_gpu(options, rubric, notes),
@@ -67,7 +64,7 @@ Terms terms_for(const GradeOptions& options, const Rubric& rubric, const toolcha
                 .confinement = {.confines = !options.unconfined, .memory_mib = options.memory_limit}};
     if (options.unconfined) notes.emplace_back("Students' code ran unconfined.");
     for (const fs::path& folder : options.tools) terms.confinement.tools.push_back(fs::absolute(folder));
-    const toolchain::Installation& tools = toolchain::installation();
+    const Installation& tools = installation();
     for (const fs::path& path : {book.root, tools.source_root, tools.build_root, options.submissions,
                                  options.rubric, options.output.folder, options.output.gradebook}) {
         if (!path.empty()) terms.confinement.hidden.push_back(fs::absolute(path));
@@ -87,13 +84,12 @@ Intake read_download(const GradeOptions& options, const Matcher& matcher, const 
 void announce(const Intake& intake, const Marking& marking, const Terms& terms) {
     constexpr std::array<const char*, 5> sources{"", " from Canvas", " from Moodle", " from Blackboard",
                                                  " from Gradescope"};
-    std::string text =
-        fmt::format("{}{}: {} to judge {}", report::counted(std::ssize(intake.uploads), "upload"),
-                    sources.at(static_cast<std::size_t>(intake.platform)),
-                    report::counted(static_cast<std::int64_t>(marking.pending()), "answer"),
-                    terms.on_gpu ? "on the GPU" : "in the simulator");
+    std::string text = fmt::format("{}{}: {} to judge {}", counted(std::ssize(intake.uploads), "upload"),
+                                   sources.at(static_cast<std::size_t>(intake.platform)),
+                                   counted(static_cast<std::int64_t>(marking.pending()), "answer"),
+                                   terms.on_gpu ? "on the GPU" : "in the simulator");
     if (marking.settled() > 0)
-        text += ", " + report::grouped(static_cast<std::int64_t>(marking.settled())) + " judged before";
+        text += ", " + grouped(static_cast<std::int64_t>(marking.settled())) + " judged before";
     report::say(text + ".", report::Stream::error);
 }
 
@@ -112,13 +108,13 @@ void write_students(const Marking& marking, Outputs& outputs) {
     const auto& [reason, count] =
         *std::ranges::max_element(reasons, {}, &decltype(reasons)::value_type::second);
     outputs.note(fmt::format("Why {} went unjudged: {}\nThe same command tries again.",
-                             report::counted(count, "answer"), reason));
+                             counted(count, "answer"), reason));
 }
 
 }  // namespace
 
 int grade(const GradeOptions& options) {
-    const toolchain::Book book = instructors_book(options.submissions);
+    const book::Book book = instructors_book(options.submissions);
     const Rubric rubric = read_rubric(options.rubric, book, options.only);
     const Exercises exercises = exercises_of(rubric);
     std::error_code ignored;
@@ -130,7 +126,7 @@ int grade(const GradeOptions& options) {
     const Terms terms = terms_for(options, rubric, book, notes);
 
     const Store store(options.output.folder);
-    const toolchain::Descriptor claim = store.claim();
+    const Descriptor claim = store.claim();
     wait_for_earlier_job(store);
     fs::remove_all(store.scratch(), ignored);
 
@@ -151,14 +147,13 @@ int grade(const GradeOptions& options) {
 }
 
 int prepare(const GradeOptions& options) {
-    const Rubric rubric =
-        read_rubric(options.rubric, toolchain::read_book(toolchain::book_root()), options.only);
+    const Rubric rubric = read_rubric(options.rubric, book::read_book(book::book_root()), options.only);
     build(exercises_of(rubric));
     return 0;
 }
 
 int bundle(const GradeOptions& options) {
-    const toolchain::Book book = toolchain::read_book(toolchain::book_root());
+    const book::Book book = book::read_book(book::book_root());
     report::say(write_gradescope_bundle(options.output.folder, book,
                                         read_rubric(options.rubric, book, options.only)));
     return 0;

@@ -22,10 +22,10 @@ struct GradeOptions {
     bool unconfined = false;
     std::vector<fs::path> tools{};
     bool slurm = false;
-    toolchain::Arguments sbatch{};
+    Arguments sbatch{};
 };
 
-// Each returns the exit code, or throws toolchain::Error.
+// Each returns the exit code, or throws Error.
 int grade(const GradeOptions& options);
 int prepare(const GradeOptions& options);
 int bundle(const GradeOptions& options);

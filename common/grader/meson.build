@@ -32,41 +32,5 @@ grader_sources = files(
   'scoring/score.cpp',
   'scoring/user_file.cpp',
 )
-pieces += grader_sources
-grader_needs = [toolchain_dep, archive_dep, fmt_dep]
-grader_dep = declare_dependency(
-  link_with: static_library(
-    'grader',
-    grader_sources,
-    dependencies: [grader_needs, json_dep, toml_dep],
-    override_options: in_one_piece,
-  ),
-  dependencies: grader_needs,
-)
-
-outputs_test_sources = files('outputs/tests/gradebook_test.cpp', 'outputs/tests/outputs_test.cpp')
-pieces += outputs_test_sources
-test(
-  'grader/outputs',
-  executable(
-    'outputs_tests',
-    outputs_test_sources,
-    dependencies: [grader_dep, json_dep, test_main_dep],
-    kwargs: on_demand_in_one_piece,
-  ),
-  suite: 'unit',
-)
-
-sample_class = executable(
-  'sample-class',
-  'outputs/tests/sample_class.cpp',
-  dependencies: grader_dep,
-  kwargs: on_demand,
-)
-test('grader/page', bash, args: [files('outputs/tests/page_test.sh'), sample_class], protocol: 'tap', suite: 'slow', timeout: 300)
-
-test(
-  'grader/scoring',
-  executable('scoring_tests', 'scoring/tests/scoring_test.cpp', dependencies: [grader_dep, test_main_dep], kwargs: on_demand),
-  suite: 'unit',
-)
+grader_lib = static_library('grader', grader_sources, dependencies: [judge_dep, archive_dep, fmt_dep, json_dep, toml_dep])
+grader_dep = declare_dependency(link_with: grader_lib, dependencies: [judge_dep, archive_dep, fmt_dep])

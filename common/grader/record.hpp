@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "report/result.hpp"
+#include "report/record/result.hpp"
 
 namespace warpbook::grader {
 

@@ -20,7 +20,7 @@
 #include <string_view>
 
 #include "harness/cases.hpp"
-#include "harness/work.hpp"
+#include "harness/session/work.hpp"
 
 namespace warpbook::harness {
 

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/element.hpp"
+#include "harness/buffers/element.hpp"
 #include "harness/extent.hpp"
 #include "harness/values.hpp"
 

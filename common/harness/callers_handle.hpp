@@ -4,7 +4,7 @@
 #include <cublas_v2.h>
 
 #include "harness/harness.hpp"
-#include "harness/session.hpp"
+#include "harness/session/session.hpp"
 
 namespace blas {
 
@@ -42,7 +42,7 @@ inline Observation observe_borrower(Work answer) {
                          "one that you were given.",
                          call.where);
         } else if (call.function == "cublasDestroy" && --own_handles < 0) {
-            Session::current().fail({.kind = Kind::api_misuse,
+            Session::current().fail({.cause = Kind::api_misuse,
                                      .title = "The caller's handle was destroyed",
                                      .where = call.where,
                                      .message =

@@ -5,10 +5,10 @@
 
 #include <string>
 
-#include "harness/device.hpp"
 #include "harness/harness.hpp"
+#include "harness/session/device.hpp"
 #include "harness/stream_rules.hpp"
-#include "simulator/probe.hpp"
+#include "simulator/interface/probe.hpp"
 
 namespace warpbook::harness {
 

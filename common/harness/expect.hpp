@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "harness/buffers.hpp"
-#include "harness/element.hpp"
+#include "harness/buffers/element.hpp"
 #include "harness/tolerance.hpp"
 
 namespace warpbook::harness {

@@ -5,7 +5,8 @@
 set -euo pipefail
 common=$(realpath --relative-to . "$(dirname "$0")/..")
 doctest=$("${@:3}" -x c++ -fsyntax-only -H - <<<'#include <doctest/doctest.h>' 2>&1 | sed -n 's/^\. //p')
-files=("$common"/{harness,matrix_market,pictures,report,simulator}/*.hpp "$common/harness/octave_bridge.cpp")
+files=("$common"/{base,formats/*,harness,report/record,simulator/interface}/*.hpp)
+files+=("$common"/harness/{buffers,compare,rules,session,timing}/*.hpp "$common/harness/session/octave_bridge.cpp")
 for file in "${files[@]}"; do install -D -m 644 "$file" "include/${file#"$common"/}"; done
 install -D -m 644 "$doctest" include/doctest/doctest.h
 echo "$1:" "${files[@]// /\\ }" "${doctest// /\\ }" >"$2"

@@ -1,85 +1,57 @@
-# A first verdict waits for all of this to compile. So each library is compiled in one piece, and only the code
-# that touches every element is optimised.
-harness_loops_sources = files(
-  'comparison.cpp',
-  'png.cpp',
-  'tolerance.cpp',
-  'values.cpp',
-)
+# These go through every element of a buffer.
 harness_loops = static_library(
   'harness_loops',
-  harness_loops_sources,
-  include_directories: common_include,
+  files('buffers/png.cpp', 'buffers/values.cpp', 'compare/comparison.cpp', 'compare/tolerance.cpp'),
+  dependencies: common_dep,
   pic: true,
-  override_options: in_one_piece + ['optimization=2'],
+  override_options: optimised,
 )
-
-harness_core_sources = files(
-  'activity_facts.cpp',
-  'allocation.cpp',
-  'benchmark.cpp',
-  'buffers.cpp',
-  'cases.cpp',
-  'counters.cpp',
-  'device.cpp',
-  'expect.cpp',
-  'explain_gaps.cpp',
-  'explain_pattern.cpp',
-  'explanation.cpp',
-  'library_rules.cpp',
-  'memory_rules.cpp',
-  'naming.cpp',
-  'overlap_rules.cpp',
-  'own_picture.cpp',
-  'picture_file.cpp',
-  'process.cpp',
-  'rules.cpp',
-  'schedule.cpp',
-  'session.cpp',
-  'sketchbook.cpp',
-  'step_order.cpp',
-  'stopwatch.cpp',
-  'storage.cpp',
-  'stream_rules.cpp',
-  'text.cpp',
+harness_sources = files(
+  'buffers/allocation.cpp',
+  'buffers/buffers.cpp',
+  'buffers/cases.cpp',
+  'buffers/own_picture.cpp',
+  'buffers/picture_file.cpp',
+  'buffers/storage.cpp',
+  'compare/expect.cpp',
+  'compare/explain_gaps.cpp',
+  'compare/explain_pattern.cpp',
+  'compare/explanation.cpp',
+  'compare/naming.cpp',
+  'rules/activity_facts.cpp',
+  'rules/counters.cpp',
+  'rules/library_rules.cpp',
+  'rules/memory_rules.cpp',
+  'rules/overlap_rules.cpp',
+  'rules/rules.cpp',
+  'rules/schedule.cpp',
+  'rules/step_order.cpp',
+  'rules/stream_rules.cpp',
+  'session/device.cpp',
+  'session/diagram_collector.cpp',
+  'session/process.cpp',
+  'session/session.cpp',
+  'session/text.cpp',
+  'timing/benchmark.cpp',
+  'timing/stopwatch.cpp',
 )
-harness_core = static_library(
-  'harness_core',
-  harness_core_sources,
-  include_directories: common_include,
-  dependencies: cuda_dep,
-  pic: true,
-  override_options: in_one_piece,
-)
-pieces += harness_loops_sources + harness_core_sources
+harness_core = static_library('harness_core', harness_sources, dependencies: [common_dep, cuda_dep], pic: true)
 
 harness_dep = declare_dependency(
-  link_whole: [harness_loops, harness_core, photo_lib, matrix_market_lib],  # Of an inline function, the linker keeps the first copy.
-  dependencies: [report_dep, cuda_dep, doctest_dep, threads_dep, dl_dep],
+  link_whole: [harness_loops, harness_core, formats_lib],  # Of an inline function, the linker keeps the first copy.
+  dependencies: [channel_dep, cuda_dep, doctest_dep, threads_dep, dl_dep],
 )
 
 # The library's CUDA symbols stay undefined until a check is linked, with the simulator or with NVIDIA's runtime.
-harness_main_sources = files('doctest.cpp', 'main.cpp')
+harness_main_sources = files('session/doctest.cpp', 'session/main.cpp')
 harness_linkage = {
   'dependencies': harness_dep,
   # Otherwise an answer's instrumented copies of inline functions would replace this one's.
   'link_args': ['-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'],
   'link_depends': files('exports.map'),
-  'override_options': ['optimization=0', 'b_lundef=false'],
+  'override_options': ['b_lundef=false'],
 }
 
 doctest_folder = doctest_dep.get_variable(pkgconfig: 'includedir', default_value: '')
 gather_headers = [bash, files('gather_headers.sh'), '@OUTPUT@', '@DEPFILE@', cpp.cmd_array()]
 gather_headers += doctest_folder in ['', '/usr/include'] ? [] : ['-isystem', doctest_folder]
-
-# The tool compiles these when it runs, so they are here for editors and linters.
-pieces += files('card/ceilings.cpp')
-if octave_flags.length() > 0
-  static_library(
-    'octave_bridge_by_file',
-    'octave_bridge.cpp',
-    include_directories: common_include,
-    cpp_args: octave_flags,
-    build_by_default: false,
-  )
-endif

@@ -3,9 +3,9 @@
 
 #include <string_view>
 
+#include "formats/pictures/photo.hpp"
+#include "harness/buffers/element.hpp"
 #include "harness/cases.hpp"
-#include "harness/element.hpp"
-#include "pictures/photo.hpp"
 
 namespace warpbook::harness {
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "harness/element.hpp"
+#include "harness/buffers/element.hpp"
 #include "harness/extent.hpp"
 
 namespace warpbook::harness {

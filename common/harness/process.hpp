@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "harness/work.hpp"
-#include "report/finding.hpp"
+#include "harness/session/work.hpp"
+#include "report/record/finding.hpp"
 
 namespace warpbook::harness {
 

@@ -9,9 +9,9 @@
 #include <string_view>
 
 #include "harness/buffers.hpp"
-#include "harness/work.hpp"
-#include "report/finding.hpp"
-#include "simulator/activity.hpp"
+#include "harness/session/work.hpp"
+#include "report/record/finding.hpp"
+#include "simulator/interface/activity.hpp"
 
 namespace warpbook::harness {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/element.hpp"
+#include "harness/buffers/element.hpp"
 
 namespace warpbook::harness {
 

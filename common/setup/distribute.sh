@@ -8,7 +8,7 @@ release() { build/warpbook --version | cut -d ' ' -f 2; }
 copy_tool() {
     copy_book "$1"
     mkdir "$1/build"
-    cp -r build/{warpbook,warpbook-{gpu-probe,picture,warden},libwarpbook_*.so,include} "$1/build"
+    cp -r build/{warpbook,warpbook-{gpu-probe,picture,resource-monitor},libwarpbook_*.so,include} "$1/build"
 }
 
 # An earlier installation is replaced, but not with somebody's work in it.

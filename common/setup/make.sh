@@ -50,7 +50,7 @@ case ${1:-next} in
         ;;
     book)
         environment=''; exclusively provide mdbook '>=0.5,<0.6'
-        bash common/site/build.sh build/book
+        bash common/authoring/site/build.sh build/book
         echo "Open this file in a browser: $root/build/book/index.html"
         ;;
     octave | bubblewrap) prepare; exclusively provide "$1"; echo "$1 is installed." ;;

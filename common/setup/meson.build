@@ -61,7 +61,8 @@ json_dep = found['nlohmann_json']
 cli11_dep = found['CLI11']
 toml_dep = found['tomlplusplus']
 archive_dep = found['libarchive']
-image_deps = [found['libpng'], found['libjpeg']]
+png_dep = found['libpng']
+jpeg_dep = found['libjpeg']
 threads_dep = dependency('threads')
 iconv_dep = dependency('iconv')  # conda's is a library of its own, whose header hides glibc's.
 dl_dep = cpp.find_library('dl', required: false)
@@ -92,8 +93,3 @@ configure_file(
 foreach header : ['texture_fetch_functions.h', 'curand_mtgp32_kernel.h']
   configure_file(output: header, configuration: configuration_data())
 endforeach
-
-foreach topic, suite : {'toolkit': 'unit', 'install': 'slow', 'build': 'slow', 'prefix': 'slow'}
-  test('setup/' + topic, bash, args: files('tests' / topic + '_test.sh'), suite: suite, timeout: 300)
-endforeach
-test('setup/update', bash, args: files('tests/update_test.sh'), protocol: 'tap', suite: 'unit')

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <chrono>
 
-#include "report/text.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/errors.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -20,7 +20,7 @@ std::string checksum(std::string_view bytes) {
 }
 
 // The first line of an entry's record. The compiler's log follows.
-std::string seal_of(std::string_view object, std::string_view log) {
+std::string checksum_of(std::string_view object, std::string_view log) {
     return checksum(object) + ' ' + checksum(log) + '\n';
 }
 
@@ -70,12 +70,12 @@ fs::path ObjectCache::entry(const std::string& state, const char* extension) con
 std::optional<CachedObject> ObjectCache::find() const {
     const std::optional<std::string> list = read_file(entry("", ".headers"));
     if (!list) return std::nullopt;
-    const auto lines = report::split(*list, '\n');
+    const auto lines = split(*list, '\n');
     const std::string state = state_of({lines.begin(), lines.end()});
 
     const std::string record = read_file(entry(state, ".log")).value_or("");
     const std::string log = record.substr(record.find('\n') + 1);
-    if (record != seal_of(read_file(entry(state, ".o")).value_or(""), log) + log) return std::nullopt;
+    if (record != checksum_of(read_file(entry(state, ".o")).value_or(""), log) + log) return std::nullopt;
     for (const fs::path& file : {entry("", ".headers"), entry(state, ".log"), entry(state, ".o")}) {
         std::error_code error;
         fs::last_write_time(file, fs::file_time_type::clock::now(), error);
@@ -106,8 +106,8 @@ CachedObject ObjectCache::store(const fs::path& object, const std::string& log,
 
     put(entry(state, ".o"), *content);
     if (settled) {
-        put(entry(state, ".log"), seal_of(*content, log) + log);
-        put(entry("", ".headers"), report::joined(headers, "\n"));
+        put(entry(state, ".log"), checksum_of(*content, log) + log);
+        put(entry("", ".headers"), joined(headers, "\n"));
     }
     // Listing the folder takes a while, and one time in sixteen is often enough.
     if (key_.ends_with('0')) prune(folder_);

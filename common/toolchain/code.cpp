@@ -5,13 +5,11 @@
 #include <cctype>
 #include <cstdio>
 
-#include "report/text.hpp"
-#include "report/unicode.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
 
 namespace warpbook::toolchain {
 namespace {
-
-using report::nowhere;
 
 struct Lookalike {
     char32_t first;
@@ -98,14 +96,14 @@ bool may_have_device_lambda(const Source& source) {
     std::string code = code_of(source.text);
     std::erase_if(code, [](unsigned char letter) { return std::isspace(letter) != 0; });
     return std::ranges::any_of(std::array{"]__device__", "]__host__", ")__device__", ")__host__"},
-                               [&](const char* sign) { return report::contains(code, sign); });
+                               [&](const char* sign) { return contains(code, sign); });
 }
 
 std::optional<report::Finding> find_stray_character(const Source& source) {
     const std::string code = code_of(source.text);
     for (std::size_t at = 0; at < code.size(); ++at) {
         if (static_cast<unsigned char>(code[at]) < 0xC0) continue;
-        const report::Character character = report::first_character(std::string_view(code).substr(at));
+        const Character character = first_character(std::string_view(code).substr(at));
         const auto* const stray = std::ranges::find_if(lookalikes, [&](const Lookalike& lookalike) {
             return character.code >= lookalike.first && character.code <= lookalike.last;
         });
@@ -114,11 +112,10 @@ std::optional<report::Finding> find_stray_character(const Source& source) {
         std::array<char, 16> number{};
         std::snprintf(number.data(), number.size(), "U+%04X", static_cast<unsigned>(character.code));
         const std::size_t line_start = code.rfind('\n', at) + 1;
-        const int column =
-            1 + report::columns_of(std::string_view(source.text).substr(line_start, at - line_start));
+        const int column = 1 + columns_of(std::string_view(source.text).substr(line_start, at - line_start));
         const bool visible = stray->remedy != plain_space && stray->remedy != delete_it;
         return report::Finding{
-            .kind = report::Kind::compile_error,
+            .cause = report::Kind::compile_error,
             .title = "A " + std::string(stray->name) + " in the code",
             .where = {source.name, line_at(code, at)},
             .message = "Column " + std::to_string(column) + " holds a " + stray->name + " (" +

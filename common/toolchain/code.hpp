@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/finding.hpp"
+#include "report/record/finding.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::toolchain {

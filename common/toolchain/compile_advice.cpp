@@ -4,14 +4,11 @@
 #include <cctype>
 #include <iterator>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
 #include "toolchain/code.hpp"
 
 namespace warpbook::toolchain {
 namespace {
-
-using report::contains;
-using report::nowhere;
 
 // Words of the compiler's message, and words of the line with its spaces taken out.
 struct KnownSlip {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "report/text.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/errors.hpp"
 #include "toolchain/gpu.hpp"
 
 namespace warpbook::toolchain {
@@ -21,7 +21,7 @@ constexpr const char* copy_folder = "a/b/c/d";
 Arguments code_flags(const Compilation& compilation) {
     const auto gencode = [](int architecture, const std::string& codes) {
         const std::string number = std::to_string(architecture);
-        return "-gencode=arch=compute_" + number + ",code=" + report::replaced(codes, "#", number);
+        return "-gencode=arch=compute_" + number + ",code=" + replaced(codes, "#", number);
     };
     if (compilation.purpose == Purpose::detect) return {gencode(simulated_architecture, "compute_#")};
 
@@ -66,7 +66,7 @@ std::string response_file(const Source& source, const Compilation& compilation) 
     for (const fs::path& folder : compilation.header_folders) append(flags, {"-iquote", folder});
     append(flags, {"-iquote", source.path.parent_path()});
     append(flags, compilation.host_flags);
-    if (!report::contains(source.name, "=")) {
+    if (!contains(source.name, "=")) {
         flags.push_back("-fmacro-prefix-map=" + source.compiled_as() + "=" + source.name);
     }
     return as_response_file(flags);
@@ -75,7 +75,7 @@ std::string response_file(const Source& source, const Compilation& compilation) 
 [[noreturn]] void explain_failure(const Outcome& outcome, const Source& source) {
     if (outcome.exceeded != Outcome::Limit::none) {
         throw Mistake(
-            {.kind = report::Kind::compile_error,
+            {.cause = report::Kind::compile_error,
              .title = "Compiling does not end",
              .where = {source.name},
              .message = outcome.exceeded == Outcome::Limit::resource
@@ -87,13 +87,13 @@ std::string response_file(const Source& source, const Compilation& compilation) 
     // An error with no line in the user's files is a bad flag or a broken set-up, unless ptxas raised it.
     const bool in_users_code = std::ranges::any_of(diagnostics, [](const Diagnostic& diagnostic) {
         return diagnostic.is_error && diagnostic.where.line > 0 &&
-               !report::contains(diagnostic.where.file, "crt/host_config.h");
+               !contains(diagnostic.where.file, "crt/host_config.h");
     });
-    if (in_users_code || report::contains(log, "ptxas ")) {
+    if (in_users_code || contains(log, "ptxas ")) {
         if (auto finding = compile_error_in(diagnostics, source)) throw Mistake(std::move(*finding));
     }
     std::string message = "nvcc could not do its work. Look at the flags, or run `warpbook doctor`. It says:";
-    const auto lines = report::split(log, '\n');
+    const auto lines = split(log, '\n');
     for (std::size_t index = 0; index < std::min<std::size_t>(lines.size(), 6); ++index) {
         message += "\n    " + std::string(lines[index].substr(0, 300));
     }
@@ -102,15 +102,14 @@ std::string response_file(const Source& source, const Compilation& compilation) 
 
 }  // namespace
 
-Object compile(const Workshop& workshop, const Source& source, const Compilation& compilation,
+Object compile(const Toolchain& toolchain, const Source& source, const Compilation& compilation,
                const std::stop_token& stop) {
     // A copy is compiled, so that encodings and odd names do no harm. It claims to be the original.
     const std::string text = "#line 1 \"" + source.compiled_as() + "\"\n" + source.text + "\n";
     const std::string host_flags = response_file(source, compilation);
     const Arguments arguments = nvcc_arguments(compilation);
 
-    const ObjectCache cache(workshop.cache,
-                            compiler_state() + report::joined(arguments, "\n") + host_flags + text);
+    const ObjectCache cache(toolchain.cache, compiler_state() + joined(arguments, "\n") + host_flags + text);
     if (const auto found = cache.find()) return {found->path, parse_diagnostics(found->log)};
 
     const ScratchFolder scratch;
@@ -118,20 +117,20 @@ Object compile(const Workshop& workshop, const Source& source, const Compilation
     write_file(folder / arguments.back(), text);
     write_file(folder / "host.flags", host_flags);
     const Outcome outcome =
-        workshop.run({.arguments = arguments,
-                      .environment = {{"TMPDIR", scratch.path()},
-                                      {"LC_ALL", "C"},
-                                      {"NVCC_PREPEND_FLAGS", ""},
-                                      {"NVCC_APPEND_FLAGS", ""}},
-                      .folder = folder,
-                      .limits = {.cpu_seconds = compile_seconds, .wall_seconds = 3 * compile_seconds},
-                      .stop = stop},
-                     scratch.path());
+        toolchain.run({.arguments = arguments,
+                       .environment = {{"TMPDIR", scratch.path()},
+                                       {"LC_ALL", "C"},
+                                       {"NVCC_PREPEND_FLAGS", ""},
+                                       {"NVCC_APPEND_FLAGS", ""}},
+                       .folder = folder,
+                       .limits = {.cpu_seconds = compile_seconds, .wall_seconds = 3 * compile_seconds},
+                       .stop = stop},
+                      scratch.path());
     if (outcome.exit_code != 0) explain_failure(outcome, source);
 
     // With #line a confined file could have any file read as its header. Its real ones do not change.
     std::vector<std::string> headers;
-    if (!workshop.confines()) headers = prerequisites_in(read_file(folder / "source.d").value_or(""));
+    if (!toolchain.confines()) headers = prerequisites_in(read_file(folder / "source.d").value_or(""));
     std::erase(headers, arguments.back());
     std::erase(headers, source.compiled_as());
     // A #line in the user's text can name a file that is not there.
@@ -150,14 +149,14 @@ std::string compiler_state() {
 std::string as_response_file(const Arguments& flags) {
     std::string text;
     for (const std::string& flag : flags) {
-        text += '"' + report::replaced(report::replaced(flag, "\\", "\\\\"), "\"", "\\\"") + "\"\n";
+        text += '"' + replaced(replaced(flag, "\\", "\\\\"), "\"", "\\\"") + "\"\n";
     }
     return text;
 }
 
 bool needs_device_linking(const Object& object) {
     const auto is_extern_variable = [](const Diagnostic& warning) {
-        return report::contains(warning.text, "is treated as a static definition");
+        return contains(warning.text, "is treated as a static definition");
     };
     if (std::ranges::any_of(object.warnings, is_extern_variable)) return true;
 
@@ -166,7 +165,7 @@ bool needs_device_linking(const Object& object) {
     for (std::size_t at = content.find(declaration); at != std::string::npos;
          at = content.find(declaration, at + 1)) {
         const std::string_view line =
-            report::trimmed(std::string_view(content).substr(at, content.find('\n', at + 1) - at));
+            trimmed(std::string_view(content).substr(at, content.find('\n', at + 1) - at));
         const std::string_view name = line.substr(line.rfind(' ') + 1);
         if (name != "vprintf" && name != "malloc" && name != "free" && !name.starts_with("__")) return true;
     }

@@ -5,7 +5,7 @@
 
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/source.hpp"
-#include "toolchain/workshop.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace warpbook::toolchain {
 
@@ -36,7 +36,7 @@ struct Object {
 };
 
 // Throws Mistake for a compile error, and Error if nvcc itself cannot work.
-Object compile(const Workshop& workshop, const Source& source, const Compilation& compilation,
+Object compile(const Toolchain& toolchain, const Source& source, const Compilation& compilation,
                const std::stop_token& stop = {});
 
 // What, besides its text and flags, decides an object: the compilers, and their search paths.

@@ -6,20 +6,20 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "report/text.hpp"
-#include "toolchain/configuration.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/process.hpp"
+#include "base/configuration.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::toolchain {
 namespace {
 
 // The rest of the first line that has these words, in what a command prints.
 std::string said_after(const Arguments& command, std::string_view words) {
-    const std::string said = run({.arguments = command, .limits = {.wall_seconds = 60}}).output.text;
+    const std::string said = run_process({.arguments = command, .limits = {.wall_seconds = 60}}).output.text;
     const std::size_t at = said.find(words);
-    if (at == report::nowhere) return "";
+    if (at == nowhere) return "";
     return said.substr(at + words.size(), said.find('\n', at) - at - words.size());
 }
 
@@ -40,7 +40,7 @@ std::vector<fs::path> first_places(const fs::path& built_with) {
 
 std::vector<fs::path> nvcc_candidates() {
     if (const std::string chosen = variable("NVCC"); !chosen.empty())
-        return report::contains(chosen, "/") ? std::vector{fs::absolute(chosen)} : programs_named(chosen, {});
+        return contains(chosen, "/") ? std::vector{fs::absolute(chosen)} : programs_named(chosen, {});
     std::vector<fs::path> candidates = programs_named("nvcc", first_places(configuration::nvcc));
     const std::string home = variable("CUDA_HOME").empty() ? variable("CUDA_PATH") : variable("CUDA_HOME");
     std::vector<fs::path> homes{home};
@@ -155,9 +155,10 @@ const Compilers& compilers() {
 
 const std::vector<int>& nvcc_architectures() {
     static const std::vector<int> architectures = [] {
-        const std::string codes = run({.arguments = {compilers().nvcc, "--list-gpu-code"}}).output.text;
+        const std::string codes =
+            run_process({.arguments = {compilers().nvcc, "--list-gpu-code"}}).output.text;
         std::vector<int> numbers;
-        for (const std::string_view code : report::split(codes, '\n')) {
+        for (const std::string_view code : split(codes, '\n')) {
             if (code.starts_with("sm_")) numbers.push_back(std::stoi(std::string(code.substr(3))));
         }
         if (numbers.empty()) throw Error("nvcc does not say which cards it compiles for.");
@@ -184,7 +185,7 @@ bool is_system_file(std::string_view path) {
 
 std::vector<fs::path> programs_named(const std::string& name, std::vector<fs::path> folders) {
     const std::string search_path = variable("PATH");
-    for (const std::string_view folder : report::split(search_path, ':')) folders.emplace_back(folder);
+    for (const std::string_view folder : split(search_path, ':')) folders.emplace_back(folder);
     std::vector<fs::path> programs;
     for (const fs::path& folder : folders) {
         if (folder.is_absolute() && ::access((folder / name).c_str(), X_OK) == 0)

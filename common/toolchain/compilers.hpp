@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/files.hpp"
+#include "base/files.hpp"
 
 namespace warpbook::toolchain {
 

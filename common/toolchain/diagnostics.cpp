@@ -4,18 +4,14 @@
 #include <cctype>
 #include <charconv>
 
-#include "report/text.hpp"
-#include "report/words.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/compile_advice.hpp"
 #include "toolchain/compilers.hpp"
 
 namespace warpbook::toolchain {
 namespace {
-
-using report::contains;
-using report::nowhere;
-using report::trimmed;
 
 constexpr std::size_t longest_text = 400;
 
@@ -79,7 +75,7 @@ void follow_trail(Diagnostic& diagnostic, std::string_view line) {
 std::optional<int> line_without_semicolon(const Diagnostic& error, const Source& source) {
     if (error.text != "expected a \";\"" || error.where.file != source.compiled_as()) return std::nullopt;
     const std::string code = code_of(source.text);
-    const auto lines = report::split(code, '\n');
+    const auto lines = split(code, '\n');
     for (int line = std::min(error.where.line, static_cast<int>(lines.size()) + 1) - 1; line > 0; --line) {
         const std::string_view text = trimmed(lines[line - 1]);
         if (text.empty()) continue;
@@ -94,7 +90,7 @@ std::optional<int> line_without_semicolon(const Diagnostic& error, const Source&
 std::vector<Diagnostic> parse_diagnostics(std::string_view log) {
     constexpr std::size_t most = 200;
     std::vector<Diagnostic> all;
-    for (const std::string_view line : report::split(log, '\n')) {
+    for (const std::string_view line : split(log, '\n')) {
         if (all.size() == most) break;
         if (std::optional<Diagnostic> diagnostic = diagnostic_in(line)) {
             all.push_back(std::move(*diagnostic));
@@ -121,7 +117,7 @@ std::optional<report::Finding> compile_error_in(const std::vector<Diagnostic>& d
     if (auto stray = find_stray_character(source)) return stray;
 
     report::Finding finding{
-        .kind = report::Kind::compile_error,
+        .cause = report::Kind::compile_error,
         .title = "Compile error",
         .where = errors[0].where.line > 0 ? errors[0].where : report::Position{source.name},
         .message = "nvcc says: " + errors[0].text};
@@ -138,7 +134,7 @@ std::optional<report::Finding> compile_error_in(const std::vector<Diagnostic>& d
             finding.related.push_back({errors[index].where, "also: " + errors[index].text});
     }
     if (errors.size() > 1) {
-        finding.message += "\nThat is the first of " + report::counted(std::ssize(errors), "error") +
+        finding.message += "\nThat is the first of " + counted(std::ssize(errors), "error") +
                            ". Mend it first, since the others often follow from it.";
     }
     return finding;
@@ -149,7 +145,7 @@ void add_warnings(report::Result& result, const std::vector<Diagnostic>& warning
         if (warning.where.line == 0 || is_system_file(warning.where.file)) continue;
         if (!unexplained_failure || !contains(warning.text, "is used before its value is set")) {
             const auto blames_line = [&](const report::Finding& finding) {
-                return finding.kind == report::Kind::uninitialized && finding.where == warning.where;
+                return finding.kind() == report::Kind::uninitialized && finding.where == warning.where;
             };
             if (std::ranges::none_of(result.findings, blames_line)) {
                 const std::string advice = compile_advice(warning.text);
@@ -159,7 +155,7 @@ void add_warnings(report::Result& result, const std::vector<Diagnostic>& warning
             continue;
         }
         result.findings.insert(result.findings.begin(),
-                               {.kind = report::Kind::uninitialized,
+                               {.cause = report::Kind::uninitialized,
                                 .title = "Variable used before it is set",
                                 .where = warning.where,
                                 .message = "The result is wrong, and nvcc warns that " + warning.text +

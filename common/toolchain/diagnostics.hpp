@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/result.hpp"
+#include "report/record/result.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::toolchain {

@@ -3,9 +3,9 @@
 #include <csignal>
 #include <cstring>
 
-#include "report/text.hpp"
-#include "report/words.hpp"
-#include "simulator/settings.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
+#include "simulator/interface/settings.hpp"
 #include "toolchain/compilers.hpp"
 
 namespace warpbook::toolchain {
@@ -26,27 +26,27 @@ struct Recorder {
     void operator()(const report::Timing& timing) const { transcript.timings.push_back(timing); }
     void operator()(const report::Counter& counter) const { transcript.counters.push_back(counter); }
     void operator()(const report::Illustration& shown) const { transcript.pictures.push_back(shown.picture); }
-    void operator()(const report::Sketch& sketch) const { transcript.sketch = sketch; }
+    void operator()(const report::Diagram& diagram) const { transcript.diagram = diagram; }
     void operator()(const report::Finished& finished) const { transcript.finished = finished; }
 };
 
 }  // namespace
 
-Transcript execute(const Workshop& workshop, const Executable& executable, Command command,
+Transcript execute(const Toolchain& toolchain, const Executable& executable, Command command,
                    std::vector<std::string> ready_made) {
     namespace settings = simulator::settings;
     command.arguments.insert(command.arguments.begin(), executable.command.begin(), executable.command.end());
     command.with_channel = true;
     command.uses_gpu = executable.runtime == Runtime::gpu;
     append(ready_made, system_folders());
-    command.environment.emplace_back(settings::system_folders, report::joined(ready_made, "\n"));
+    command.environment.emplace_back(settings::system_folders, joined(ready_made, "\n"));
     command.environment.emplace_back(settings::addr2line, compilers().addr2line);
-    return read_transcript(workshop.run(std::move(command), executable.folder.path()));
+    return read_transcript(toolchain.run(std::move(command), executable.folder.path()));
 }
 
 Transcript read_transcript(Outcome outcome) {
     Transcript transcript{.outcome = std::move(outcome)};
-    for (const std::string_view line : report::split(transcript.outcome.channel, '\n')) {
+    for (const std::string_view line : split(transcript.outcome.channel, '\n')) {
         if (const auto message = report::decode(line)) std::visit(Recorder{transcript}, *message);
     }
     // An answer can write to the channel too, and each of these costs work later.
@@ -60,29 +60,29 @@ std::optional<report::Finding> fatal_finding(const Outcome& outcome, const Limit
     using enum Outcome::Limit;
     using report::Kind;
     if (outcome.exceeded == output) {
-        return report::Finding{.kind = Kind::timeout,
+        return report::Finding{.cause = Kind::timeout,
                                .title = "Too much output",
                                .message = "It was stopped after printing " +
-                                          report::grouped(limits.output_bytes >> 20) +
+                                          grouped(limits.output_bytes >> 20) +
                                           " MiB. Look for a printf in a loop that never ends, or in every "
                                           "thread of a large launch."};
     }
     if (outcome.exceeded == resource) {
-        return report::Finding{.kind = Kind::crash,
+        return report::Finding{.cause = Kind::crash,
                                .title = "A limit was passed",
                                .message = "It was stopped for using " + outcome.excess + "."};
     }
     if (outcome.exceeded != none) {
         const int seconds = outcome.exceeded == cpu ? limits.cpu_seconds : limits.wall_seconds;
-        return report::Finding{.kind = Kind::timeout,
+        return report::Finding{.cause = Kind::timeout,
                                .title = "Time ran out",
-                               .message = "It was stopped after " + report::counted(seconds, "second") +
+                               .message = "It was stopped after " + counted(seconds, "second") +
                                           ". Look for a loop or a wait that never ends. If it only needs "
                                           "longer, raise --time-limit."};
     }
     if (outcome.signal == 0) return std::nullopt;
     return report::Finding{
-        .kind = Kind::crash,
+        .cause = Kind::crash,
         .title = "Crash",
         .message = "The program was ended by signal " + std::to_string(outcome.signal) + " (" +
                    ::strsignal(outcome.signal) + ")." +

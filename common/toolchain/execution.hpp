@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "report/result.hpp"
+#include "report/record/result.hpp"
 #include "toolchain/linker.hpp"
 
 namespace warpbook::toolchain {
@@ -17,14 +17,14 @@ struct Transcript {
     std::vector<report::Timing> timings{};
     std::vector<report::Counter> counters{};
     std::vector<report::Picture> pictures{};
-    std::optional<report::Sketch> sketch{};
+    std::optional<report::Diagram> diagram{};
     std::optional<report::Finished> finished{};
     std::string last_input{};
     Outcome outcome{};
 };
 
 // `command` holds the program's own arguments, without its name. No finding points into `ready_made` headers.
-Transcript execute(const Workshop& workshop, const Executable& executable, Command command,
+Transcript execute(const Toolchain& toolchain, const Executable& executable, Command command,
                    std::vector<std::string> ready_made = {});
 
 Transcript read_transcript(Outcome outcome);

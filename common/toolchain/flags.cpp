@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "report/text.hpp"
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 #include "toolchain/linker.hpp"
 
 namespace warpbook::toolchain {
@@ -113,8 +113,8 @@ const Flag* flag_with_attached_value(std::string_view word) {
 
 // nvcc splits a list at commas, and the shell behind it at spaces.
 Arguments items_of(const std::string& list) {
-    const std::string words = report::replaced(list, ",", " ");
-    const auto pieces = report::split(words, ' ');
+    const std::string words = replaced(list, ",", " ");
+    const auto pieces = split(words, ' ');
     Arguments items(pieces.begin(), pieces.end());
     std::erase(items, "");
     return items;
@@ -122,7 +122,7 @@ Arguments items_of(const std::string& list) {
 
 // Left out: whatever would undo -O0 and -fsanitize=thread, and warnings, which are not ours to judge.
 void add_host_flags(ProgramBuild& build, const std::string& list) {
-    for (const std::string& flag : items_of(report::replaced(list, "-I,", "-I"))) {
+    for (const std::string& flag : items_of(replaced(list, "-I,", "-I"))) {
         const auto starts = [&](const char* prefix) { return flag.starts_with(prefix); };
         if (std::ranges::any_of(std::array{"-O", "-g", "-W", "-fsanitize", "-flto"}, starts)) continue;
         if (flag == "-I") throw Error("-Xcompiler -I needs a folder, as in -Xcompiler -Iinclude.");
@@ -145,7 +145,7 @@ void add_file(ProgramBuild& build, const std::string& name) {
     } else if (extension != ".h" && extension != ".hpp" && extension != ".cuh") {
         // Also "a.CU" and "a.cu.txt". A header needs nothing: it is found when it is included.
         const std::string file = fs::path(name).filename();
-        if (!report::contains(file, ".cu") && !report::contains(file, ".CU")) {
+        if (!contains(file, ".cu") && !contains(file, ".CU")) {
             throw Error("\"" + name +
                         "\" is not a .cu, .cpp or .c file. The program's own arguments go after --.");
         }

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "report/text.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/strings.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/process.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -19,7 +19,7 @@ constexpr int invalid_device = 101;
 constexpr int driver_mismatch = 803;
 
 std::string text_at(const std::string& answer, const std::string& name) {
-    for (const std::string_view line : report::split(answer, '\n')) {
+    for (const std::string_view line : split(answer, '\n')) {
         if (line.starts_with(name + " ")) return std::string(line.substr(name.size() + 1));
     }
     return "";
@@ -60,7 +60,8 @@ std::string problem_with(const Gpu& gpu, const Outcome& probe) {
 }  // namespace
 
 Gpu find_gpu() {
-    const Outcome probe = run({.arguments = {installation().gpu_probe()}, .limits = {.wall_seconds = 30}});
+    const Outcome probe =
+        run_process({.arguments = {installation().gpu_probe()}, .limits = {.wall_seconds = 30}});
     const std::string& answer = probe.output.text;
     if (text_at(answer, "driver").empty() && probe.exit_code == 0) {
         return {.problem = "No NVIDIA driver is installed."};
@@ -73,7 +74,7 @@ Gpu find_gpu() {
             .architecture = static_cast<int>(number_at(answer, "architecture")),
             .driver_version = static_cast<int>(number_at(answer, "driver")),
             .memory_bytes = number_at(answer, "memory")};
-    for (const std::string_view line : report::split(answer, '\n')) {
+    for (const std::string_view line : split(answer, '\n')) {
         const auto card = static_cast<int>(number_at(std::string(line), "architecture"));
         if (card > 0 && std::ranges::count(gpu.architectures, card) == 0) gpu.architectures.push_back(card);
     }

@@ -8,16 +8,13 @@
 #include <mutex>
 #include <set>
 
-#include "report/text.hpp"
+#include "base/installation.hpp"
+#include "base/strings.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/installation.hpp"
 #include "toolchain/octave.hpp"
 
 namespace warpbook::toolchain {
 namespace {
-
-using report::contains;
-using report::nowhere;
 
 struct Library {
     std::string_view prefix;  // Of its symbols.
@@ -55,17 +52,17 @@ std::string_view library_of(std::string_view symbol) {
 
 // Runs the binary tools for one link, in its folder.
 struct Bench {
-    const Workshop& workshop;
+    const Toolchain& toolchain;
     const fs::path& folder;
     const std::stop_token& stop;
 
     Outcome run(const Arguments& arguments) const {
-        return workshop.run({.arguments = arguments,
-                             .environment = {{"LC_ALL", "C"}, {"TMPDIR", folder}},
-                             .folder = folder,
-                             .limits = {.cpu_seconds = 300},
-                             .stop = stop},
-                            folder);
+        return toolchain.run({.arguments = arguments,
+                              .environment = {{"LC_ALL", "C"}, {"TMPDIR", folder}},
+                              .folder = folder,
+                              .limits = {.cpu_seconds = 300},
+                              .stop = stop},
+                             folder);
     }
 
     std::string output_of(const Arguments& arguments) const {
@@ -86,7 +83,7 @@ struct Symbols {
         Arguments arguments{compilers().nm, "--target=elf64-little", "--portability", "--no-sort", table};
         arguments.insert(arguments.end(), files.begin(), files.end());
         const std::string listing = bench.output_of(arguments);
-        for (const std::string_view line : report::split(listing, '\n')) {
+        for (const std::string_view line : split(listing, '\n')) {
             const std::size_t space = line.find(' ');
             if (space == nowhere || line.starts_with("_Z") || line.ends_with(':')) continue;
             const std::string name(line.substr(0, std::min(space, line.find('@'))));
@@ -104,7 +101,7 @@ struct Symbols {
         const std::string key = file;
         if (!known.contains(key)) {
             Symbols own;
-            own.add({Workshop{}, file.parent_path(), {}}, table, {file});
+            own.add({Toolchain{}, file.parent_path(), {}}, table, {file});
             known.emplace(key, std::move(own));
         }
         defined.insert(known[key].defined.begin(), known[key].defined.end());
@@ -131,7 +128,7 @@ std::string stubs_for(const std::vector<std::string>& names) {
                                      ? "void NAME(void (*a)(void**), void* b, void* c, void (*d)(void*)) {"
                                        " warpbook_register_linked(a, b, c, d); }\n"
                                      : "void NAME() { warpbook_unsupported(\"NAME\"); }\n";
-        code += report::replaced(definition, "NAME", name);
+        code += replaced(definition, "NAME", name);
     }
     return code + "}\n";
 }
@@ -175,7 +172,7 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
 }
 
 [[noreturn]] void explain_failure(const std::string& log) {
-    for (const std::string_view line : report::split(log, '\n')) {
+    for (const std::string_view line : split(log, '\n')) {
         const std::size_t undefined = line.find(": undefined reference to `");
         const std::size_t at = std::min(undefined, line.find(": multiple definition of `"));
         if (at == nowhere) continue;
@@ -188,7 +185,7 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
             throw Error("Warpbook's own libraries cannot be linked here: they lack " + symbol + ". " +
                         installation().repair_advice());
         }
-        report::Finding finding{.kind = report::Kind::compile_error, .where = position_before(line, at)};
+        report::Finding finding{.cause = report::Kind::compile_error, .where = position_before(line, at)};
         if (at != undefined) {
             finding.title = "Defined twice";
             finding.message = symbol + " is defined in more than one file.";
@@ -200,7 +197,7 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
         throw Undefined(std::move(finding), symbol);
     }
     throw Error("The program could not be linked. The linker says:\n    " +
-                report::replaced(std::string(report::trimmed(log.substr(0, 800))), "\n", "\n    "));
+                replaced(std::string(trimmed(log.substr(0, 800))), "\n", "\n    "));
 }
 
 // What stands between the user's objects and the system's libraries.
@@ -280,10 +277,10 @@ Arguments link_mex_files(const Bench& bench, const Linkage& linkage, const Symbo
 
 }  // namespace
 
-Executable link(const Workshop& workshop, const Linkage& linkage, const std::stop_token& stop) {
+Executable link(const Toolchain& toolchain, const Linkage& linkage, const std::stop_token& stop) {
     // Not in the temporary folder, which may forbid running programs.
-    Executable executable{ScratchFolder(workshop.cache / "programs"), linkage.runtime};
-    const Bench bench{workshop, executable.folder.path(), stop};
+    Executable executable{ScratchFolder(toolchain.cache / "programs"), linkage.runtime};
+    const Bench bench{toolchain, executable.folder.path(), stop};
     Symbols symbols;
     if (!linkage.objects.empty()) symbols.add(bench, "--extern-only", linkage.objects);
     executable.main_set_aside = !linkage.check.empty() && symbols.defined.contains("main");
@@ -294,9 +291,9 @@ Executable link(const Workshop& workshop, const Linkage& linkage, const std::sto
 }
 
 fs::path link_gpu_library(const fs::path& object, const fs::path& folder) {
-    const Workshop workshop;
+    const Toolchain toolchain;
     const std::stop_token never;
-    const Bench bench{workshop, folder, never};
+    const Bench bench{toolchain, folder, never};
     Symbols symbols;
     symbols.add(bench, "--extern-only", {object});
     fs::path library = folder / "library.so";

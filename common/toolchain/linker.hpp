@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/errors.hpp"
-#include "toolchain/workshop.hpp"
+#include "base/errors.hpp"
+#include "toolchain/mistake.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace warpbook::toolchain {
 
@@ -36,7 +37,7 @@ struct Undefined : Mistake {
 };
 
 // Throws Undefined or another Mistake when the user's code is at fault, and Error otherwise.
-Executable link(const Workshop& workshop, const Linkage& linkage, const std::stop_token& stop = {});
+Executable link(const Toolchain& toolchain, const Linkage& linkage, const std::stop_token& stop = {});
 
 // Makes a shared library in `folder`, with those of NVIDIA's libraries that the object uses.
 fs::path link_gpu_library(const fs::path& object, const fs::path& folder);

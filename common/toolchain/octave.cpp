@@ -4,13 +4,13 @@
 #include <cctype>
 #include <mutex>
 
-#include "report/text.hpp"
-#include "simulator/settings.hpp"
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/strings.hpp"
+#include "simulator/interface/settings.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/compiler.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -40,7 +40,7 @@ std::optional<Octave> octave_of(const fs::path& mkoctfile) {
     const auto ask = [&](const char* variable) {
         Arguments command = start_of(octave, "mkoctfile", {});
         append(command, {"--print", variable});
-        return std::string(report::trimmed(run({.arguments = command}).output.text));
+        return std::string(trimmed(run_process({.arguments = command}).output.text));
     };
     octave.headers = ask("OCTINCLUDEDIR");
     octave.version = ask("OCTAVE_VERSION");
@@ -87,7 +87,7 @@ std::string function_name_of(const Source& source) {
 }
 
 report::Finding missing_gateway() {
-    return {.kind = report::Kind::compile_error,
+    return {.cause = report::Kind::compile_error,
             .title = "There is no gateway that Octave can call",
             .message =
                 "A MEX file includes mex.h, and defines exactly this function, outside any namespace:\n\n"
@@ -96,7 +96,7 @@ report::Finding missing_gateway() {
 }
 
 std::vector<fs::path> bridge_files() {
-    const fs::path folder = installation().headers() / "harness";
+    const fs::path folder = installation().headers() / "harness/session";
     return {folder / "octave_bridge.cpp", folder / "octave_bridge.hpp", folder / "run_check.hpp"};
 }
 
@@ -115,7 +115,7 @@ Arguments prepare_mex_link(const fs::path& folder, const std::string& function,
     append(command, {"--mex", "--output", function + ".mex"});
     for (const fs::path& file : files) {
         const bool is_header = file.extension() == ".hpp";
-        fs::path name = file.parent_path().filename() / file.filename();  // As a header is included.
+        fs::path name = file.lexically_relative(installation().headers());  // As a header is included.
         if (!is_header) name = function + std::to_string(command.size()) + file.extension().string();
         write_file(folder / name, read_required_file(file));
         if (!is_header) command.push_back(name);

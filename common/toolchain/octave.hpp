@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "report/finding.hpp"
-#include "toolchain/process.hpp"
+#include "base/process.hpp"
+#include "report/record/finding.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::toolchain {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "report/text.hpp"
-#include "toolchain/encoding.hpp"
-#include "toolchain/errors.hpp"
+#include "base/encoding.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -25,7 +25,7 @@ void attach(report::Position& where, report::Result& result, const std::vector<S
     where.file = known != sources.end() ? known->name : shown(where.file);
     if (!source || where.line < 1) return;
 
-    const auto lines = report::split(source->text, '\n');
+    const auto lines = split(source->text, '\n');
     if (static_cast<std::size_t>(where.line) > lines.size()) return;
     std::string text(lines[where.line - 1]);
     // `CUDA_CHECK(` alone says nothing: the call that it wraps is on the next line.
@@ -45,14 +45,10 @@ std::string Source::compiled_as() const {
     return spelled;
 }
 
-std::string Source::fingerprint() const {
-    return digest_of(std::string_view(text).substr(0, text.find_last_not_of('\n') + 1));
-}
-
 Source read_source(const fs::path& path, const std::string& name) {
     const auto refusal = [&](const std::string& title, const std::string& message) {
         return Mistake(
-            {.kind = report::Kind::compile_error, .title = title, .where = {name}, .message = message});
+            {.cause = report::Kind::compile_error, .title = title, .where = {name}, .message = message});
     };
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
@@ -73,7 +69,7 @@ Source read_source(const fs::path& path, const std::string& name) {
                       "It looks like a word processor's document, an archive or a compiled program. Save the "
                       "code as plain text.");
     }
-    if (report::trimmed(decoded->text).empty()) throw refusal("The file is empty", "It holds no code.");
+    if (trimmed(decoded->text).empty()) throw refusal("The file is empty", "It holds no code.");
     // Links stay as they are, unless ".." after one would lead somewhere else.
     const fs::path absolute = fs::absolute(path);
     const bool same = fs::equivalent(absolute.lexically_normal(), absolute, error);
@@ -102,9 +98,9 @@ void attach_sources(report::Result& result, const std::vector<Source>& sources, 
     }
     for (report::Remark& remark : result.remarks) attach(remark.where, result, sources, confined);
     if (result.not_judged) attach(result.not_judged->where, result, sources, confined);
-    if (!result.sketch) return;
-    for (report::LineCost& cost : result.sketch->costs.lines) attach(cost.where, result, sources, confined);
-    for (report::LaunchSketch& launch : result.sketch->threads.launches) {
+    if (!result.diagram) return;
+    for (report::LineCost& cost : result.diagram->costs.lines) attach(cost.where, result, sources, confined);
+    for (report::LaunchDiagram& launch : result.diagram->threads.launches) {
         attach(launch.where, result, sources, confined);
         for (report::TouchMap& map : launch.maps) {
             for (report::Position& line : map.lines) attach(line, result, sources, confined);

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "report/result.hpp"
-#include "toolchain/files.hpp"
+#include "base/files.hpp"
+#include "report/record/result.hpp"
+#include "toolchain/mistake.hpp"
 
 namespace warpbook::toolchain {
 
@@ -20,9 +21,6 @@ struct Source {
 
     // The path that compilers and the simulator report: `path`, less what PTX cannot hold.
     std::string compiled_as() const;
-
-    // The same for any encoding and any line ends.
-    std::string fingerprint() const;
 };
 
 // Throws Mistake for a file that is missing, too large or not text.

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "matrices.hpp"
-#include "simulator/probe.hpp"
+#include "simulator/interface/probe.hpp"
 
 namespace sparse {
 

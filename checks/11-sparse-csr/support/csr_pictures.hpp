@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "csr_fault.hpp"
-#include "report/picture.hpp"
+#include "report/record/picture.hpp"
 
 namespace sparse {
 

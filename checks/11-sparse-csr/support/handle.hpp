@@ -4,7 +4,7 @@
 
 #include <cusparse.h>
 
-#include "harness/session.hpp"
+#include "harness/session/session.hpp"
 #include "harness/text.hpp"
 
 namespace sparse {

@@ -4,10 +4,10 @@
 #include <tuple>
 
 #include "csr_pictures.hpp"
-#include "harness/activity_facts.hpp"
-#include "harness/device.hpp"
-#include "harness/session.hpp"
-#include "harness/storage.hpp"
+#include "harness/buffers/storage.hpp"
+#include "harness/rules/activity_facts.hpp"
+#include "harness/session/device.hpp"
+#include "harness/session/session.hpp"
 
 namespace sparse {
 namespace {
@@ -45,7 +45,7 @@ warpbook::report::Position line_to_blame(const Fault& fault, const Buffer& buffe
 [[noreturn]] void fail(const Fault& fault, const Buffer& buffer, const Matrix& got, const Matrix& right) {
     Session& session = Session::current();
 
-    session.fail({.kind = Kind::wrong_result,
+    session.fail({.cause = Kind::wrong_result,
                   .title = fault.title,
                   .where = line_to_blame(fault, buffer),
                   .message = fault.message,

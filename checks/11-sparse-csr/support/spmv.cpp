@@ -7,9 +7,9 @@
 #include <stdexcept>
 
 #include "../yardsticks.hpp"
-#include "harness/device.hpp"
-#include "harness/session.hpp"
-#include "matrix_market/matrix_market.hpp"
+#include "formats/matrix_market/matrix_market.hpp"
+#include "harness/session/device.hpp"
+#include "harness/session/session.hpp"
 
 namespace sparse {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "../yardsticks.hpp"
-#include "harness/session.hpp"
+#include "harness/session/session.hpp"
 #include "reference.hpp"
 #include "spot_check.hpp"
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "harness/activity_facts.hpp"
+#include "harness/rules/activity_facts.hpp"
 #include "product.hpp"
 
 namespace product {

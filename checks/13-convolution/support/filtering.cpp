@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "reference.hpp"
-#include "simulator/probe.hpp"
+#include "simulator/interface/probe.hpp"
 #include "spot_check.hpp"
 
 namespace filtering {

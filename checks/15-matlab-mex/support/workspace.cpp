@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "harness/activity_facts.hpp"
-#include "harness/allocation.hpp"
-#include "harness/device.hpp"
-#include "harness/octave_bridge.hpp"
-#include "harness/session.hpp"
-#include "harness/storage.hpp"
+#include "harness/buffers/allocation.hpp"
+#include "harness/buffers/storage.hpp"
+#include "harness/rules/activity_facts.hpp"
+#include "harness/session/device.hpp"
+#include "harness/session/octave_bridge.hpp"
+#include "harness/session/session.hpp"
 
 namespace mex {
 namespace {
@@ -17,7 +17,7 @@ using warpbook::report::Position;
 
 [[noreturn]] void fail(std::string title, std::string message) {
     Session::current().fail(
-        {.kind = Kind::wrong_result, .title = std::move(title), .message = std::move(message)});
+        {.cause = Kind::wrong_result, .title = std::move(title), .message = std::move(message)});
 }
 
 // An exit handler. The check itself never ends that way.
@@ -33,7 +33,7 @@ void report_exit() {
         if (!call.function.starts_with("cudaFree")) where = call.where;
     }
     session.fail(
-        {.kind = Kind::crash,
+        {.cause = Kind::crash,
          .title = "The answer ended Octave",
          .where = where,
          .message = "It called exit, as CUDA_CHECK does after a failure. In a MEX file that ends the user's "

@@ -1,16 +1,15 @@
-#include "blocks.hpp"
+#include "authoring/figures/blocks.hpp"
 
 #include <algorithm>
 #include <regex>
 
-#include "fields.hpp"
-#include "report/text.hpp"
-#include "toolchain/errors.hpp"
+#include "authoring/figures/fields.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::figures {
 namespace {
 
-using toolchain::Error;
 using Lines = std::vector<std::string_view>;
 
 constexpr std::string_view opening = "<!-- measured";
@@ -39,7 +38,7 @@ std::vector<std::string> unwrapped(const Lines& lines) {
     for (const std::string_view line : lines) {
         if (!units.empty() && is_prose(units.back()) && is_prose(line) &&
             bullet_width(std::string(line)) == 0) {
-            units.back() += " " + std::string(report::trimmed(line));
+            units.back() += " " + std::string(trimmed(line));
         } else {
             units.emplace_back(line);
         }
@@ -51,7 +50,7 @@ std::string wrapped(const std::string& paragraph) {
     const std::size_t indent = bullet_width(paragraph);
     std::string text = paragraph.substr(0, indent);
     std::size_t column = indent;
-    for (const std::string_view word : report::split(std::string_view(paragraph).substr(indent), ' ')) {
+    for (const std::string_view word : split(std::string_view(paragraph).substr(indent), ' ')) {
         // At the start of a line, "2." would begin a list.
         const bool may_start_a_line = bullet_width(std::string(word) + " ") == 0;
         if (column + 1 + characters_in(word) > page_width && column > indent && may_start_a_line) {
@@ -94,7 +93,7 @@ private:
                 continue;
             }
             const std::size_t end = unit.find('}', at);
-            if (end == report::nowhere) throw Error("A { is never closed.");
+            if (end == nowhere) throw Error("A { is never closed.");
             const std::string_view field = unit.substr(at + 1, end - at - 1);
             try {
                 text += field_text(field, data_, chapter_);
@@ -115,7 +114,7 @@ private:
 }  // namespace
 
 FilledPage fill_blocks(std::string_view page, const Measurements& data, const std::string& chapter) {
-    const Lines lines = report::split(page, '\n');
+    const Lines lines = split(page, '\n');
     const auto opens = [](std::string_view line) { return line.starts_with(opening); };
     FilledPage filled;
     bool in_code = false;

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "measurements.hpp"
+#include "authoring/figures/measurements.hpp"
 
 namespace warpbook::figures {
 
@@ -20,7 +20,7 @@ struct FilledPage {
     std::vector<std::string> missing{};  // For each block that is not yet measured: "LINE: why".
 };
 
-// Throws toolchain::Error, which starts with the line's number, for a damaged block or something that is no
+// Throws Error, which starts with the line's number, for a damaged block or something that is no
 // field.
 FilledPage fill_blocks(std::string_view page, const Measurements& data, const std::string& chapter);
 

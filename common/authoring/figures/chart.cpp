@@ -1,12 +1,12 @@
-#include "chart.hpp"
+#include "authoring/figures/chart.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "report/html.hpp"
-#include "report/words.hpp"
+#include "base/words.hpp"
+#include "report/html/html.hpp"
 
 namespace warpbook::figures {
 namespace {
@@ -25,7 +25,7 @@ constexpr const char* styles = R"(  <style>
 
 std::string power_of_ten(int power) {
     if (power < 0) return "0." + std::string(-power - 1, '0') + "1";
-    return report::grouped(std::llround(std::pow(10.0, power)));
+    return grouped(std::llround(std::pow(10.0, power)));
 }
 
 int power_in(double value) {

@@ -1,22 +1,21 @@
-#include "fields.hpp"
+#include "authoring/figures/fields.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <regex>
 
-#include "report/quantities.hpp"
-#include "report/text.hpp"
-#include "report/words.hpp"
-#include "tables.hpp"
-#include "toolchain/errors.hpp"
+#include "authoring/figures/tables.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
+#include "report/record/quantities.hpp"
 
 namespace warpbook::figures {
 namespace {
 
 using report::Timing;
 using report::Version;
-using toolchain::Error;
 
 struct Figure {
     double value = 0;
@@ -43,7 +42,7 @@ Query query_in(const std::string& field) {
 // "rounds = 1" is not in "rounds = 100", nor "n = 1" in "n = 1,024".
 bool mentions(const std::string& workload, const std::string& part) {
     static const std::regex more_digits("^,?[0-9]");
-    for (std::size_t at = workload.find(part); at != report::nowhere; at = workload.find(part, at + 1)) {
+    for (std::size_t at = workload.find(part); at != nowhere; at = workload.find(part, at + 1)) {
         const bool cuts_a_number = std::isdigit(static_cast<unsigned char>(part.back())) != 0 &&
                                    std::regex_search(workload.substr(at + part.size()), more_digits);
         if (!cuts_a_number) return true;
@@ -64,8 +63,8 @@ const Timing& row_for(const Query& query, const Version& version) {
                                                 : row_of(version, workload, query.label);
         if (row != nullptr) return *row;
     }
-    throw Missing(version.name + " has no such row. Its labels: " + report::joined(labels_of(version), "; ") +
-                  ". Its workloads: " + report::joined(workloads_of(version), "; "));
+    throw Missing(version.name + " has no such row. Its labels: " + joined(labels_of(version), "; ") +
+                  ". Its workloads: " + joined(workloads_of(version), "; "));
 }
 
 Figure figure_for(const std::string& field, const Measurements& data) {
@@ -94,7 +93,7 @@ Figure figure_for(const std::string& field, const Measurements& data) {
 std::string ratio_text(double ratio) {
     const double unit = std::pow(10.0, std::floor(std::log10(ratio)) - 1);
     const double value = std::round(ratio / unit) * unit;
-    if (value >= 9.95) return report::grouped(std::llround(value));
+    if (value >= 9.95) return grouped(std::llround(value));
     const std::string three_digits = report::rounded(value);
     return three_digits.substr(0, three_digits.size() - 1);
 }
@@ -117,7 +116,7 @@ std::string processor_text(const Measurements& data) {
 std::string targets_met(const Measurements& data) {
     int targets = 0;
     int met = 0;
-    for (const toolchain::Exercise& exercise : data.book().exercises) {
+    for (const book::Exercise& exercise : data.book().exercises) {
         const auto versions = data.versions_of(exercise);
         targets += exercise.speed ? 1 : 0;
         met += !versions.empty() && versions.back()->meets_target().value_or(false) ? 1 : 0;
@@ -130,7 +129,7 @@ std::vector<const Version*> versions_named(std::string_view names, const Measure
                                            const std::string& chapter) {
     if (names.empty()) return data.solutions_in(chapter);
     std::vector<const Version*> versions;
-    for (const std::string_view name : report::split(names, ' ')) {
+    for (const std::string_view name : split(names, ' ')) {
         const Version* version = &data.version(std::string(name));
         if (std::ranges::count(versions, version) == 0) versions.push_back(version);
         for (const Version* other : data.solutions_in("")) {
@@ -145,7 +144,7 @@ std::vector<const Version*> versions_named(std::string_view names, const Measure
 std::string field_text(std::string_view field, const Measurements& data, const std::string& chapter) {
     const std::string whole(field);
     const std::string first = whole.substr(0, whole.find(' '));
-    const std::string rest(report::trimmed(field.substr(first.size())));
+    const std::string rest(trimmed(field.substr(first.size())));
 
     if (first == "table" || first == "table_with_transfers")
         return solutions_table(data, versions_named(rest, data, chapter), first != "table");
@@ -159,14 +158,14 @@ std::string field_text(std::string_view field, const Measurements& data, const s
     if (whole == "targets_met") return targets_met(data);
     if (whole == "ceilings") return ceilings_table(data);
     if (whole == "loads") return loads_table(data);
-    if (whole == "command") return "`" + report::replaced(data.run().command, "; ", "` and `") + "`";
+    if (whole == "command") return "`" + replaced(data.run().command, "; ", "` and `") + "`";
     if (whole == "processor") return processor_text(data);
     if (whole == "machine")
         return machine_text(data) +
                (chapter.empty() ? "" : " [Performance](../../docs/performance.md) has the method.");
 
     const std::size_t slash = whole.find(" / ");
-    if (slash == report::nowhere) return figure_for(whole, data).text;
+    if (slash == nowhere) return figure_for(whole, data).text;
     const double ratio =
         figure_for(whole.substr(0, slash), data).value / figure_for(whole.substr(slash + 3), data).value;
     if (!std::isnormal(ratio)) throw Error("{" + whole + "} is no ratio of two numbers.");

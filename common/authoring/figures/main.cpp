@@ -1,13 +1,11 @@
 // Keeps the measured figures in the lessons, the docs and the plots true to docs/measurements.json.
 #include <cstdio>
 
-#include "pages.hpp"
-#include "toolchain/errors.hpp"
+#include "authoring/figures/pages.hpp"
+#include "base/errors.hpp"
 
 namespace warpbook::figures {
 namespace {
-
-using namespace toolchain;
 
 constexpr const char* usage = R"(usage: figures check | figures write [RUN.json...]
   check     fails if a page or a plot has drifted from docs/measurements.json
@@ -18,12 +16,12 @@ int run(const std::vector<std::string>& arguments) {
     const bool writes = !arguments.empty() && arguments[0] == "write";
     if (!writes && arguments != std::vector<std::string>{"check"}) throw Error(usage);
 
-    const fs::path root = book_root();
+    const fs::path root = book::book_root();
     std::vector<fs::path> sources(arguments.begin() + 1, arguments.end());
     const bool has_new_data = !sources.empty();
     if (!has_new_data && fs::exists(root / data_file)) sources.push_back(root / data_file);
     const report::BenchRun measured = read_runs(sources);
-    const Pages pages = make_pages({read_book(root), measured});
+    const Pages pages = make_pages({book::read_book(root), measured});
 
     if (has_new_data) write_file(root / data_file, bench_json(measured));
     for (const std::string& why : pages.missing) std::printf("not yet measured: %s\n", why.c_str());

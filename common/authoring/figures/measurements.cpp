@@ -1,9 +1,9 @@
-#include "measurements.hpp"
+#include "authoring/figures/measurements.hpp"
 
 #include <algorithm>
 
-#include "report/text.hpp"
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::figures {
 namespace {
@@ -11,7 +11,6 @@ namespace {
 using report::Timing;
 using report::Version;
 using report::Versions;
-using toolchain::Error;
 
 const std::string& exercise_of(const Versions& versions) {
     return versions.back().result.exercise;
@@ -30,7 +29,7 @@ std::string machine_of(const report::Card& card) {
 }
 
 void require_fit_to_publish(const report::BenchRun& run) {
-    if (!report::contains(run.command, "--solution") || report::contains(run.command, "--matrix"))
+    if (!contains(run.command, "--solution") || contains(run.command, "--matrix"))
         throw Error("The book's figures are from `warpbook bench --solution`, not from `" + run.command +
                     "`.");
     for (const std::string& sentence : impossible_ceilings(run.card)) throw Error(sentence);
@@ -49,18 +48,17 @@ bool went_wrong(const Version& version) {
 
 // Without the folders of the machine that measured.
 std::string path_in_book(const Version& version) {
-    using path = toolchain::fs::path;
+    using path = fs::path;
     return path(is_starter(version) ? "chapters" : "solutions") /
            path(version.result.exercise).parent_path() / path(version.result.file).filename();
 }
 
 }  // namespace
 
-Measurements::Measurements(toolchain::Book book, report::BenchRun run)
+Measurements::Measurements(book::Book book, report::BenchRun run)
     : book_(std::move(book)), run_(std::move(run)) {
     for (Versions& versions : run_.exercises) {
-        const auto exercise =
-            std::ranges::find(book_.exercises, exercise_of(versions), &toolchain::Exercise::id);
+        const auto exercise = std::ranges::find(book_.exercises, exercise_of(versions), &book::Exercise::id);
         if (exercise != book_.exercises.end() && !is_starter(versions.back()))
             versions.back().result.speed_target = exercise->speed;
     }
@@ -84,7 +82,7 @@ double Measurements::ceiling(report::Resource resource) const {
     return run_.card.ceilings[resource];
 }
 
-std::vector<const Version*> Measurements::versions_of(const toolchain::Exercise& exercise) const {
+std::vector<const Version*> Measurements::versions_of(const book::Exercise& exercise) const {
     std::vector<const Version*> found;
     const auto versions = std::ranges::find(run_.exercises, exercise.id(), exercise_of);
     if (versions == run_.exercises.end()) return found;
@@ -94,7 +92,7 @@ std::vector<const Version*> Measurements::versions_of(const toolchain::Exercise&
 
 std::vector<const Version*> Measurements::solutions_in(const std::string& chapter) const {
     std::vector<const Version*> found;
-    for (const toolchain::Exercise& exercise : book_.exercises) {
+    for (const book::Exercise& exercise : book_.exercises) {
         if (!exercise.chapter.starts_with(chapter)) continue;
         for (const Version* version : versions_of(exercise)) {
             if (!is_starter(*version)) found.push_back(version);
@@ -157,7 +155,7 @@ void merge(report::BenchRun& earlier, report::BenchRun later) {
     } else if (machine_of(earlier.card) != machine_of(later.card)) {
         throw Error("One run is from " + machine_of(earlier.card) + ", and another from " +
                     machine_of(later.card) + ". The book's figures are all from one machine.");
-    } else if (!report::contains(earlier.command, later.command)) {
+    } else if (!contains(earlier.command, later.command)) {
         earlier.command += "; " + later.command;
     }
     for (const report::Resource resource : report::all_resources) {

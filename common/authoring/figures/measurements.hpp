@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "report/bench_run.hpp"
-#include "toolchain/book.hpp"
+#include "book/book.hpp"
+#include "report/record/bench_run.hpp"
 
 namespace warpbook::figures {
 
@@ -20,9 +20,9 @@ inline constexpr const char* not_yet_measured = "Not yet measured on a GPU.";
 class Measurements {
 public:
     // The targets are the book's as they stand, whatever they were at the time of the run.
-    Measurements(toolchain::Book book, report::BenchRun run);
+    Measurements(book::Book book, report::BenchRun run);
 
-    const toolchain::Book& book() const { return book_; }
+    const book::Book& book() const { return book_; }
 
     // These throw Missing.
     const report::BenchRun& run() const;
@@ -30,13 +30,13 @@ public:
     double ceiling(report::Resource resource) const;
 
     // In the book's order. Empty for a chapter or an exercise that has no timings.
-    std::vector<const report::Version*> versions_of(const toolchain::Exercise& exercise) const;
+    std::vector<const report::Version*> versions_of(const book::Exercise& exercise) const;
     std::vector<const report::Version*> solutions_in(const std::string& chapter) const;
 
     std::string speed_of(const report::Timing& timing, const report::Version& version) const;
 
 private:
-    toolchain::Book book_;
+    book::Book book_;
     report::BenchRun run_;
 };
 
@@ -55,7 +55,7 @@ const report::Timing* row_of(const report::Version& version, const std::string& 
 // The first workload from which the GPU, with its transfers, is quicker than the CPU at every size; or empty.
 std::string break_even(const report::Version& version);
 
-// Puts a later run's exercises in place of an earlier one's, less what did not pass. Throws toolchain::Error
+// Puts a later run's exercises in place of an earlier one's, less what did not pass. Throws Error
 // if the later run is not of the solutions, is from another machine, or has a figure above the hardware's
 // limit.
 void merge(report::BenchRun& earlier, report::BenchRun later);

@@ -1,16 +1,14 @@
-#include "pages.hpp"
+#include "authoring/figures/pages.hpp"
 
 #include <algorithm>
 
-#include "blocks.hpp"
-#include "plots.hpp"
-#include "report/text.hpp"
-#include "toolchain/errors.hpp"
+#include "authoring/figures/blocks.hpp"
+#include "authoring/figures/plots.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::figures {
 namespace {
-
-using namespace toolchain;
 
 // Git may have been told to check text out with CRLF.
 std::string text_in(const fs::path& path) {
@@ -21,7 +19,7 @@ std::string text_in(const fs::path& path) {
 
 void add_page(Pages& pages, const fs::path& path, const Measurements& data, const std::string& chapter) {
     const std::string text = text_in(path);
-    if (!report::contains(text, "<!-- measured")) return;
+    if (!contains(text, "<!-- measured")) return;
     try {
         const FilledPage filled = fill_blocks(text, data, chapter);
         if (filled.text != text) pages.stale.push_back({path, filled.text});
@@ -59,7 +57,7 @@ Pages make_pages(const Measurements& data) {
     for (const fs::path& path : documents) {
         if (path.extension() == ".md") add_page(pages, path, data, "");
     }
-    for (const Exercise& exercise : data.book().exercises) {
+    for (const book::Exercise& exercise : data.book().exercises) {
         if (exercise.opens_chapter) add_page(pages, exercise.lesson(), data, exercise.chapter);
     }
     for (const Plot& plot : draw_plots(data)) {

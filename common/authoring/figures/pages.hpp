@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "measurements.hpp"
+#include "authoring/figures/measurements.hpp"
 
 namespace warpbook::figures {
 
@@ -12,7 +12,7 @@ inline constexpr const char* data_file = "docs/measurements.json";
 
 struct Pages {
     struct File {
-        toolchain::fs::path path{};
+        fs::path path{};
         std::string text{};
     };
 
@@ -20,10 +20,10 @@ struct Pages {
     std::vector<std::string> missing{};  // What is shown as not yet measured, and why.
 };
 
-// The runs in these files as one; a later file's exercises replace an earlier one's. Throws toolchain::Error.
-report::BenchRun read_runs(const std::vector<toolchain::fs::path>& files);
+// The runs in these files as one; a later file's exercises replace an earlier one's. Throws Error.
+report::BenchRun read_runs(const std::vector<fs::path>& files);
 
-// README.md, the pages and plots in docs/, and the lessons. Throws toolchain::Error.
+// README.md, the pages and plots in docs/, and the lessons. Throws Error.
 Pages make_pages(const Measurements& data);
 
 }  // namespace warpbook::figures

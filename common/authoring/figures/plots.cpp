@@ -1,12 +1,12 @@
-#include "plots.hpp"
+#include "authoring/figures/plots.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 
-#include "chart.hpp"
-#include "report/quantities.hpp"
-#include "report/text.hpp"
+#include "authoring/figures/chart.hpp"
+#include "base/strings.hpp"
+#include "report/record/quantities.hpp"
 
 namespace warpbook::figures {
 namespace {
@@ -139,7 +139,7 @@ std::string roofline(const Measurements& data) {
 // 65536 for "n = 65,536, steps = 8"; 0 if the workload has no such name.
 double length_in(const std::string& workload) {
     if (!workload.starts_with("n = ")) return 0;
-    return std::strtod(report::replaced(workload.substr(4), ",", "").c_str(), nullptr);
+    return std::strtod(replaced(workload.substr(4), ",", "").c_str(), nullptr);
 }
 
 // The solution's rows, and the starter's own beside them.

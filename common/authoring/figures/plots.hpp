@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "measurements.hpp"
+#include "authoring/figures/measurements.hpp"
 
 namespace warpbook::figures {
 

@@ -1,10 +1,10 @@
-#include "tables.hpp"
+#include "authoring/figures/tables.hpp"
 
 #include <algorithm>
 #include <regex>
 
-#include "report/quantities.hpp"
-#include "report/text.hpp"
+#include "base/strings.hpp"
+#include "report/record/quantities.hpp"
 
 namespace warpbook::figures {
 namespace {
@@ -24,12 +24,12 @@ std::string markdown(const std::vector<Cells>& rows) {
             continue;
         for (std::size_t row = 0; row < rows.size(); ++row) {
             const std::string& cell = rows[row][column];
-            lines[row] += cell.empty() ? " |" : " " + report::replaced(cell, "|", "\\|") + " |";
+            lines[row] += cell.empty() ? " |" : " " + replaced(cell, "|", "\\|") + " |";
         }
         rule += "---|";
     }
     lines.insert(lines.begin() + 1, rule);
-    return report::joined(lines, "\n");
+    return joined(lines, "\n");
 }
 
 std::string code(const std::string& name) {
@@ -62,7 +62,7 @@ std::string outcome_of(const Version& version) {
 }
 
 // "[`dot_product_tuned`](../chapters/07-reductions/README.md)", for a page in docs/.
-std::string link_to(const std::string& name, const toolchain::Exercise& exercise) {
+std::string link_to(const std::string& name, const book::Exercise& exercise) {
     return exercise.chapter.substr(0, 2) + " [" + code(name) + "](../chapters/" + exercise.chapter +
            "/README.md)";
 }
@@ -108,7 +108,7 @@ std::string sweep_table(const Version& version) {
 
 std::string targets_table(const Measurements& data) {
     std::vector<Cells> rows{{"solution", "time", "yardstick", "its time", "share", "target", "outcome"}};
-    for (const toolchain::Exercise& exercise : data.book().exercises) {
+    for (const book::Exercise& exercise : data.book().exercises) {
         if (!exercise.speed) continue;
         const std::string target = report::percent(*exercise.speed);
         const std::vector<const Version*> versions = data.versions_of(exercise);
@@ -125,7 +125,7 @@ std::string targets_table(const Measurements& data) {
 
 std::string loads_table(const Measurements& data) {
     std::vector<Cells> rows{{"solution", "time", "spread", "speed", "ceiling", "share of it"}};
-    for (const toolchain::Exercise& exercise : data.book().exercises) {
+    for (const book::Exercise& exercise : data.book().exercises) {
         const std::vector<const Version*> versions = data.versions_of(exercise);
         if (versions.empty()) continue;
         const Version& best = *versions.back();

@@ -31,12 +31,10 @@ struct SmallBook {
         write("checks/01-a/add.cpp", "");
         answers(starter + wrong_answer + wrong_answer + wrong_answer + right_answer);
         fs::create_directory_symlink("../../solutions/01-a", exercise.folder() / "solution");
-        exercise.fingerprint = toolchain::read_source(exercise.file(), "add.cu").fingerprint();
+        exercise.fingerprint = book::fingerprint_of(toolchain::read_source(exercise.file(), "add.cu").text);
     }
 
-    void write(const char* path, const std::string& text) const {
-        toolchain::write_file(folder.path() / path, text);
-    }
+    void write(const char* path, const std::string& text) const { write_file(folder.path() / path, text); }
     void answers(const std::string& text) const { write("checks/01-a/answers/add.toml", text); }
 
     Faults lesson(const std::string& text) const {
@@ -44,13 +42,13 @@ struct SmallBook {
         return lesson_faults({folder.path(), {exercise}}, exercise);
     }
 
-    toolchain::ScratchFolder folder;
-    toolchain::Exercise exercise{.root = folder.path(),
-                                 .chapter = "01-a",
-                                 .name = "add",
-                                 .summary = "Add.",
-                                 .hints = {"One.", "Two."},
-                                 .why = "Because."};
+    ScratchFolder folder;
+    book::Exercise exercise{.root = folder.path(),
+                            .chapter = "01-a",
+                            .name = "add",
+                            .summary = "Add.",
+                            .hints = {"One.", "Two."},
+                            .why = "Because."};
 };
 
 bool only_says(const Faults& faults, const char* words) {

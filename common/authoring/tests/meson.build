@@ -1,17 +1,32 @@
 test(
   'authoring',
-  executable('faults_test', 'faults_test.cpp', 'mutator_test.cpp', dependencies: [mutation_dep, test_main_dep], kwargs: on_demand),
+  executable('faults_test', 'faults_test.cpp', 'mutator_test.cpp', dependencies: [mutation_dep, test_main_dep], build_by_default: false),
   depends: gpu_probe,
   suite: 'unit',
 )
 
 test(
   'mistakes-page',
-  executable('mistakes_test', 'mistakes_test.cpp', dependencies: [toolchain_dep, json_dep, test_main_dep], kwargs: on_demand),
+  executable('mistakes_test', 'mistakes_test.cpp', dependencies: [judge_dep, json_dep, test_main_dep], build_by_default: false),
   depends: warpbook,
   suite: 'slow',
   timeout: 300,
 )
+
+figures_tests = executable(
+  'figures_tests',
+  'figures_test.cpp',
+  dependencies: [figures_dep, test_main_dep],
+  build_by_default: false,
+)
+test('figures', figures_tests, suite: 'unit')
+if has_whole_book
+  test('figures-up-to-date', figures, args: 'check', depends: gpu_probe, workdir: source_root, suite: 'unit')
+endif
+
+foreach topic : ['handout'] + (has_whole_book ? ['site'] : [])
+  test('site/' + topic, bash, args: files(topic + '_test.sh'), protocol: 'tap', suite: 'slow', timeout: 600)
+endforeach
 
 # The rest are the book's tests. Their paths are relative, so that a copy of a built checkout tests its own files.
 env = find_program('env')
@@ -24,18 +39,17 @@ test('book-lists', env, args: in_book + ['author', 'test', '--tap', '--part=list
 foreach list_file : run_command('sh', '-c', 'cd "$0" && ls chapters/*/exercises.toml', source_root, check: false).stdout().split()
   chapter = fs.name(fs.parent(list_file))
 
-  like_a_check = on_demand + {
+  like_a_check = {
+    'build_by_default': false,
+    'override_options': ['unity=off'],  # As the tool compiles them.
     'include_directories': include_directories('../../../chapters', '../../../chapters' / chapter),
     'dependencies': [fake_gpu_dep, test_main_dep],
   }
-  checks = []
 
   foreach line : fs.read(source_root / list_file).split('\n')
     words = line.replace('=', ' = ').replace('"', ' ').replace('\'', ' ').split()
     if words.length() > 2 and [words[0], words[1]] == ['name', '=']
       check = ['check', '--meson', chapter / words[2]]
-      check_file = source_root / 'checks' / chapter / words[2] + '.cpp'
-      checks += fs.is_file(check_file) ? check_file : []
       test(words[2], env, args: in_book + check, suite: chapter, verbose: true, kwargs: whole_machine)
     endif
   endforeach
@@ -63,10 +77,5 @@ foreach list_file : run_command('sh', '-c', 'cd "$0" && ls chapters/*/exercises.
       executable('support_test_' + chapter, tests, link_with: support_lib, kwargs: like_a_check),
       suite: 'unit',
     )
-  endif
-
-  # The tool compiles the checks. This gives clangd and the linter their flags.
-  if checks.length() > 0
-    static_library(chapter + '_by_file', checks, tests.length() > 0 ? [] : code, kwargs: like_a_check)
   endif
 endforeach

@@ -7,28 +7,26 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "report/mistakes.hpp"
-#include "report/text.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/process.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/strings.hpp"
+#include "report/document/mistakes.hpp"
 
 namespace {
 
 using namespace warpbook;
-using report::contains;
-using report::split;
 namespace fs = std::filesystem;
 
-const fs::path page_path = toolchain::installation().source_root / "docs/mistakes.md";
+const fs::path page_path = installation().source_root / "docs/mistakes.md";
 
 std::string text_of(const fs::path& path) {
-    return toolchain::read_file(path).value_or("");
+    return read_file(path).value_or("");
 }
 
 // As GitHub makes it from a heading.
 std::string anchor_of(std::string_view heading) {
     std::string anchor;
-    for (const unsigned char letter : report::trimmed(heading.substr(heading.find(' ')))) {
+    for (const unsigned char letter : trimmed(heading.substr(heading.find(' ')))) {
         if (letter == ' ' || letter == '-') anchor += '-';
         if (std::isalnum(letter) != 0 || letter == '_') anchor += static_cast<char>(std::tolower(letter));
     }
@@ -108,7 +106,7 @@ std::string program_of(const std::string& page) {
     int number = 0;
     for (const Block& block : blocks_of(page)) {
         if (block.claim == "frame") {
-            frame = report::joined(block.lines, "\n");
+            frame = joined(block.lines, "\n");
             continue;
         }
         add("wrong_" + std::to_string(++number), block.without('+'));
@@ -129,21 +127,20 @@ struct Verdict {
 
 class Program {
 public:
-    explicit Program(const std::string& source) { toolchain::write_file(folder_.path() / "page.cu", source); }
+    explicit Program(const std::string& source) { write_file(folder_.path() / "page.cu", source); }
 
     Verdict run(const std::string& example, const std::string& seconds = "60") const {
-        const auto outcome =
-            toolchain::run({.arguments = {toolchain::installation().command(), "run", "page.cu", "--json",
-                                          "run.json", "--time-limit", seconds},
-                            .environment = {{"EXAMPLE", example}},
-                            .folder = folder_.path()});
+        const auto outcome = run_process({.arguments = {installation().command(), "run", "page.cu", "--json",
+                                                        "run.json", "--time-limit", seconds},
+                                          .environment = {{"EXAMPLE", example}},
+                                          .folder = folder_.path()});
         const auto findings = nlohmann::json::parse(text_of(folder_.path() / "run.json")).at("findings");
         return {outcome.exit_code, outcome.output.text,
                 findings.empty() ? "" : findings[0].value("kind", "")};
     }
 
 private:
-    toolchain::ScratchFolder folder_;
+    ScratchFolder folder_;
 };
 
 // It ran in another folder, so the path must be whole.
@@ -164,12 +161,12 @@ TEST_CASE("every section that a verdict can point to is there") {
 TEST_CASE("every link leads to a file, and to a section of it") {
     const std::string page = text_of(page_path);
     int links = 0;
-    for (std::size_t at = page.find("]("); at != report::nowhere; at = page.find("](", at + 1), ++links) {
+    for (std::size_t at = page.find("]("); at != nowhere; at = page.find("](", at + 1), ++links) {
         const std::string link = page.substr(at + 2, page.find(')', at) - at - 2);
         const std::size_t hash = link.find('#');
         const fs::path file = hash == 0 ? page_path : page_path.parent_path() / link.substr(0, hash);
         CHECK_MESSAGE(fs::exists(file), link);
-        if (hash != report::nowhere) CHECK_MESSAGE(anchors_in(file).contains(link.substr(hash + 1)), link);
+        if (hash != nowhere) CHECK_MESSAGE(anchors_in(file).contains(link.substr(hash + 1)), link);
     }
     CHECK(links > 50);
 }
@@ -207,5 +204,6 @@ TEST_CASE("a compile error points to the page only if the page has it") {
     const Verdict known = Program("__global__ void k() {}\nint main() { k(); }\n").run("");
     CHECK(points_to(known, "compile-errors"));
     CHECK(contains(known.text, "a __global__ function call must be configured"));
-    CHECK_FALSE(report::mistake_anchor({.kind = report::Kind::compile_error, .message = "expected a \";\""}));
+    CHECK_FALSE(
+        report::mistake_anchor({.cause = report::Kind::compile_error, .message = "expected a \";\""}));
 }

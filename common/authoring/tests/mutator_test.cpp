@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "authoring/survivors.hpp"
-#include "report/text.hpp"
+#include "base/strings.hpp"
 
 using namespace warpbook;
 using namespace warpbook::authoring;
@@ -14,7 +14,7 @@ namespace {
 std::string changes_of(const std::string& source) {
     std::vector<std::string> changes;
     for (const Mutant& mutant : mutants_of(source)) changes.push_back(mutant.change);
-    return report::joined(changes, " | ");
+    return joined(changes, " | ");
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ TEST_CASE("comments, strings, templates and what never runs are left alone") {
 }
 
 TEST_CASE("a sample has every dropped wait, and few of the rest") {
-    const auto mutants = mutants_of(report::repeated("__syncthreads();\nb = i < n;\n", 5));
+    const auto mutants = mutants_of(repeated("__syncthreads();\nb = i < n;\n", 5));
     CHECK(mutants.size() == 10);
     CHECK(sample_of(mutants, 2).size() == 7);
 }

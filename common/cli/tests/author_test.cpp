@@ -1,6 +1,6 @@
 // `warpbook author`, from an empty folder to a proved exercise.
+#include "base/strings.hpp"
 #include "cli/tests/sandbox.hpp"
-#include "report/text.hpp"
 
 namespace warpbook::cli::testing {
 namespace {
@@ -13,8 +13,8 @@ struct NewBook : Sandbox {
     }
 
     void edit(const fs::path& file, const std::string& old_text, const std::string& new_text) const {
-        REQUIRE(report::contains(read(file), old_text));
-        write(file, report::replaced(read(file), old_text, new_text));
+        REQUIRE(contains(read(file), old_text));
+        write(file, replaced(read(file), old_text, new_text));
     }
 
     Reply prove(const std::string& words) const {

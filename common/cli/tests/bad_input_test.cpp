@@ -2,13 +2,12 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/installation.hpp"
+#include "base/strings.hpp"
 #include "cli/tests/sandbox.hpp"
-#include "report/text.hpp"
-#include "toolchain/installation.hpp"
 
 using namespace warpbook;
 using namespace cli::testing;
-using report::replaced;
 
 namespace {
 
@@ -69,11 +68,11 @@ TEST_CASE_FIXTURE(Sandbox, "an endless loop on the host or the device") {
     check_failure(check_answer(after_host_code("for (volatile int k = 0; k < 1;) {}"),
                                {"--time-limit", "1", "--json", "out.json"}),
                   "ragged_tail.cu:10");
-    CHECK(report::contains(read("out.json"), R"("kind": "timeout")"));
+    CHECK(contains(read("out.json"), R"("kind": "timeout")"));
     check_failure(check_answer(answer("ragged_tail", "for (int k = 0; k < n; k += 0) sum[0] = 0;"),
                                {"--json", "out.json"}),
                   "ragged_tail.cu:5");
-    CHECK(report::contains(read("out.json"), R"("kind": "timeout")"));
+    CHECK(contains(read("out.json"), R"("kind": "timeout")"));
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a flood of output") {
@@ -90,7 +89,7 @@ TEST_CASE_FIXTURE(Sandbox, "exit(0), also before the check begins") {
 }
 
 TEST_CASE_FIXTURE(Sandbox, "an error that only CUDA_CHECK has seen, as on a GPU") {
-    fs::copy(toolchain::installation().source_root / "chapters/cuda_check.hpp", root() / "chapters");
+    fs::copy(installation().source_root / "chapters/cuda_check.hpp", root() / "chapters");
     const auto checking = [&](const std::string& error) {
         return check_answer("#include \"cuda_check.hpp\"\n" +
                             answer("ragged_tail", right_body, "CUDA_CHECK(" + error + ");"));

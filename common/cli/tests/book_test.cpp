@@ -1,9 +1,9 @@
 // The tool, the book and the cache are apart: which book is used, whose checks, and what each may do to the
 // others.
+#include "base/installation.hpp"
+#include "base/strings.hpp"
 #include "cli/tests/sandbox.hpp"
-#include "report/text.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/installation.hpp"
 
 namespace warpbook::cli::testing {
 namespace {
@@ -15,7 +15,7 @@ TEST_CASE_FIXTURE(Sandbox, "the book is the one around the working folder, or el
         return other_program({"sh", "-c", R"(cd "$0" && unset WARPBOOK_BOOK && "$WARPBOOK" doctor)", folder});
     };
     CHECK_REPLY(list_in("solutions/02-indexing"), 0, "book " + root().string() + " ok");
-    CHECK_REPLY(list_in("/"), 0, "book " + toolchain::installation().source_root.string() + " ok");
+    CHECK_REPLY(list_in("/"), 0, "book " + installation().source_root.string() + " ok");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a book's own check judges it, and a pass under an older one keeps its tick") {
@@ -50,7 +50,7 @@ TEST_CASE_FIXTURE(Sandbox, "progress that release 0.1 stored is read whole") {
     CHECK_REPLY(listed, 0, "✓ global_index not checked since");
     CHECK(listed.says("1 of 2 done"));
     CHECK_REPLY(warpbook({"hint"}), 0, "Hint 2 of 2 03-bounds-checks/ragged_tail");
-    CHECK(read(".warpbook/progress") == report::replaced(stored, "ragged_tail 1", "ragged_tail 2"));
+    CHECK(read(".warpbook/progress") == replaced(stored, "ragged_tail 1", "ragged_tail 2"));
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a toolkit of another major version is refused") {

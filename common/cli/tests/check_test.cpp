@@ -1,8 +1,8 @@
 // `check` and `watch`, from the saved file to the verdict.
 #include <fstream>
 
+#include "base/strings.hpp"
 #include "cli/tests/sandbox.hpp"
-#include "report/text.hpp"
 
 using namespace warpbook;
 using namespace cli::testing;
@@ -25,7 +25,7 @@ TEST_CASE_FIXTURE(Sandbox, "check leads from the first starter to the end of the
     write(second_file, answer("ragged_tail", "sum[i] = a[i] + b[i];"));
     CHECK_REPLY(warpbook({"check", "--json", "out.json"}), 1,
                 "with n = 1 " + std::string(second_file) + ":5 5 | sum[i] = a[i] + b[i];");
-    CHECK(report::contains(read("out.json"), R"("kind": "out-of-bounds")"));
+    CHECK(contains(read("out.json"), R"("kind": "out-of-bounds")"));
 
     write(second_file, answer("ragged_tail"));
     CHECK_REPLY(warpbook({"check"}), 0, "Every exercise is done.");
@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Sandbox, "watch follows saves of every kind and moves on after
 
     // In place, on a file system that keeps the size and the time as they were.
     const auto saved = fs::last_write_time(root() / first_file);
-    std::ofstream(root() / first_file) << report::replaced(starter("global_index"), "// TODO", "oops();");
+    std::ofstream(root() / first_file) << replaced(starter("global_index"), "// TODO", "oops();");
     fs::last_write_time(root() / first_file, saved);
     REQUIRE(watch.comes_to_say("\"oops\" is undefined"));
     REQUIRE(watch.comes_to_say("Watching 02-indexing/global_index."));

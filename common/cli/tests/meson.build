@@ -17,12 +17,11 @@ command_test_sources = files(
   'sandbox.cpp',
   'workbook_test.cpp',
 )
-pieces += command_test_sources
 command_tests = executable(
   'command_tests',
   command_test_sources,
-  dependencies: [toolchain_dep, test_main_dep],
-  kwargs: on_demand_in_one_piece,
+  dependencies: [judge_dep, test_main_dep],
+  build_by_default: false,
 )
 
 foreach part : ['quick', 'check', 'bad-input', 'run', 'picture', 'author', 'book', 'octave']

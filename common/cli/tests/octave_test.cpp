@@ -1,12 +1,11 @@
 // MEX files under `warpbook run`, in a user's own folder and with their own settings.
 #include <doctest/doctest.h>
 
-#include "report/text.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/process.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/strings.hpp"
 
 using namespace warpbook;
-using namespace toolchain;
 
 namespace {
 
@@ -36,8 +35,9 @@ struct Home {
     // What it printed, on one line, and then its exit code.
     std::string warpbook(Arguments arguments) const {
         arguments.insert(arguments.begin(), installation().command());
-        const Outcome outcome = run({.arguments = arguments, .environment = environment, .folder = folder});
-        return report::replaced(outcome.output.text, "\n", " ") + "exit " + std::to_string(outcome.exit_code);
+        const Outcome outcome =
+            run_process({.arguments = arguments, .environment = environment, .folder = folder});
+        return replaced(outcome.output.text, "\n", " ") + "exit " + std::to_string(outcome.exit_code);
     }
 
     std::string evaluate(const std::string& code) const {
@@ -53,7 +53,7 @@ struct Home {
 
 void check_says(const std::string& reply, std::initializer_list<const char*> parts) {
     INFO(reply);
-    for (const char* part : parts) CHECK_MESSAGE(report::contains(reply, part), std::string(part));
+    for (const char* part : parts) CHECK_MESSAGE(contains(reply, part), std::string(part));
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ TEST_SUITE_BEGIN("octave");
 TEST_CASE_FIXTURE(Home, "a MEX file runs again after `clear`, and Octave leaves the user's files alone") {
     const std::string reply = evaluate("trial(1); clear trial; trial(0); clear trial; trial(0);");
     check_says(reply, {"got 7 got 7", "no mistake found", "exit 0"});
-    CHECK_FALSE(report::contains(reply, "rc was read"));
+    CHECK_FALSE(contains(reply, "rc was read"));
     CHECK(files() == 2);
 }
 
@@ -86,10 +86,10 @@ TEST_CASE_FIXTURE(Home, "a loop that never ends has its line") {
 TEST_CASE_FIXTURE(Home, "a file that Octave could not call is refused with the cause") {
     write_file(folder / "my-trial.cu", mex_file);
     check_says(warpbook({"run", "my-trial.cu"}), {"Rename the file", "exit 2"});
-    write_file(folder / "trial.cu", report::replaced(mex_file, "const mxArray*", "mxArray*"));
+    write_file(folder / "trial.cu", replaced(mex_file, "const mxArray*", "mxArray*"));
     check_says(evaluate("1"), {"no gateway", "exit 1"});
     write_file(folder / "trial.cu",
-               "int helper();\n" + report::replaced(mex_file, "first = 0;", "first = helper();"));
+               "int helper();\n" + replaced(mex_file, "first = 0;", "first = helper();"));
     check_says(evaluate("1"), {"helper() is declared and used", "trial.cu:11", "exit 1"});
 }
 

@@ -1,6 +1,6 @@
 // `run`, on programs as people bring them.
+#include "base/strings.hpp"
 #include "cli/tests/sandbox.hpp"
-#include "report/text.hpp"
 
 using namespace warpbook;
 using namespace cli::testing;
@@ -53,14 +53,14 @@ TEST_CASE_FIXTURE(Sandbox, "a finding has the user's line, also in a header") {
           "#include \"kernels.cuh\"\nint main() { int* p; cudaMalloc(&p, 8); fill<<<1, 3>>>(p); cudaFree(p); "
           "}");
     CHECK_REPLY(warpbook({"run", "a.cu", "--json=out.json"}), 1, " kernels.cuh:2 ");
-    CHECK(report::contains(read("out.json"), R"("file": "kernels.cuh")"));
+    CHECK(contains(read("out.json"), R"("file": "kernels.cuh")"));
 }
 
 TEST_CASE_FIXTURE(Sandbox, "every way to fail has its exit code and its report") {
     const auto run = [&](const std::string& text, const std::string& in_report) {
         write("a.cu", text);
         Reply reply = warpbook({"run", "a.cu", "--json", "out.json", "--time-limit", "1"});
-        CHECK_MESSAGE(report::contains(read("out.json"), in_report), read("out.json"));
+        CHECK_MESSAGE(contains(read("out.json"), in_report), read("out.json"));
         return reply;
     };
     CHECK_REPLY(run("int main() { return 3; }", R"("exit_code": 3)"), 1, "a.cu exited with code 3");

@@ -2,22 +2,23 @@
 
 #include <csignal>
 
-#include "report/text.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/interrupt.hpp"
+#include "base/installation.hpp"
+#include "base/interrupt.hpp"
+#include "base/strings.hpp"
+#include "book/book.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::cli::testing {
 namespace {
 
 std::string unwrapped(std::string text) {
-    text = report::replaced(text, "\n", " ");
-    while (report::contains(text, "  ")) text = report::replaced(text, "  ", " ");
+    text = replaced(text, "\n", " ");
+    while (contains(text, "  ")) text = replaced(text, "  ", " ");
     return text;
 }
 
 fs::path program() {
-    return toolchain::installation().command();
+    return installation().command();
 }
 
 }  // namespace
@@ -47,7 +48,7 @@ std::string starter(const std::string& name) {
 }
 
 bool Reply::says(const std::string& words) const {
-    return report::contains(unwrapped(text), words);
+    return contains(unwrapped(text), words);
 }
 
 Sandbox::Sandbox() : root_(fs::canonical(scratch_.path()) / "my böök, $HOME `x`") {
@@ -63,41 +64,41 @@ Sandbox::Sandbox() : root_(fs::canonical(scratch_.path()) / "my böök, $HOME `x
         write(file.parent_path() / "exercises.toml",
               "title = \"Adding\"\n\n[[exercise]]\nname = \"" + name +
                   "\"\nsummary = \"Add two vectors.\"\nfingerprint = \"" +
-                  toolchain::Source{.text = starter(name)}.fingerprint() +
+                  book::fingerprint_of(starter(name)) +
                   "\"\nhints = [\"A nudge.\", \"Nearly the answer.\"]\nwhy = \"Each thread has one "
                   "element.\"\n");
     }
 }
 
 void Sandbox::write(const fs::path& name, const std::string& content) const {
-    toolchain::write_file(root_ / name, content);
+    write_file(root_ / name, content);
 }
 
 std::string Sandbox::read(const fs::path& name) const {
-    return toolchain::read_file(root_ / name).value_or("");
+    return read_file(root_ / name).value_or("");
 }
 
 Reply Sandbox::other_program(const Arguments& arguments) const {
-    const toolchain::Outcome outcome = toolchain::run({.arguments = arguments,
-                                                       .environment = {{"WARPBOOK_BOOK", root_},
-                                                                       {"MOCK_GPU", gpu},
-                                                                       {"COLUMNS", ""},
-                                                                       {"WARPBOOK", program()}},
-                                                       .folder = root_,
-                                                       .limits = {.wall_seconds = 600}});
+    const Outcome outcome = run_process({.arguments = arguments,
+                                         .environment = {{"WARPBOOK_BOOK", root_},
+                                                         {"MOCK_GPU", gpu},
+                                                         {"COLUMNS", ""},
+                                                         {"WARPBOOK", program()}},
+                                         .folder = root_,
+                                         .limits = {.wall_seconds = 600}});
     return {outcome.exit_code, outcome.output.text};
 }
 
 Reply Sandbox::warpbook(const Arguments& arguments) const {
     Arguments all{program()};
-    toolchain::append(all, arguments);
+    append(all, arguments);
     return other_program(all);
 }
 
 Reply Sandbox::check_answer(const std::string& text, const Arguments& flags) const {
     write(second_file, text);
     Arguments arguments{"check", "ragged_tail"};
-    toolchain::append(arguments, flags);
+    append(arguments, flags);
     Reply reply = warpbook(arguments);
     CHECK(read(second_file) == text);
     return reply;
@@ -105,7 +106,7 @@ Reply Sandbox::check_answer(const std::string& text, const Arguments& flags) con
 
 Background::Background(const Sandbox& sandbox, const Arguments& arguments) : sandbox_(sandbox) {
     Arguments all{"sh", "-c", R"(echo $$ >pid; exec "$@" >log 2>&1)", "sh", program()};
-    toolchain::append(all, arguments);
+    append(all, arguments);
     reply_ = std::async(std::launch::async, [this, all] { return sandbox_.other_program(all); });
     eventually([&] { return fs::exists(sandbox.root() / "log"); });
 }
@@ -117,8 +118,8 @@ Background::~Background() {
 bool Background::comes_to_say(const std::string& words) {
     return eventually([&] {
         const std::size_t found = unwrapped(sandbox_.read("log")).find(words, read_up_to_);
-        if (found != report::nowhere) read_up_to_ = found + words.size();
-        return found != report::nowhere;
+        if (found != nowhere) read_up_to_ = found + words.size();
+        return found != nowhere;
     });
 }
 
@@ -135,7 +136,7 @@ Reply Background::finish() {
 bool eventually(const std::function<bool()>& condition) {
     for (int tries = 0; tries < 2400; ++tries) {
         if (condition()) return true;
-        toolchain::pause_for(50);
+        pause_for(50);
     }
     return false;
 }

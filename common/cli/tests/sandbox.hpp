@@ -8,12 +8,9 @@
 #include <ostream>
 #include <string>
 
-#include "toolchain/process.hpp"
+#include "base/process.hpp"
 
 namespace warpbook::cli::testing {
-
-using toolchain::Arguments;
-namespace fs = toolchain::fs;
 
 inline constexpr const char* first_file = "chapters/02-indexing/global_index.cu";
 inline constexpr const char* second_file = "chapters/03-bounds-checks/ragged_tail.cu";
@@ -61,7 +58,7 @@ public:
     std::string gpu = "none";
 
 private:
-    toolchain::ScratchFolder scratch_;
+    ScratchFolder scratch_;
     fs::path root_;
 };
 

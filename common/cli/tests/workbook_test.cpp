@@ -1,7 +1,7 @@
 // The commands that compile nothing: list, hint, reset, fingerprint, and wrong usage.
+#include "base/strings.hpp"
 #include "cli/tests/sandbox.hpp"
-#include "report/text.hpp"
-#include "toolchain/checks.hpp"
+#include "judge/checks.hpp"
 #include "toolchain/source.hpp"
 
 using namespace warpbook;
@@ -15,10 +15,9 @@ TEST_CASE_FIXTURE(Sandbox, "list shows what is done, begun and untouched") {
     const std::string solved = answer("global_index");
     write(first_file, solved);
     write(".warpbook/progress", "warpbook progress 1\npassed 02-indexing/global_index " +
-                                    toolchain::Source{.text = solved}.fingerprint() +
-                                    "\nchecked 02-indexing/global_index " +
-                                    toolchain::check_edition(toolchain::read_book(root()).exercises[0]));
-    write(second_file, report::replaced(starter("ragged_tail"), "\n", "\r\n"));
+                                    book::fingerprint_of(solved) + "\nchecked 02-indexing/global_index " +
+                                    judge::check_edition(book::read_book(root()).exercises[0]));
+    write(second_file, replaced(starter("ragged_tail"), "\n", "\r\n"));
     CHECK_REPLY(warpbook({"list"}), 0,
                 "✓ global_index Add two vectors. 03-bounds-checks Adding → ○ ragged_tail");
     CHECK_REPLY(warpbook({"list"}), 0, "1 of 2 done");
@@ -106,7 +105,7 @@ TEST_CASE_FIXTURE(Sandbox, "wrong usage exits 2 and names the cause") {
     CHECK_REPLY(warpbook({"check", "03", "--file", "gone.cu"}), 2, "There is no file gone.cu");
     CHECK_REPLY(warpbook({"run"}), 2, "Name a file");
     CHECK_REPLY(warpbook({"run", "gone.cu", "--json", "out.json"}), 2, "There is no file gone.cu");
-    CHECK(report::contains(read("out.json"), R"("status": "not-judged")"));
+    CHECK(contains(read("out.json"), R"("status": "not-judged")"));
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a report never overwrites a source file") {

@@ -6,9 +6,9 @@
 #include <regex>
 #include <utility>
 
+#include "base/errors.hpp"
+#include "base/words.hpp"
 #include "grader/intake/rosters.hpp"
-#include "report/words.hpp"
-#include "toolchain/errors.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -129,9 +129,8 @@ std::vector<Listing> list_top(const std::function<void(const Visitor&)>& walk) {
             // An archive can hold a file and a folder of one name. The folder counts.
             const bool is_new = is_added || (is_folder && !std::exchange(item->second, true));
             if (levels[depth].size() > most_names_in_a_download) {
-                throw toolchain::Error("The download has more than " +
-                                       report::grouped(most_names_in_a_download) +
-                                       " files or folders side by side. Grade it in parts.");
+                throw Error("The download has more than " + grouped(most_names_in_a_download) +
+                            " files or folders side by side. Grade it in parts.");
             }
             if (is_new && depth < first_with_several && count_uploads(levels[depth]) > 1) {
                 first_with_several = depth;
@@ -189,7 +188,7 @@ Arrangement recognise_arrangement(const std::string& name, bool is_archive,
     const auto students_in = [&](const Listing& listing) {
         return std::ranges::count_if(listing, is_students);
     };
-    if (count_uploads(levels[0]) == 0) throw toolchain::Error(name + " holds no submissions.");
+    if (count_uploads(levels[0]) == 0) throw Error(name + " holds no submissions.");
     const Listing& last = levels.back();
     // Side by side lie several students' folders or archives, or their files as in alice_ragged_tail.cu.
     const bool has_class =

@@ -34,7 +34,7 @@ struct Arrangement {
     Label label_of(const std::string& top_name, bool is_folder, const Matcher& matcher) const;
 };
 
-// Looks at the names that `walk` offers. Throws toolchain::Error if there are none, or too many.
+// Looks at the names that `walk` offers. Throws Error if there are none, or too many.
 Arrangement recognise_arrangement(const std::string& name, bool is_archive,
                                   const std::function<void(const Visitor&)>& walk, const Matcher& matcher);
 

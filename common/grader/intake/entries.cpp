@@ -12,9 +12,9 @@
 #include <memory>
 #include <regex>
 
-#include "report/text.hpp"
-#include "toolchain/encoding.hpp"
-#include "toolchain/interrupt.hpp"
+#include "base/encoding.hpp"
+#include "base/interrupt.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -25,10 +25,10 @@ constexpr std::size_t deepest_path = 64;
 
 Names names_in(std::string_view path) {
     Names names;
-    for (const std::string_view part : report::split(path, '/')) {
+    for (const std::string_view part : split(path, '/')) {
         // Backslashes come second, since one may be half of a GBK character.
-        const std::string decoded = toolchain::decode_name(part.substr(0, longest_name));
-        for (const std::string_view name : report::split(decoded, '\\')) {
+        const std::string decoded = decode_name(part.substr(0, longest_name));
+        for (const std::string_view name : split(decoded, '\\')) {
             if (!name.empty() && name != "." && name != "..") names.emplace_back(name);
         }
     }
@@ -36,7 +36,7 @@ Names names_in(std::string_view path) {
 }
 
 void read_from_disk(const fs::path& path, const Entry::Sink& sink) {
-    const toolchain::Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     std::array<char, block_bytes> block;
     for (ssize_t count = 1; count != 0;) {
         count = file.is_open() ? ::read(file.number(), block.data(), block.size()) : -1;
@@ -53,7 +53,7 @@ void walk_below(const fs::path& folder, const Names& above, const fs::path& exce
     std::ranges::sort(paths);
 
     for (const fs::path& path : paths) {
-        toolchain::throw_if_interrupted();
+        throw_if_interrupted();
         Entry entry{.path = above};
         std::ranges::move(names_in(path.filename().native()), std::back_inserter(entry.path));
         if (entry.path.size() == above.size()) continue;
@@ -95,17 +95,17 @@ private:
 
 [[noreturn]] void refuse(archive* reader) {
     const char* cause = archive_error_string(reader);
-    const std::string words(report::trimmed(cause != nullptr ? cause : "no cause is given"));
-    if (report::contains(words, "ncrypt") || report::contains(words, "assphrase")) {
+    const std::string words(trimmed(cause != nullptr ? cause : "no cause is given"));
+    if (contains(words, "ncrypt") || contains(words, "assphrase")) {
         throw Unreadable("is protected by a password");
     }
-    throw Unreadable("is damaged (" + toolchain::decode_name(words) + ")");
+    throw Unreadable("is damaged (" + decode_name(words) + ")");
 }
 
 void read_from_archive(archive* reader, const Entry::Sink& sink) {
     std::array<char, block_bytes> block;
     for (la_ssize_t count = 1; count != 0;) {
-        toolchain::throw_if_interrupted();
+        throw_if_interrupted();
         count = archive_read_data(reader, block.data(), block.size());
         if (count < 0) refuse(reader);
         sink({block.data(), static_cast<std::size_t>(count)});
@@ -140,7 +140,7 @@ void walk_archive(const fs::path& path, const std::string& name, const Visitor& 
     if (archive_read_open_filename(reader, path.c_str(), block_bytes) < ARCHIVE_WARN) refuse(reader);
 
     for (;;) {
-        toolchain::throw_if_interrupted();
+        throw_if_interrupted();
         archive_entry* header = nullptr;
         const int status = archive_read_next_header(reader, &header);
         if (status == ARCHIVE_EOF) return;

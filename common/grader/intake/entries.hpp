@@ -9,11 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "toolchain/files.hpp"
+#include "base/files.hpp"
 
 namespace warpbook::grader {
-
-namespace fs = toolchain::fs;
 
 // In UTF-8, and without "", "." or "..".
 using Names = std::vector<std::string>;

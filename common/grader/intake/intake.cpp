@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 #include "grader/intake/rosters.hpp"
-#include "report/text.hpp"
-#include "toolchain/encoding.hpp"
-#include "toolchain/errors.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -22,7 +22,7 @@ public:
             pile_for({.owner = arrangement_.name, .person = {arrangement_.name, arrangement_.name}});
         if (arrangement_.platform == Platform::plain && !arrangement_.wrapper.empty()) {
             intake_.notes.push_back("The students were taken from inside " +
-                                    report::joined(arrangement_.wrapper, "/") + "/.");
+                                    joined(arrangement_.wrapper, "/") + "/.");
         }
     }
 
@@ -71,7 +71,7 @@ public:
                                                               : "submission_metadata.yml names nobody"));
         }
         if (!aside_.empty())
-            intake_.notes.push_back("Not taken for submissions: " + report::joined(aside_, ", ") + ".");
+            intake_.notes.push_back("Not taken for submissions: " + joined(aside_, ", ") + ".");
         return std::move(intake_);
     }
 
@@ -88,7 +88,7 @@ private:
     }
 
     bool leave_aside(const Entry& entry) {
-        aside_.push_back(report::joined(entry.path, "/"));
+        aside_.push_back(joined(entry.path, "/"));
         return false;
     }
 
@@ -140,9 +140,8 @@ private:
 Intake take_in(const Download& download, const Sifter::Setting& setting) {
     std::error_code error;
     const fs::path path = fs::canonical(download.path, error);
-    if (error)
-        throw toolchain::Error(fmt::format("Cannot read {}: {}.", download.path.string(), error.message()));
-    const std::string name = toolchain::decode_name(path.filename().native());
+    if (error) throw Error(fmt::format("Cannot read {}: {}.", download.path.string(), error.message()));
+    const std::string name = decode_name(path.filename().native());
     const bool is_archive = !fs::is_directory(path);
     const auto walk = [&](const Visitor& visit) {
         is_archive ? walk_archive(path, name, visit) : walk_folder(path, download.except, visit);
@@ -154,7 +153,7 @@ Intake take_in(const Download& download, const Sifter::Setting& setting) {
         walk([&](const Entry& entry) { return desk.take(entry); });
         return std::move(desk).finish();
     } catch (const Unreadable& cause) {
-        throw toolchain::Error(
+        throw Error(
             fmt::format("{} {}. Give the class's folder or archive, and download it again if need be.",
                         download.path.string(), cause.what()));
     }

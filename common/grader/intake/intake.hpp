@@ -17,7 +17,7 @@ struct Intake {
     std::vector<std::string> notes{};  // For the instructor.
 };
 
-// Writes only in `setting.answers`. Throws toolchain::Error if the download itself cannot be read.
+// Writes only in `setting.answers`. Throws Error if the download itself cannot be read.
 Intake take_in(const Download& download, const Sifter::Setting& setting);
 
 }  // namespace warpbook::grader

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <regex>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
 #include "toolchain/code.hpp"
 
 namespace warpbook::grader {
@@ -53,13 +53,13 @@ const std::regex& cuda_ending() {
 
 // A body follows the parameters, so it is no call and no declaration.
 bool defines_function(std::string_view code, const std::string& name) {
-    for (std::size_t at = code.find(name); at != report::nowhere; at = code.find(name, at + 1)) {
+    for (std::size_t at = code.find(name); at != nowhere; at = code.find(name, at + 1)) {
         std::size_t end = code.find_first_not_of(" \t\n", at + name.size());
-        const bool starts_word = at == 0 || report::contains(" \t\n*&", code.substr(at - 1, 1));
-        if (!starts_word || end == report::nowhere || code[end] != '(') continue;
+        const bool starts_word = at == 0 || contains(" \t\n*&", code.substr(at - 1, 1));
+        if (!starts_word || end == nowhere || code[end] != '(') continue;
         end = code.find_first_of(";{", end);
-        if (end == report::nowhere) return false;
-        if (code[end] == '{' && report::trimmed(code.substr(at, end - at)).ends_with(')')) return true;
+        if (end == nowhere) return false;
+        if (code[end] == '{' && trimmed(code.substr(at, end - at)).ends_with(')')) return true;
         at = end;
     }
     return false;
@@ -76,11 +76,11 @@ bool may_hold_code(const std::string& name) {
     return is_cuda_name(name) || std::regex_search(name, pattern);
 }
 
-std::vector<fs::path> headers_for(const toolchain::Exercise& exercise) {
+std::vector<fs::path> headers_for(const book::Exercise& exercise) {
     std::vector<fs::path> headers;
     for (const fs::path& folder : {exercise.folder(), exercise.folder().parent_path()}) {
         for (const fs::path& file : fs::directory_iterator(folder)) {
-            if (toolchain::is_header(file)) headers.push_back(file);
+            if (is_header(file)) headers.push_back(file);
         }
     }
     std::ranges::sort(headers);
@@ -91,18 +91,17 @@ bool is_litter(const std::string& name) {
     return name.starts_with('.') || name == "__MACOSX" || name == "Thumbs.db" || name == "desktop.ini";
 }
 
-Matcher::Matcher(const toolchain::Book& book, Exercises graded) : book_(book), graded_(std::move(graded)) {
-    for (const toolchain::Exercise& exercise : book.exercises) {
+Matcher::Matcher(const book::Book& book, Exercises graded) : book_(book), graded_(std::move(graded)) {
+    for (const book::Exercise& exercise : book.exercises) {
         std::string& spelling = spellings_.emplace_back();
         for (const Word& word : words_in(exercise.name)) spelling += word.text;
         if (!exercise.opens_chapter) continue;
-        for (const fs::path& header : headers_for(exercise))
-            headers_.insert(toolchain::read_file(header).value_or(""));
+        for (const fs::path& header : headers_for(exercise)) headers_.insert(read_file(header).value_or(""));
     }
 }
 
 bool Matcher::is_chapter(const std::string& name) const {
-    return std::ranges::find(book_.exercises, name, &toolchain::Exercise::chapter) != book_.exercises.end();
+    return std::ranges::find(book_.exercises, name, &book::Exercise::chapter) != book_.exercises.end();
 }
 
 std::string Matcher::off_limits(const Names& path) const {
@@ -132,7 +131,7 @@ NamedFile Matcher::by_name(const Names& path) const {
     for (std::size_t index = 0; index < spellings_.size(); ++index) {
         const std::optional<Word> found = find_spelling(words, spellings_[index]);
         if (!found) continue;
-        const toolchain::Exercise& exercise = book_.exercises[index];
+        const book::Exercise& exercise = book_.exercises[index];
         const std::pair fit{found->text.size(), std::ranges::count(path, exercise.chapter) > 0};
         if (fit <= best_fit) continue;
         best_fit = fit;
@@ -160,14 +159,14 @@ std::vector<Match> Matcher::matches(const Names& path, const std::string& text) 
     std::optional<std::string> code;
     std::vector<Match> found;
     for (std::size_t index = 0; index < graded_.size(); ++index) {
-        const toolchain::Exercise& exercise = *graded_[index];
+        const book::Exercise& exercise = *graded_[index];
         if (is_cuda && named.exercise != nullptr && named.exercise->id() == exercise.id()) {
             found.push_back({index, named.likeness, named.copy});
             continue;
         }
         // Another exercise's file may have a helper of this name.
         if (is_cuda && named.likeness == Likeness::has_name) continue;
-        if (!report::contains(text, exercise.name)) continue;
+        if (!contains(text, exercise.name)) continue;
         if (!code) code = toolchain::code_of(text);
         if (defines_function(*code, exercise.name)) found.push_back({index, Likeness::defines_function});
     }

@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "book/book.hpp"
 #include "grader/intake/entries.hpp"
-#include "toolchain/book.hpp"
 
 namespace warpbook::grader {
 
 // The exercises that are graded, in the book's order.
-using Exercises = std::vector<const toolchain::Exercise*>;
+using Exercises = std::vector<const book::Exercise*>;
 
 // A later one is the better evidence.
 enum class Likeness { only_file, defines_function, mentions_name, has_name };
@@ -23,7 +23,7 @@ struct Match {
 };
 
 struct NamedFile {
-    const toolchain::Exercise* exercise = nullptr;  // Of the whole book; null if the name is nobody's.
+    const book::Exercise* exercise = nullptr;  // Of the whole book; null if the name is nobody's.
     Likeness likeness = Likeness::mentions_name;
     int copy = 0;
     std::string rest{};  // "alice" for "alice_ragged_tail.cu".
@@ -36,14 +36,14 @@ bool is_cuda_name(const std::string& name);
 bool may_hold_code(const std::string& name);
 
 // Those that an answer to this exercise may include.
-std::vector<fs::path> headers_for(const toolchain::Exercise& exercise);
+std::vector<fs::path> headers_for(const book::Exercise& exercise);
 
 // What file managers and tools leave lying about, such as __MACOSX and .git.
 bool is_litter(const std::string& name);
 
 class Matcher {
 public:
-    Matcher(const toolchain::Book& book, Exercises graded);
+    Matcher(const book::Book& book, Exercises graded);
 
     const Exercises& graded() const { return graded_; }
 
@@ -58,7 +58,7 @@ public:
     std::vector<Match> matches(const Names& path, const std::string& text) const;
 
 private:
-    const toolchain::Book& book_;
+    const book::Book& book_;
     Exercises graded_;
     std::vector<std::string> spellings_;  // Of each exercise of the book: "raggedtail".
     std::set<std::string> headers_;       // The text of each.

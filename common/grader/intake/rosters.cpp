@@ -4,14 +4,11 @@
 #include <cstdlib>
 #include <regex>
 
-#include "report/text.hpp"
-#include "toolchain/encoding.hpp"
+#include "base/encoding.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::grader {
 namespace {
-
-using report::nowhere;
-using report::trimmed;
 
 constexpr std::size_t longest_line = 1000;
 constexpr std::size_t window_bytes = 1 << 20;
@@ -20,9 +17,8 @@ constexpr std::size_t window_bytes = 1 << 20;
 void for_each_line(const Entry& file, const std::function<void(std::string_view)>& take) {
     std::string waiting;
     const auto take_lines = [&](std::size_t bytes) {
-        const std::string text =
-            toolchain::decode_text(waiting.substr(0, bytes)).value_or(toolchain::Decoded{}).text;
-        for (const std::string_view line : report::split(text, '\n')) take(line.substr(0, longest_line));
+        const std::string text = decode_text(waiting.substr(0, bytes)).value_or(Decoded{}).text;
+        for (const std::string_view line : split(text, '\n')) take(line.substr(0, longest_line));
         waiting.erase(0, bytes);
     };
     file.read([&](std::string_view bytes) {
@@ -43,7 +39,7 @@ std::string utf8_of(unsigned long code) {
                                     static_cast<char>(code >> 8),
                                     static_cast<char>(code >> 16),
                                     0};
-    return toolchain::decode_text({bytes.data(), bytes.size()}).value_or(toolchain::Decoded{"?"}).text;
+    return decode_text({bytes.data(), bytes.size()}).value_or(Decoded{"?"}).text;
 }
 
 // A YAML scalar that fits on one line.
@@ -52,7 +48,7 @@ std::string scalar_in(std::string_view text) {
     if (text == "~" || text == "null") return "";
     if (text.size() < 2 || text.front() != text.back()) return std::string(text);
     const std::string inside(text.substr(1, text.size() - 2));
-    if (text.front() == '\'') return report::replaced(inside, "''", "'");
+    if (text.front() == '\'') return replaced(inside, "''", "'");
     if (text.front() != '"') return std::string(text);
 
     std::string value;
@@ -131,7 +127,7 @@ std::optional<Person> read_receipt(const Entry& receipt) {
         // "Name" is in the site's language, so the line is known by its user name, which the file's name has
         // too.
         if (!person && std::regex_match(text, parts, pattern) &&
-            report::contains(receipt.path.back(), "_" + parts.str(2) + "_")) {
+            contains(receipt.path.back(), "_" + parts.str(2) + "_")) {
             person = {parts[2], parts[1]};
         }
     });

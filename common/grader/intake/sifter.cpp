@@ -6,10 +6,10 @@
 #include <cctype>
 #include <fstream>
 
-#include "report/text.hpp"
-#include "report/words.hpp"
-#include "toolchain/encoding.hpp"
-#include "toolchain/errors.hpp"
+#include "base/encoding.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::grader {
@@ -33,17 +33,17 @@ void remember(std::set<std::string>& few, const std::string& item) {
 std::string listed(const std::set<std::string>& few) {
     std::vector<std::string> items(few.begin(), few.end());
     if (items.size() > most_listed) items.back() = "and more";
-    return report::joined(items, ", ");
+    return joined(items, ", ");
 }
 
 std::string folder_for(const std::string& owner) {
     std::string name = owner.substr(0, 24);
     std::ranges::replace_if(
         name, [](unsigned char byte) { return std::isalnum(byte) == 0; }, '_');
-    return name + "-" + toolchain::digest_of(owner);
+    return name + "-" + digest_of(owner);
 }
 
-std::string why_matched(Likeness likeness, const std::string& path, const toolchain::Exercise& exercise) {
+std::string why_matched(Likeness likeness, const std::string& path, const book::Exercise& exercise) {
     const std::string reason = likeness == Likeness::only_file ? ", since no file has that name"
                                : likeness == Likeness::defines_function
                                    ? ", since it defines " + exercise.name
@@ -54,7 +54,7 @@ std::string why_matched(Likeness likeness, const std::string& path, const toolch
 }  // namespace
 
 fs::path answer_path(const fs::path& answers, const std::string& upload_folder,
-                     const toolchain::Exercise& exercise) {
+                     const book::Exercise& exercise) {
     return answers / upload_folder / exercise.chapter / (exercise.name + ".cu");
 }
 
@@ -72,7 +72,7 @@ bool Sifter::take(const Entry& entry, const Names& path, const Label& label) {
     } catch (const Unreadable& error) {
         // What failed is the instructor's download or disk, not an archive that the student made.
         upload_.fault = fmt::format("In the download, {} {}.",
-                                    path.empty() ? "the folder" : report::joined(path, "/"), error.what());
+                                    path.empty() ? "the folder" : joined(path, "/"), error.what());
     } catch (const OverLimit& limit) {
         is_over_limit_ = true;
         remember(troubles_, fmt::format("The upload was read only in part: it has {}.", limit.what()));
@@ -83,7 +83,7 @@ bool Sifter::take(const Entry& entry, const Names& path, const Label& label) {
 bool Sifter::sift(const Entry& entry, const Names& path, const Label& label, int nesting) {
     const IntakeLimits& limits = setting_.limits;
     if (++files_ > limits.files)
-        throw OverLimit("more than " + report::counted(static_cast<std::int64_t>(limits.files), "file"));
+        throw OverLimit("more than " + counted(static_cast<std::int64_t>(limits.files), "file"));
     if (entry.is_unpacked_anyway) charge(entry.size);
     if (const std::string part = setting_.matcher.off_limits(path); !part.empty()) {
         const bool is_folder = entry.type == Entry::Type::folder || part != path.back();
@@ -93,7 +93,7 @@ bool Sifter::sift(const Entry& entry, const Names& path, const Label& label, int
     if (entry.type == Entry::Type::folder) return true;
 
     const std::string& name = path.back();
-    const std::string shown = report::joined(path, "/");
+    const std::string shown = joined(path, "/");
     const bool is_archive = archive_stem(name).has_value();
     if (entry.type != Entry::Type::file) {
         if (is_archive || is_cuda_name(name) || path.size() == 1)
@@ -103,7 +103,7 @@ bool Sifter::sift(const Entry& entry, const Names& path, const Label& label, int
     if (!is_archive) remember(other_files_, shown);
     if (is_archive) {
         open_archive(entry, path, label, nesting + 1);
-    } else if (toolchain::is_header(name)) {
+    } else if (is_header(name)) {
         take_header(entry, path);
     } else if (may_hold_code(name)) {
         take_code(entry, path, label);
@@ -112,14 +112,14 @@ bool Sifter::sift(const Entry& entry, const Names& path, const Label& label, int
 }
 
 void Sifter::open_archive(const Entry& entry, const Names& path, const Label& label, int nesting) {
-    const std::string shown = report::joined(path, "/");
+    const std::string shown = joined(path, "/");
     if (nesting > setting_.limits.nesting) {
         remember(troubles_, fmt::format("{} was not opened: archives may be nested {} deep.", shown,
                                         setting_.limits.nesting));
         return;
     }
     // Zip and 7z keep their index at the end, so they must be a file.
-    const toolchain::ScratchFolder scratch(setting_.answers);
+    const ScratchFolder scratch(setting_.answers);
     const fs::path copy = scratch.path() / "archive";
     std::ofstream file(copy, std::ios::binary);
     const std::int64_t charged = entry.is_unpacked_anyway ? entry.size : 0;
@@ -130,8 +130,7 @@ void Sifter::open_archive(const Entry& entry, const Names& path, const Label& la
         file << bytes;
     });
     if (!file.flush())
-        throw toolchain::Error("Cannot write in " + toolchain::shown(setting_.answers) +
-                               ". Is the disk full?");
+        throw Error("Cannot write in " + warpbook::shown(setting_.answers) + ". Is the disk full?");
 
     try {
         walk_archive(copy, path.back(), [&](const Entry& inner) {
@@ -146,34 +145,33 @@ void Sifter::open_archive(const Entry& entry, const Names& path, const Label& la
 }
 
 void Sifter::take_header(const Entry& entry, const Names& path) {
-    const std::optional<toolchain::Decoded> decoded = toolchain::decode_text(read_source(entry).value_or(""));
-    if (!decoded || !setting_.matcher.is_books_header(decoded->text))
-        remember(headers_, report::joined(path, "/"));
+    const std::optional<Decoded> decoded = decode_text(read_source(entry).value_or(""));
+    if (!decoded || !setting_.matcher.is_books_header(decoded->text)) remember(headers_, joined(path, "/"));
 }
 
 void Sifter::take_code(const Entry& entry, const Names& path, const Label& label) {
     const Matcher& matcher = setting_.matcher;
-    const std::string shown = report::joined(path, "/");
+    const std::string shown = joined(path, "/");
     const bool is_cuda = is_cuda_name(path.back());
     const std::optional<std::string> bytes = read_source(entry);
     if (!bytes) {
         if (is_cuda)
             remember(troubles_, fmt::format("{} was not read: a source file may have {} KiB at most.", shown,
-                                            report::grouped(setting_.limits.source_bytes >> 10)));
+                                            grouped(setting_.limits.source_bytes >> 10)));
         return;
     }
-    const std::optional<toolchain::Decoded> decoded = toolchain::decode_text(*bytes);
+    const std::optional<Decoded> decoded = decode_text(*bytes);
     const toolchain::Source source{.text = decoded ? decoded->text : ""};
     const std::vector<Match> matches = matcher.matches(path, source.text);
     const bool is_in_a_chapter = path.size() > 1 && matcher.is_chapter(path[path.size() - 2]);
     if (matches.empty() && is_cuda && !is_in_a_chapter) remember(unmatched_code_, shown);
 
     for (const auto& [index, likeness, copy] : matches) {
-        const toolchain::Exercise& exercise = *matcher.graded()[index];
+        const book::Exercise& exercise = *matcher.graded()[index];
         ChosenFile file{.uploaded_as = shown,
-                        .digest = toolchain::digest_of(decoded ? source.text : *bytes),
+                        .digest = digest_of(decoded ? source.text : *bytes),
                         .is_text = decoded.has_value(),
-                        .is_starter = source.fingerprint() == exercise.fingerprint};
+                        .is_starter = book::fingerprint_of(source.text) == exercise.fingerprint};
         if (path.back() != exercise.name + ".cu")
             file.notes.push_back(why_matched(likeness, shown, exercise));
         if (decoded && !decoded->encoding.empty()) {
@@ -181,7 +179,7 @@ void Sifter::take_code(const Entry& entry, const Names& path, const Label& label
                 fmt::format("{} is not UTF-8, so it was read as {}.", shown, decoded->encoding));
         }
         const bool is_attempt =
-            !file.is_starter && !report::trimmed(source.text).empty() && likeness != Likeness::only_file;
+            !file.is_starter && !trimmed(source.text).empty() && likeness != Likeness::only_file;
         const Rank rank{is_attempt,
                         label.attempt,
                         likeness,
@@ -200,8 +198,8 @@ void Sifter::offer(std::size_t exercise, const Rank& rank, ChosenFile file, cons
     const bool wins =
         is_first || std::tie(rank, choice.file.uploaded_as) > std::tie(choice.rank, file.uploaded_as);
     if (wins) {
-        toolchain::write_file(
-            answer_path(setting_.answers, upload_.folder, *setting_.matcher.graded()[exercise]), content);
+        write_file(answer_path(setting_.answers, upload_.folder, *setting_.matcher.graded()[exercise]),
+                   content);
         choice.rank = rank;
         std::swap(choice.file, file);
     }
@@ -228,15 +226,14 @@ std::optional<std::string> Sifter::read_source(const Entry& entry) {
 
 void Sifter::charge(std::int64_t bytes) {
     if (bytes > setting_.limits.unpacked_bytes - unpacked_bytes_) {
-        throw OverLimit("more than " + report::grouped(setting_.limits.unpacked_bytes >> 20) +
-                        " MiB when unpacked");
+        throw OverLimit("more than " + grouped(setting_.limits.unpacked_bytes >> 20) + " MiB when unpacked");
     }
     unpacked_bytes_ += bytes;
 }
 
 std::string Sifter::problem() const {
     if (!upload_.fault.empty()) return upload_.fault;
-    if (!troubles_.empty()) return report::joined({troubles_.begin(), troubles_.end()}, " ");
+    if (!troubles_.empty()) return joined({troubles_.begin(), troubles_.end()}, " ");
     if (other_files_.empty())
         return left_aside_.empty() ? "The upload is empty." : "The upload holds no answers.";
     return fmt::format("No file answers a graded exercise, such as {}.cu. The upload has {}.",

@@ -17,7 +17,7 @@ struct IntakeLimits {
 
 // Where the copy of an upload's answer lies, under a name that no student chose.
 fs::path answer_path(const fs::path& answers, const std::string& upload_folder,
-                     const toolchain::Exercise& exercise);
+                     const book::Exercise& exercise);
 
 class Sifter {
 public:

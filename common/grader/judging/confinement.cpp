@@ -10,25 +10,20 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
 #include "grader/judging/mounts.hpp"
-#include "grader/judging/warden.hpp"
-#include "report/text.hpp"
-#include "report/words.hpp"
+#include "grader/judging/resource_monitor.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
 
 namespace warpbook::grader {
 namespace {
 
-using toolchain::append;
-using toolchain::Arguments;
-using toolchain::Command;
-using toolchain::Error;
-using toolchain::Outcome;
-using warden::Ending;
+using resource_monitor::Ending;
 
-constexpr int spare_seconds = 30;  // For bubblewrap and the warden, beyond the command's own time.
+constexpr int spare_seconds = 30;  // For bubblewrap and the resource monitor, beyond the command's own time.
 constexpr std::uintmax_t least_free_bytes = std::uintmax_t{64} << 20;
 
 // Of the instructor's environment, which may hold secrets, only what finds the libraries and picks the card.
@@ -57,7 +52,7 @@ std::optional<fs::path> find_bubblewrap() {
     // The system's comes first, since AppArmor may let that one alone make namespaces.
     std::vector<fs::path> found = toolchain::programs_named("bwrap", {});
     if (found.empty()) {
-        const toolchain::Installation& tool = toolchain::installation();
+        const Installation& tool = installation();
         found = toolchain::programs_named(
             "bwrap", {tool.environment() / "bin", tool.environment("bubblewrap") / "bin"});
     }
@@ -65,14 +60,13 @@ std::optional<fs::path> find_bubblewrap() {
 }
 
 std::string bubblewrap_advice() {
-    return toolchain::installation().is_installed ? "Install the package bubblewrap."
-                                                  : "Run `make bubblewrap`.";
+    return installation().is_installed ? "Install the package bubblewrap." : "Run `make bubblewrap`.";
 }
 
 Confinement::Confinement(Options options) : options_(std::move(options)) {
     if (!options_.confines) return;
     std::ranges::move(tool_folders(), std::back_inserter(options_.tools));
-    options_.tools.push_back(toolchain::installation().warden());
+    options_.tools.push_back(installation().resource_monitor());
     probe();
 }
 
@@ -82,7 +76,7 @@ void Confinement::probe() {
         throw Error("Students' code is confined with bubblewrap, which was not found. " +
                     bubblewrap_advice() + " Or add --unconfined, which lets their code do all that you can.");
     }
-    const toolchain::ScratchFolder folder;
+    const ScratchFolder folder;
     std::string cause;
     // With namespaces of its own a command could mount memory that nobody counts. bubblewrap 0.8 can forbid
     // them.
@@ -107,7 +101,7 @@ Outcome Confinement::run(Command command, const fs::path& writable,
                          const std::vector<fs::path>& readable) const {
     clean_environment(command, writable);
     Outcome outcome =
-        options_.confines ? run_confined(std::move(command), writable, readable) : toolchain::run(command);
+        options_.confines ? run_confined(std::move(command), writable, readable) : run_process(command);
     if (outcome.exit_code != 0 && fs::space(writable).available < least_free_bytes)
         throw Error("The grading machine's disk is full.");
     if (outcome.signal == SIGKILL && outcome.exceeded == Outcome::Limit::none) {
@@ -130,10 +124,10 @@ Outcome Confinement::run_confined(Command command, const fs::path& writable,
     if (!command.uses_gpu) append(words, {"--remount-ro", "/dev"});
     append(words, {"--remount-ro", "/", "--chdir", command.folder.empty() ? writable : command.folder});
 
-    toolchain::Limits& limits = command.limits;
+    Limits& limits = command.limits;
     const int memory_mib =
         command.uses_gpu ? std::max(options_.memory_mib, memory_for_the_gpu()) : options_.memory_mib;
-    append(words, {"--", toolchain::installation().warden(), std::to_string(limits.cpu_seconds),
+    append(words, {"--", installation().resource_monitor(), std::to_string(limits.cpu_seconds),
                    std::to_string(limits.wall_seconds), std::to_string(memory_mib),
                    std::to_string(options_.disk_mib), writable});
     command.arguments.insert(command.arguments.begin(), words.begin(), words.end());
@@ -142,17 +136,17 @@ Outcome Confinement::run_confined(Command command, const fs::path& writable,
 
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) throw Error("The grader has too many files open.");
-    const toolchain::Descriptor reader(ends[0]);
-    const toolchain::Descriptor writer(ends[1]);
+    const Descriptor reader(ends[0]);
+    const Descriptor writer(ends[1]);
     command.passed_descriptor = writer.number();
-    Outcome outcome = toolchain::run(command);
+    Outcome outcome = run_process(command);
     if (outcome.exceeded == Outcome::Limit::output) return outcome;
 
-    warden::Report report;
+    resource_monitor::Report report;
     if (::read(reader.number(), &report, sizeof report) != sizeof report) {
         const std::string& said = outcome.output.text;
-        throw Error("The sandbox failed. " + std::string(report::trimmed(said.substr(
-                                                 0, std::min<std::size_t>(said.find('\n'), 300)))));
+        throw Error("The sandbox failed. " +
+                    std::string(trimmed(said.substr(0, std::min<std::size_t>(said.find('\n'), 300)))));
     }
     outcome.signal = WIFSIGNALED(report.status) ? WTERMSIG(report.status) : 0;
     outcome.exit_code = outcome.signal != 0 ? 128 + outcome.signal : WEXITSTATUS(report.status);
@@ -166,15 +160,15 @@ Outcome Confinement::run_confined(Command command, const fs::path& writable,
         case Ending::wall: outcome.exceeded = Outcome::Limit::wall; break;
         case Ending::memory:
             if (command.uses_gpu) throw Error("The machine has too little memory for the timed run.");
-            outcome.excess = fmt::format("more than {} MiB of memory", report::grouped(memory_mib));
+            outcome.excess = fmt::format("more than {} MiB of memory", grouped(memory_mib));
             break;
         case Ending::processes:
-            outcome.excess = fmt::format("more than {} processes and threads", warden::most_processes);
+            outcome.excess =
+                fmt::format("more than {} processes and threads", resource_monitor::most_processes);
             break;
         case Ending::disk:
-            outcome.excess =
-                fmt::format("more than {} MiB or {} files on the disk", report::grouped(options_.disk_mib),
-                            report::grouped(warden::most_files));
+            outcome.excess = fmt::format("more than {} MiB or {} files on the disk",
+                                         grouped(options_.disk_mib), grouped(resource_monitor::most_files));
             break;
     }
     if (!outcome.excess.empty()) outcome.exceeded = Outcome::Limit::resource;

@@ -4,11 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "toolchain/process.hpp"
+#include "base/process.hpp"
 
 namespace warpbook::grader {
-
-namespace fs = toolchain::fs;
 
 // Safe from several threads.
 class Confinement {
@@ -21,20 +19,19 @@ public:
         std::vector<fs::path> hidden{};  // Kept out of sight even if they lie among the tools.
     };
 
-    // Throws toolchain::Error, with the remedy, if this machine allows no sandbox.
+    // Throws Error, with the remedy, if this machine allows no sandbox.
     explicit Confinement(Options options);
 
-    // Throws toolchain::Error if the machine, and not the command, is to blame for how it ended.
-    toolchain::Outcome run(toolchain::Command command, const fs::path& writable,
-                           const std::vector<fs::path>& readable) const;
+    // Throws Error if the machine, and not the command, is to blame for how it ended.
+    Outcome run(Command command, const fs::path& writable, const std::vector<fs::path>& readable) const;
 
 private:
-    toolchain::Outcome run_confined(toolchain::Command command, const fs::path& writable,
-                                    const std::vector<fs::path>& readable) const;
+    Outcome run_confined(Command command, const fs::path& writable,
+                         const std::vector<fs::path>& readable) const;
     void probe();
 
     Options options_;
-    toolchain::Arguments isolation_;  // bubblewrap, and the flags that do not depend on the command.
+    Arguments isolation_;  // bubblewrap, and the flags that do not depend on the command.
 };
 
 // On PATH, or where `make` puts it.

@@ -4,23 +4,23 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "book/starter.hpp"
 #include "grader/intake/sifter.hpp"
-#include "report/text.hpp"
 #include "toolchain/compilers.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
 #include "toolchain/octave.hpp"
-#include "toolchain/parallel.hpp"
-#include "toolchain/starter.hpp"
 
 namespace warpbook::grader {
 namespace {
 
-using toolchain::Exercise;
+using book::Exercise;
 
 // All that an answer is built from and run with, besides the compilers. The chapter's .cu files are not among
 // it, since the instructor may have solved them.
-std::vector<fs::path> files_for(const Exercise& exercise, toolchain::CompiledCheck check) {
+std::vector<fs::path> files_for(const Exercise& exercise, judge::CompiledCheck check) {
     std::ranges::move(headers_for(exercise), std::back_inserter(check));
     if (exercise.is_mex) std::ranges::move(toolchain::bridge_files(), std::back_inserter(check));
     return check;
@@ -29,8 +29,7 @@ std::vector<fs::path> files_for(const Exercise& exercise, toolchain::CompiledChe
 // By content, so that building again changes nothing.
 std::string digest_of_files(const std::vector<fs::path>& files) {
     std::string digests;
-    for (const fs::path& file : files)
-        digests += toolchain::digest_of(toolchain::read_file(file).value_or(""));
+    for (const fs::path& file : files) digests += digest_of(read_file(file).value_or(""));
     return digests;
 }
 
@@ -44,8 +43,8 @@ std::string cause_of(const report::Result& result) {
 report::Result without_folders(const report::Result& result, const std::vector<fs::path>& folders) {
     std::string text = report::stored_text(result);
     for (const fs::path& folder : folders) {
-        for (const fs::path& spelling : {folder, fs::path(toolchain::shown(folder))}) {
-            if (spelling.has_parent_path()) text = report::replaced(text, (spelling / "").native(), "");
+        for (const fs::path& spelling : {folder, fs::path(shown(folder))}) {
+            if (spelling.has_parent_path()) text = replaced(text, (spelling / "").native(), "");
         }
     }
     return report::read_stored(text).value_or(result);
@@ -54,12 +53,13 @@ report::Result without_folders(const report::Result& result, const std::vector<f
 }  // namespace
 
 void compile_checks(const std::vector<const Exercise*>& exercises) {
-    toolchain::for_each_in_parallel(
-        exercises.size(), [&](std::size_t index) { compile_check(check_sources(*exercises[index])); });
+    for_each_in_parallel(exercises.size(), [&](std::size_t index) {
+        judge::compile_check(judge::check_sources(*exercises[index]));
+    });
 }
 
-std::string digest_of(const Terms& terms, const Exercise& exercise) {
-    const toolchain::Installation& tool = toolchain::installation();
+std::string digest_of_terms(const Terms& terms, const Exercise& exercise) {
+    const Installation& tool = installation();
     static const std::string libraries = digest_of_files({tool.simulator(), tool.harness()});
     std::string state = fmt::format(
         "{} {} {} {} {} {} {} {} {} {}", tool.version, libraries, toolchain::compilers().cuda_version,
@@ -67,10 +67,10 @@ std::string digest_of(const Terms& terms, const Exercise& exercise) {
         terms.confinement.confines, terms.confinement.memory_mib, exercise.speed.value_or(0), terms.seed);
     if (terms.on_gpu && terms.needs_gpu) state += " without excuses";
     if (exercise.is_mex) state += toolchain::find_octave().value_or(toolchain::Octave{}).version;
-    const toolchain::CheckSources sources = check_sources(exercise);
-    std::vector<fs::path> files = files_for(exercise, compile_check(sources));
+    const judge::CheckSources sources = judge::check_sources(exercise);
+    std::vector<fs::path> files = files_for(exercise, judge::compile_check(sources));
     if (terms.on_gpu) files.push_back(sources.file.parent_path() / "yardsticks.cu");
-    return toolchain::digest_of(state + digest_of_files(files));
+    return digest_of(state + digest_of_files(files));
 }
 
 report::Result unjudged(const Exercise& exercise, const std::string& reason) {
@@ -83,32 +83,32 @@ Examiner::Examiner(const Terms& terms, const Store& store, const std::vector<Cas
                    std::size_t jobs)
     : store_(store),
       confinement_(terms.confinement),
-      judge_({}, {.device = terms.on_gpu ? toolchain::Device::gpu : toolchain::Device::simulator,
+      judge_({}, {.device = terms.on_gpu ? judge::Device::gpu : judge::Device::simulator,
                   .excuses_card = !terms.needs_gpu,
                   .cpu_seconds = terms.cpu_seconds,
                   .seed = terms.seed,
                   .compiles_ahead = false}),
       gpu_lock_(std::move(gpu_lock)) {
     if (terms.on_gpu && !judge_.gpu().usable())
-        throw toolchain::Error("The GPU cannot be used. " + judge_.gpu().problem);
+        throw Error("The GPU cannot be used. " + judge_.gpu().problem);
 
     std::vector<const Exercise*> exercises;
     for (const Case& answer : cases) {
         if (materials_.try_emplace(answer.exercise).second) exercises.push_back(answer.exercise);
     }
     const auto prepare = [&](std::size_t index) {
-        const toolchain::CheckSources sources = check_sources(*exercises[index]);
-        materials_.at(exercises[index]) = {compile_check(sources),
+        const judge::CheckSources sources = judge::check_sources(*exercises[index]);
+        materials_.at(exercises[index]) = {judge::compile_check(sources),
                                            terms.on_gpu ? compile_yardsticks(sources, judge_.gpu()) : ""};
         test_self(*exercises[index]);
     };
-    toolchain::for_each_in_parallel(exercises.size(), prepare, jobs);
+    for_each_in_parallel(exercises.size(), prepare, jobs);
 }
 
 // The solution must pass. Without one, the starter must fare in the sandbox as it does outside.
 void Examiner::test_self(const Exercise& exercise) const {
     const auto refuse = [&](const char* file, const char* fate, const report::Result& result) {
-        throw toolchain::Error(fmt::format(
+        throw Error(fmt::format(
             "Nobody was graded, because the {} of {} {} when it is judged as students' answers would be. {}\n"
             "If `warpbook check` has no such trouble, raise the limit that is named, or show the sandbox a "
             "missing folder with --tools. --on sim leaves the GPU out.",
@@ -119,14 +119,14 @@ void Examiner::test_self(const Exercise& exercise) const {
         if (!result.findings.empty() || result.not_judged) refuse("solution", "does not pass", result);
         return;
     }
-    const toolchain::ScratchFolder folder(store_.scratch());
+    const ScratchFolder folder(store_.scratch());
     const fs::path file = folder.path() / exercise.file().filename();
-    toolchain::write_file(file, find_starter(exercise).value_or("// It defines nothing.\n"));
+    write_file(file, find_starter(exercise).value_or("// It defines nothing.\n"));
     const report::Result inside = judge_confined(exercise, file);
     if (inside.status == report::Status::not_judged) refuse("starter", "gets no verdict", inside);
     if (inside.findings.empty()) return;
     // A check that gave its own verdict has been compiled, linked and run.
-    const report::Kind kind = inside.findings[0].kind;
+    const report::Kind kind = inside.findings[0].kind();
     if (kind != report::Kind::compile_error && kind != report::Kind::crash && kind != report::Kind::timeout)
         return;
     const report::Result outside =
@@ -136,10 +136,10 @@ void Examiner::test_self(const Exercise& exercise) const {
 }
 
 report::Result Examiner::judge_confined(const Exercise& exercise, const fs::path& file) const {
-    const toolchain::Installation& tool = toolchain::installation();
+    const Installation& tool = installation();
     const Materials& materials = materials_.at(&exercise);
     // A cache of its own, which ends with it: nothing that one answer's commands wrote is read for another.
-    const toolchain::ScratchFolder cache(store_.scratch());
+    const ScratchFolder cache(store_.scratch());
 
     std::vector<fs::path> readable = files_for(exercise, materials.check);
     readable.insert(readable.end(), {tool.simulator(), tool.harness(), file, cache.path() / "objects"});
@@ -147,12 +147,12 @@ report::Result Examiner::judge_confined(const Exercise& exercise, const fs::path
         for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "share/octave"})
             readable.push_back(octave->prefix / part);
     }
-    const auto runner = [&](toolchain::Command command, const fs::path& writable) {
+    const auto runner = [&](Command command, const fs::path& writable) {
         std::vector<fs::path> all = readable;
         if (command.uses_gpu) all.push_back(materials.yardsticks);
         return confinement_.run(std::move(command), writable, all);
     };
-    const toolchain::Answer answer{
+    const judge::Answer answer{
         .exercise = exercise, .file = file, .name = file.filename(), .check = materials.check};
     return without_folders(
         judge_.judge(answer, {.cache = cache.path(), .runner = runner, .gpu_lock = gpu_lock_}).result,

@@ -5,7 +5,7 @@
 
 #include "grader/judging/confinement.hpp"
 #include "grader/judging/store.hpp"
-#include "toolchain/judge.hpp"
+#include "judge/judge.hpp"
 
 namespace warpbook::grader {
 
@@ -18,19 +18,19 @@ struct Terms {
     Confinement::Options confinement{};
 };
 
-// Compiles the checks that the cache lacks. Throws toolchain::Error.
-void compile_checks(const std::vector<const toolchain::Exercise*>& exercises);
+// Compiles the checks that the cache lacks. Throws Error.
+void compile_checks(const std::vector<const book::Exercise*>& exercises);
 
 // Stands for all that decides a verdict, apart from the answer.
-std::string digest_of(const Terms& terms, const toolchain::Exercise& exercise);
+std::string digest_of_terms(const Terms& terms, const book::Exercise& exercise);
 
-report::Result unjudged(const toolchain::Exercise& exercise, const std::string& reason);
+report::Result unjudged(const book::Exercise& exercise, const std::string& reason);
 
 // Safe from several threads.
 class Examiner {
 public:
     // Tests itself on the exercises of these cases, so that a broken set-up is not blamed on the students,
-    // and throws toolchain::Error if that fails. Runs on the GPU take turns with all who hold `gpu_lock`.
+    // and throws Error if that fails. Runs on the GPU take turns with all who hold `gpu_lock`.
     Examiner(const Terms& terms, const Store& store, const std::vector<Case>& cases, fs::path gpu_lock,
              std::size_t jobs);
 
@@ -39,18 +39,18 @@ public:
 private:
     // Compiled once, outside the sandbox.
     struct Materials {
-        toolchain::CompiledCheck check;
+        judge::CompiledCheck check;
         fs::path yardsticks;
     };
 
-    report::Result judge_confined(const toolchain::Exercise& exercise, const fs::path& file) const;
-    void test_self(const toolchain::Exercise& exercise) const;
+    report::Result judge_confined(const book::Exercise& exercise, const fs::path& file) const;
+    void test_self(const book::Exercise& exercise) const;
 
     const Store& store_;
     Confinement confinement_;
-    toolchain::Judge judge_;
+    judge::Judge judge_;
     fs::path gpu_lock_;
-    std::map<const toolchain::Exercise*, Materials> materials_;
+    std::map<const book::Exercise*, Materials> materials_;
 };
 
 }  // namespace warpbook::grader

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/interrupt.hpp"
+#include "base/parallel.hpp"
 #include "grader/judging/progress.hpp"
-#include "toolchain/interrupt.hpp"
-#include "toolchain/parallel.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -17,17 +17,17 @@ using report::Status;
 std::size_t usual_jobs() {
     const auto gigabytes =
         static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) >> 30);
-    return std::clamp<std::size_t>(gigabytes, 1, toolchain::usable_cores());
+    return std::clamp<std::size_t>(gigabytes, 1, usable_cores());
 }
 
 }  // namespace
 
 Marking::Marking(const std::vector<Upload>& uploads, Exercises exercises, Terms terms, const Store& store)
     : uploads_(uploads), exercises_(std::move(exercises)), terms_(std::move(terms)), store_(store) {
-    for (const toolchain::Exercise* exercise : exercises_)
-        term_digests_.push_back(digest_of(terms_, *exercise));
+    for (const book::Exercise* exercise : exercises_)
+        term_digests_.push_back(digest_of_terms(terms_, *exercise));
     for (const Upload& upload : uploads_) {
-        toolchain::throw_if_interrupted();
+        throw_if_interrupted();
         for (const auto& [exercise, file] : upload.answers) {
             if (file.is_starter) continue;
             const Case answer = case_of(upload, exercise, file);
@@ -50,14 +50,14 @@ void Marking::judge_here(int jobs) const {
     if (pending_.empty()) return;
     const std::size_t at_once = jobs > 0 ? jobs : usual_jobs();
     std::optional<report::Activity> activity(std::in_place, "Testing the grader on the book's own files");
-    const Examiner examiner(terms_, store_, pending_, toolchain::Workshop{}.gpu_lock, at_once);
+    const Examiner examiner(terms_, store_, pending_, toolchain::Toolchain{}.gpu_lock, at_once);
     activity.reset();
     Progress progress(pending_.size());
     const auto judge = [&](std::size_t index) {
         store_.save(pending_[index], examiner.examine(pending_[index]));
         progress.advance();
     };
-    toolchain::for_each_in_parallel(pending_.size(), judge, at_once);
+    for_each_in_parallel(pending_.size(), judge, at_once);
 }
 
 void Marking::judge_on_slurm(const ArrayOptions& options) const {
@@ -65,7 +65,7 @@ void Marking::judge_on_slurm(const ArrayOptions& options) const {
 }
 
 Attempt Marking::attempt_of(const Upload& upload, std::size_t index) const {
-    const toolchain::Exercise& exercise = *exercises_[index];
+    const book::Exercise& exercise = *exercises_[index];
     const report::Result nothing{
         .status = Status::not_started, .exercise = exercise.id(), .file = exercise.name + ".cu"};
     const auto chosen = upload.answers.find(index);
@@ -88,7 +88,7 @@ void Marking::for_each_student(const std::function<void(const Student&)>& take) 
         for (const Person& person : upload.people) by_id[person.id] = {&person, &upload};
     }
     for (const auto& [id, entry] : by_id) {
-        toolchain::throw_if_interrupted();
+        throw_if_interrupted();
         const auto& [person, upload] = entry;
         Student student{.id = person->id,
                         .name = person->name,

@@ -4,18 +4,11 @@
 
 #include <map>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
 #include "toolchain/compilers.hpp"
 
 namespace warpbook::grader {
-namespace {
-
-using toolchain::append;
-using toolchain::Arguments;
-using toolchain::lies_in;
-using toolchain::tidied;
-
-}  // namespace
+namespace {}  // namespace
 
 std::vector<fs::path> tool_folders() {
     const toolchain::Compilers& tools = toolchain::compilers();
@@ -44,12 +37,12 @@ std::vector<fs::path> tool_folders() {
         }
     }
     // A cluster's modules keep the compiler's own libraries, and at times the driver, in such folders.
-    const std::string search_path = toolchain::variable("LD_LIBRARY_PATH");
-    for (const std::string_view folder : report::split(search_path, ':')) {
+    const std::string search_path = variable("LD_LIBRARY_PATH");
+    for (const std::string_view folder : split(search_path, ':')) {
         if (folder.starts_with('/')) folders.emplace_back(folder);
     }
-    // The simulator, the harness and the warden need libraries that this program has loaded too, from
-    // wherever.
+    // The simulator, the harness and the resource monitor need libraries that this program has loaded too,
+    // from wherever.
     const auto add_library = [](dl_phdr_info* library, std::size_t, void* paths) {
         if (library->dlpi_name[0] == '/')
             static_cast<std::vector<fs::path>*>(paths)->emplace_back(library->dlpi_name);

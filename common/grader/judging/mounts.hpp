@@ -3,11 +3,9 @@
 
 #include <vector>
 
-#include "toolchain/process.hpp"
+#include "base/process.hpp"
 
 namespace warpbook::grader {
-
-namespace fs = toolchain::fs;
 
 // The system's programs, libraries and headers, and the toolkit's. Never a whole prefix such as /usr/local,
 // where people keep their own files too.
@@ -15,10 +13,10 @@ std::vector<fs::path> tool_folders();
 
 // Each of `visible` that exists, to read, with whatever of `hidden` lies inside it covered up. Paths are
 // absolute.
-toolchain::Arguments file_mounts(const std::vector<fs::path>& visible, const std::vector<fs::path>& hidden,
-                                 const fs::path& writable);
+Arguments file_mounts(const std::vector<fs::path>& visible, const std::vector<fs::path>& hidden,
+                      const fs::path& writable);
 
 // NVIDIA's devices among those in `devices`, and what the driver reads about them.
-toolchain::Arguments gpu_mounts(const fs::path& devices = "/dev");
+Arguments gpu_mounts(const fs::path& devices = "/dev");
 
 }  // namespace warpbook::grader

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "report/text.hpp"
-#include "report/words.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::grader {
 
@@ -21,9 +21,8 @@ std::string Progress::line() const {
     const auto done = static_cast<std::int64_t>(done_);
     const auto total = static_cast<std::int64_t>(total_);
     const int filled = total == 0 ? width : static_cast<int>(width * done / total);
-    std::string text =
-        fmt::format("{}{} {} of {}", report::repeated("█", filled), report::repeated("░", width - filled),
-                    report::grouped(done), report::counted(total, "answer"));
+    std::string text = fmt::format("{}{} {} of {}", repeated("█", filled), repeated("░", width - filled),
+                                   grouped(done), counted(total, "answer"));
     if (done_ < enough_to_tell) return text;
     const auto left = std::chrono::round<std::chrono::minutes>((std::chrono::steady_clock::now() - start_) /
                                                                done * (total - done));

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "report/console.hpp"
+#include "report/terminal/console.hpp"
 
 namespace warpbook::grader {
 

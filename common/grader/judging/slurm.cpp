@@ -7,18 +7,16 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/interrupt.hpp"
+#include "base/strings.hpp"
 #include "grader/judging/progress.hpp"
-#include "report/text.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/interrupt.hpp"
 
 namespace warpbook::grader {
 namespace {
 
 using Json = nlohmann::json;
-using toolchain::Arguments;
-using toolchain::Error;
 using Tasks = std::vector<std::vector<Case>>;
 
 constexpr int plan_format = 1;
@@ -38,17 +36,17 @@ fs::path task_file(const Store& store, std::size_t task, const char* extension) 
 
 // The job is known by a name, which unlike its number is settled before it is submitted.
 std::string job_name(const Store& store) {
-    return "warpbook-" + toolchain::digest_of(store.folder().native());
+    return "warpbook-" + digest_of(store.folder().native());
 }
 
-toolchain::Outcome ask_slurm(const Arguments& arguments) {
-    return toolchain::run({.arguments = arguments, .limits = {.wall_seconds = 120}});
+Outcome ask_slurm(const Arguments& arguments) {
+    return run_process({.arguments = arguments, .limits = {.wall_seconds = 120}});
 }
 
 std::size_t most_tasks() {
     const std::string settings = ask_slurm({"scontrol", "show", "config"}).output.text;
     const std::size_t at = settings.find('=', settings.find("\nMaxArraySize"));
-    const long most = at == report::nowhere ? 0 : std::atol(settings.c_str() + at + 1);
+    const long most = at == nowhere ? 0 : std::atol(settings.c_str() + at + 1);
     return std::clamp<std::size_t>(most > 0 ? most : 1000, 1, 1000);
 }
 
@@ -67,7 +65,7 @@ void write_plan(const Tasks& tasks, const Terms& terms, const Store& store) {
     for (std::size_t task = 0; task < tasks.size(); ++task) {
         Json cases = Json::array();
         for (const Case& one : tasks[task]) cases.push_back({one.upload, one.exercise->id(), one.key});
-        toolchain::write_file(task_file(store, task, "json"), cases.dump());
+        write_file(task_file(store, task, "json"), cases.dump());
     }
     const Confinement::Options& confinement = terms.confinement;
     const Json plan{{"format", plan_format},
@@ -79,7 +77,7 @@ void write_plan(const Tasks& tasks, const Terms& terms, const Store& store) {
                     {"memory_mib", confinement.memory_mib},
                     {"tools", confinement.tools},
                     {"hidden", confinement.hidden}};
-    toolchain::write_file(plan_file(store), plan.dump());
+    write_file(plan_file(store), plan.dump());
 }
 
 Terms terms_in(const Json& plan) {
@@ -95,7 +93,7 @@ Terms terms_in(const Json& plan) {
 void submit(std::size_t tasks, const Terms& terms, const Store& store, const ArrayOptions& options) {
     // Paths reach the task as arguments, so no shell reads them.
     const fs::path script = slurm_folder(store) / "task.sh";
-    toolchain::write_file(script, "#!/bin/sh\nexec \"$@\"\n");
+    write_file(script, "#!/bin/sh\nexec \"$@\"\n");
 
     Arguments arguments{"sbatch", "--ntasks=1"};
     const auto asks_for_gpu = [](const std::string& flag) {
@@ -103,18 +101,17 @@ void submit(std::size_t tasks, const Terms& terms, const Store& store, const Arr
     };
     if (terms.on_gpu && std::ranges::none_of(options.sbatch, asks_for_gpu))
         arguments.emplace_back("--gres=gpu:1");
-    toolchain::append(arguments, options.sbatch);
-    toolchain::append(
-        arguments, {fmt::format("--array=0-{}{}", tasks - 1,
-                                options.at_once > 0 ? fmt::format("%{}", options.at_once) : ""),
-                    "--job-name=" + job_name(store), "--chdir=" + slurm_folder(store).string(),
-                    "--output=" + report::replaced(slurm_folder(store), "%", "%%") + "/task-%a.log", script,
-                    toolchain::installation().command(), "grade", "--slurm-task", "--out",
-                    store.folder().parent_path()});
-    const toolchain::Outcome outcome = ask_slurm(arguments);
+    append(arguments, options.sbatch);
+    append(arguments,
+           {fmt::format("--array=0-{}{}", tasks - 1,
+                        options.at_once > 0 ? fmt::format("%{}", options.at_once) : ""),
+            "--job-name=" + job_name(store), "--chdir=" + slurm_folder(store).string(),
+            "--output=" + replaced(slurm_folder(store), "%", "%%") + "/task-%a.log", script,
+            installation().command(), "grade", "--slurm-task", "--out", store.folder().parent_path()});
+    const Outcome outcome = ask_slurm(arguments);
     if (outcome.exit_code == 0) return;
     fs::remove(plan_file(store));
-    throw Error("Slurm refused the job. " + std::string(report::trimmed(outcome.output.text)) +
+    throw Error("Slurm refused the job. " + std::string(trimmed(outcome.output.text)) +
                 "\nPass what your cluster needs with --sbatch, as in --sbatch=--partition=gpu.");
 }
 
@@ -123,15 +120,15 @@ void wait_for_job(const Store& store, const std::function<void()>& meanwhile) {
     constexpr int most_failures = 10;
     int failures = 0;
     for (int milliseconds = 1000;; milliseconds = std::min(milliseconds * 5 / 4, 30'000)) {
-        const toolchain::Outcome queue =
+        const Outcome queue =
             ask_slurm({"squeue", "--noheader", "--all", "--format=job %i", "--name=" + job_name(store)});
         failures = queue.exit_code == 0 ? 0 : failures + 1;
         if (failures == most_failures) {
             throw Error("Slurm does not answer. The job may go on: run the same command again later. " +
                         queue.output.text);
         }
-        if (failures == 0 && !report::contains("\n" + queue.output.text, "\njob ")) break;
-        for (int waited = 0; waited < milliseconds; waited += 100) toolchain::pause_for(100);
+        if (failures == 0 && !contains("\n" + queue.output.text, "\njob ")) break;
+        for (int waited = 0; waited < milliseconds; waited += 100) pause_for(100);
         meanwhile();
     }
     fs::remove(plan_file(store));
@@ -154,10 +151,10 @@ void judge_on_slurm(const std::vector<Case>& cases, const Terms& terms, const St
     try {
         submit(tasks.size(), terms, store, options);
         wait_for_job(store, count_verdicts);
-    } catch (const toolchain::Interrupted&) {
-        toolchain::run({.arguments = {"scancel", "--name=" + job_name(store)},
-                        .limits = {.wall_seconds = 30},
-                        .despite_interrupt = true});
+    } catch (const Interrupted&) {
+        run_process({.arguments = {"scancel", "--name=" + job_name(store)},
+                     .limits = {.wall_seconds = 30},
+                     .despite_interrupt = true});
         throw;
     }
 
@@ -181,7 +178,7 @@ void wait_for_earlier_job(const Store& store) {
         wait_for_job(store, [] {});
     } catch (const Error& error) {
         throw Error(fmt::format("{}\nIf no job of an earlier run is left, remove {}.", error.what(),
-                                toolchain::shown(plan_file(store))));
+                                shown(plan_file(store))));
     }
 }
 
@@ -189,21 +186,21 @@ void run_slurm_task(const fs::path& out) {
     const char* number = std::getenv("SLURM_ARRAY_TASK_ID");
     if (number == nullptr) throw Error("--slurm-task is for the job that --slurm submits.");
     const Store store(out);
-    const Json plan = Json::parse(toolchain::read_file(plan_file(store)).value_or(""), nullptr, false);
+    const Json plan = Json::parse(read_file(plan_file(store)).value_or(""), nullptr, false);
     if (!plan.is_object() || plan.value("format", 0) != plan_format)
-        throw Error("Cannot read " + toolchain::shown(plan_file(store)) + ".");
+        throw Error("Cannot read " + shown(plan_file(store)) + ".");
 
-    const toolchain::Book book = toolchain::read_book(plan.at("book").get<fs::path>());
+    const book::Book book = book::read_book(plan.at("book").get<fs::path>());
     std::vector<Case> cases;
     for (const Json& one :
-         Json::parse(toolchain::read_file(task_file(store, std::atol(number), "json")).value_or("[]"))) {
+         Json::parse(read_file(task_file(store, std::atol(number), "json")).value_or("[]"))) {
         cases.push_back({one.at(0), &book.find_one(one.at(1)), one.at(2)});
     }
     std::erase_if(cases, [&](const Case& one) { return store.load(one).has_value(); });  // It was requeued.
     if (cases.empty()) return;
 
     // Slurm gives each task a GPU to itself.
-    const toolchain::ScratchFolder own(store.scratch());
+    const ScratchFolder own(store.scratch());
     std::optional<Examiner> examiner;
     std::string trouble;
     try {

@@ -8,12 +8,12 @@
 namespace warpbook::grader {
 
 struct ArrayOptions {
-    int at_once = 0;                // Tasks; 0 leaves it to the cluster.
-    toolchain::Arguments sbatch{};  // The instructor's own flags.
+    int at_once = 0;     // Tasks; 0 leaves it to the cluster.
+    Arguments sbatch{};  // The instructor's own flags.
 };
 
 // A task for each upload, as far as the cluster allows. Afterwards each case has a verdict in the store, if
-// only "not judged". Throws toolchain::Error if the job is refused; an interrupt cancels it.
+// only "not judged". Throws Error if the job is refused; an interrupt cancels it.
 void judge_on_slurm(const std::vector<Case>& cases, const Terms& terms, const Store& store,
                     const ArrayOptions& options);
 

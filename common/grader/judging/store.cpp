@@ -5,14 +5,11 @@
 
 #include <cerrno>
 
-#include "toolchain/errors.hpp"
-#include "toolchain/workshop.hpp"
+#include "base/errors.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace warpbook::grader {
 namespace {
-
-using toolchain::Error;
-using toolchain::shown;
 
 constexpr std::string_view format_name = "warpbook-grading ";
 constexpr std::string_view format_line = "warpbook-grading 1\n";
@@ -21,7 +18,7 @@ constexpr std::string_view format_line = "warpbook-grading 1\n";
 
 Store::Store(const fs::path& out) : folder_(fs::weakly_canonical(fs::absolute(out)) / ".work") {
     const fs::path stamp = folder_ / "format";
-    const std::string format = toolchain::read_file(stamp).value_or("");
+    const std::string format = read_file(stamp).value_or("");
     if (format == format_line) return;
     if (format.starts_with(format_name)) {
         throw Error(shown(out) +
@@ -32,13 +29,13 @@ Store::Store(const fs::path& out) : folder_(fs::weakly_canonical(fs::absolute(ou
         if (file.filename().native().starts_with("format")) continue;  // The first run was killed right here.
         throw Error(shown(folder_) + " is not the grader's. Move it, or give --out another folder.");
     }
-    toolchain::write_file(stamp, format_line);
+    write_file(stamp, format_line);
     // It holds every student's work and, for Slurm, the seed.
     fs::permissions(folder_, fs::perms::others_all, fs::perm_options::remove, error);
 }
 
-toolchain::Descriptor Store::claim() const {
-    toolchain::Descriptor lock(::open((folder_ / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+Descriptor Store::claim() const {
+    Descriptor lock(::open((folder_ / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
     if (!lock.is_open())
         throw Error("Cannot write in " + shown(folder_) + ": " + std::generic_category().message(errno) +
                     ".");
@@ -50,8 +47,7 @@ toolchain::Descriptor Store::claim() const {
 }
 
 fs::path Store::scratch() const {
-    return fs::absolute(toolchain::Workshop::default_cache()) / "grading" /
-           toolchain::digest_of(folder_.native());
+    return fs::absolute(toolchain::Toolchain::default_cache()) / "grading" / digest_of(folder_.native());
 }
 
 fs::path Store::verdict_file(const Case& answer) const {
@@ -59,13 +55,13 @@ fs::path Store::verdict_file(const Case& answer) const {
 }
 
 std::optional<report::Result> Store::load(const Case& answer) const {
-    const std::string text = toolchain::read_file(verdict_file(answer)).value_or("");
+    const std::string text = read_file(verdict_file(answer)).value_or("");
     if (!text.starts_with(answer.key + '\n')) return std::nullopt;
     return report::read_stored(std::string_view(text).substr(answer.key.size() + 1));
 }
 
 void Store::save(const Case& answer, const report::Result& result) const {
-    toolchain::write_file(verdict_file(answer), answer.key + '\n' + report::stored_text(result));
+    write_file(verdict_file(answer), answer.key + '\n' + report::stored_text(result));
 }
 
 void Store::forget(const Case& answer) const {

@@ -4,28 +4,26 @@
 #include <optional>
 #include <string>
 
-#include "report/result.hpp"
-#include "toolchain/book.hpp"
+#include "book/book.hpp"
+#include "report/record/result.hpp"
 
 namespace warpbook::grader {
-
-namespace fs = toolchain::fs;
 
 // One answer to judge.
 struct Case {
     std::string upload{};  // Its folder's name.
-    const toolchain::Exercise* exercise = nullptr;
+    const book::Exercise* exercise = nullptr;
     std::string key{};  // Stands for the answer's text and all else that decides its verdict.
 };
 
 // Safe from several threads and, since each verdict is a file that appears whole, from several machines.
 class Store {
 public:
-    // Makes `out`/.work if need be. Throws toolchain::Error if that is somebody else's, or a later release's.
+    // Makes `out`/.work if need be. Throws Error if that is somebody else's, or a later release's.
     explicit Store(const fs::path& out);
 
-    // Throws toolchain::Error if another run has it.
-    [[nodiscard]] toolchain::Descriptor claim() const;
+    // Throws Error if another run has it.
+    [[nodiscard]] Descriptor claim() const;
 
     const fs::path& folder() const { return folder_; }
     fs::path answers() const { return folder_ / "answers"; }

@@ -7,19 +7,16 @@
 #include <memory>
 #include <set>
 
+#include "base/errors.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
+#include "book/copy.hpp"
 #include "grader/outputs/assets.hpp"
 #include "grader/outputs/folder.hpp"
 #include "grader/scoring/score.hpp"
-#include "report/text.hpp"
-#include "report/words.hpp"
-#include "toolchain/copy.hpp"
-#include "toolchain/errors.hpp"
 
 namespace warpbook::grader {
 namespace {
-
-using toolchain::Error;
-using toolchain::shown;
 
 constexpr const char* bundle_name = "gradescope.zip";
 
@@ -64,27 +61,26 @@ void add_folder(Zip& zip, const fs::path& folder) {
         if (entry.is_regular_file()) files.insert(entry);
     }
     for (const fs::path& file : files) {
-        zip.add(file.lexically_relative(folder.parent_path()), toolchain::read_required_file(file),
+        zip.add(file.lexically_relative(folder.parent_path()), read_required_file(file),
                 (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none);
     }
 }
 
 }  // namespace
 
-std::string write_gradescope_bundle(const fs::path& folder, const toolchain::Book& book,
-                                    const Rubric& rubric) {
+std::string write_gradescope_bundle(const fs::path& folder, const book::Book& book, const Rubric& rubric) {
     if (rubric.needs_gpu())
         throw Error(shown(rubric.file) +
                     " has points for speed, but an autograder has no GPU. Leave out [speed].");
     if (rubric.late && rubric.late->due) check_lateness(rubric, Platform::gradescope);
 
     OutputFolder out(folder, "bundle", {bundle_name});
-    toolchain::copy_book(book, out.scratch("warpbook"), {.with_solutions = false});
+    book::copy_book(book, out.scratch("warpbook"), {.with_solutions = false});
     Zip zip(out.staged(bundle_name));
     zip.add("setup.sh", assets::setup, true);
     zip.add("run_autograder", assets::run_autograder, true);
     zip.add("rubric.toml", rubric.file.empty() ? "# A point for each exercise.\n" : rubric.text);
-    zip.add("exercises.txt", report::joined(rubric.exercises(), "\n") + "\n");
+    zip.add("exercises.txt", joined(rubric.exercises(), "\n") + "\n");
     add_folder(zip, out.scratch("warpbook"));
     zip.close();
     const std::string moved = out.publish();
@@ -93,7 +89,7 @@ std::string write_gradescope_bundle(const fs::path& folder, const toolchain::Boo
         "Wrote {}, for {} and without the solutions.\n"
         "Upload it as the autograder of a programming assignment. Set the autograder's points to {}, "
         "and give its container at least 2 GB of memory.\n{}",
-        shown(folder / bundle_name), report::counted(std::ssize(rubric.items), "exercise"),
+        shown(folder / bundle_name), counted(std::ssize(rubric.items), "exercise"),
         spelled(rubric.max_score()), moved.empty() ? "" : moved + "\n");
 }
 

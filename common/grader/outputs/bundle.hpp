@@ -8,8 +8,8 @@
 
 namespace warpbook::grader {
 
-// Writes gradescope.zip in `folder`, and returns what to tell the instructor. Throws toolchain::Error.
-std::string write_gradescope_bundle(const std::filesystem::path& folder, const toolchain::Book& book,
+// Writes gradescope.zip in `folder`, and returns what to tell the instructor. Throws Error.
+std::string write_gradescope_bundle(const std::filesystem::path& folder, const book::Book& book,
                                     const Rubric& rubric);
 
 }  // namespace warpbook::grader

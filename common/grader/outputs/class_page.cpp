@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/strings.hpp"
+#include "base/words.hpp"
 #include "grader/outputs/assets.hpp"
 #include "grader/outputs/feedback.hpp"
-#include "report/html.hpp"
-#include "report/text.hpp"
-#include "report/verdict.hpp"
-#include "report/words.hpp"
+#include "report/document/verdict.hpp"
+#include "report/html/html.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -25,7 +25,7 @@ std::string sign_of(Status status) {
 }
 
 std::string words_for(Status status) {
-    return report::replaced(std::string(report::name_of(status)), "-", " ");
+    return replaced(std::string(report::name_of(status)), "-", " ");
 }
 
 std::string name_of(const Student& student) {
@@ -49,7 +49,7 @@ std::string notices_html(const std::vector<Notice>& notices) {
         html += students.size() <= most_unfolded
                     ? list
                     : fmt::format("<details><summary>Show all {}</summary>{}</details>\n",
-                                  report::grouped(std::ssize(students)), list);
+                                  grouped(std::ssize(students)), list);
     }
     return html + "</section>\n";
 }
@@ -71,8 +71,8 @@ std::string scores_html(const Tally& tally) {
                           : fmt::format("{} to under {}", from, spelled(tally.most * (step + 1) / steps));
         html += fmt::format(
             "<li title=\"{} with {}\"><b>{}</b><i style=\"--part:{:.3f}\"></i><small>{}</small></li>\n",
-            report::counted(counts[step], "student"), range,
-            counts[step] > 0 ? report::grouped(counts[step]) : "", 1.0 * counts[step] / tallest, from);
+            counted(counts[step], "student"), range, counts[step] > 0 ? grouped(counts[step]) : "",
+            1.0 * counts[step] / tallest, from);
     }
     return html +
            "</ol>\n<p class=\"faint\">Students by points. Each bar starts at the score under "
@@ -88,18 +88,18 @@ std::string exercise_html(const Tally::Exercise& exercise, std::size_t index) {
         if (count == 0) continue;
         bar += fmt::format("<i class=\"{}\" style=\"flex:{}\"></i>", report::name_of(status), count);
         counts += fmt::format("<span class=\"{}\">{}{} {}</span> ", report::name_of(status), sign_of(status),
-                              report::grouped(count), words_for(status));
+                              grouped(count), words_for(status));
     }
     std::string mistakes;
     const std::vector<Tally::Mistake> common = exercise.most_common();
     for (std::size_t rank = 0; rank < std::min(common.size(), most_mistakes); ++rank) {
         mistakes += fmt::format("<li><b>{}</b> <a href=\"#students\" data-exercise=\"{}\">{}</a></li>",
-                                report::grouped(common[rank].students), index, escaped(common[rank].title));
+                                grouped(common[rank].students), index, escaped(common[rank].title));
     }
     if (common.size() > most_mistakes) {
         int others = 0;
         for (std::size_t rank = most_mistakes; rank < common.size(); ++rank) others += common[rank].students;
-        mistakes += fmt::format("<li class=\"faint\"><b>{}</b> other</li>", report::grouped(others));
+        mistakes += fmt::format("<li class=\"faint\"><b>{}</b> other</li>", grouped(others));
     }
     return fmt::format("<article><h3>{}</h3><div class=\"bar\">{}</div><p>{}</p><ul>{}</ul></article>\n",
                        escaped(exercise.id), bar, counts, mistakes);
@@ -113,7 +113,7 @@ std::string table_head(const Tally& tally) {
         const std::string& id = exercise.id;
         html += fmt::format("<th><button title=\"{}\"><small>{}</small> {}</button></th>", escaped(id),
                             escaped(id.substr(0, id.find('-'))),
-                            report::replaced(escaped(id.substr(id.find('/') + 1)), "_", "_<wbr>"));
+                            replaced(escaped(id.substr(id.find('/') + 1)), "_", "_<wbr>"));
     }
     return html + "</tr>";
 }

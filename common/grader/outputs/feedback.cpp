@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/words.hpp"
 #include "grader/outputs/labels.hpp"
-#include "report/verdict.hpp"
-#include "report/words.hpp"
+#include "report/document/verdict.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -25,7 +25,7 @@ void write_overview(report::Page& page, const Student& student, const Score& sco
     }
     if (score.late_part > 0) {
         page.paragraph(fmt::format("It counts as {} late, which takes {}% of the points{}.",
-                                   report::counted(score.days_late, "day"), spelled(100 * score.late_part),
+                                   counted(score.days_late, "day"), spelled(100 * score.late_part),
                                    score.penalty ? ": " + spelled(score.penalty) : ""),
                        report::Ink::plain, 0);
     }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "grader/scoring/score.hpp"
-#include "report/page.hpp"
+#include "report/document/page.hpp"
 
 namespace warpbook::grader {
 

@@ -5,14 +5,11 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "report/words.hpp"
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::grader {
 namespace {
-
-using toolchain::Error;
-using toolchain::shown;
 
 constexpr std::string_view list_heading = "warpbook outputs 1";
 
@@ -26,7 +23,7 @@ std::string digest_of_file(const fs::path& path) {
     std::string digest;
     for (std::string piece(std::size_t{1} << 14, '\0'); file;) {
         file.read(piece.data(), std::ssize(piece));
-        digest = toolchain::digest_of(digest.append(piece, 0, static_cast<std::size_t>(file.gcount())));
+        digest = digest_of(digest.append(piece, 0, static_cast<std::size_t>(file.gcount())));
     }
     return digest;
 }
@@ -95,7 +92,7 @@ OutputFolder::OutputFolder(fs::path folder, const std::string& job, const std::v
                             shown(path)));
         }
     }
-    lock_ = toolchain::lock_file(folder_ / ".outputs" / (job + ".lock"));
+    lock_ = lock_file(folder_ / ".outputs" / (job + ".lock"));
     fs::remove_all(drafts_, ignored);  // Left by a run that was killed.
 }
 
@@ -123,7 +120,7 @@ void OutputFolder::write_list(const Digests& digests) const {
     list.write(fmt::format("{}\n", list_heading));
     for (const auto& [name, digest] : digests) list.write(fmt::format("{} {}\n", digest, name));
     list.close();
-    toolchain::flush_to_disk(scratch("list"));
+    flush_to_disk(scratch("list"));
     fs::rename(scratch("list"), list_);
 }
 
@@ -153,7 +150,7 @@ std::string OutputFolder::publish() try {
     }
     // Were this killed half-way, the next run must know both the old files and the new as ours.
     ours.insert(fresh.begin(), fresh.end());
-    toolchain::flush_to_disk(drafts_);
+    flush_to_disk(drafts_);
     write_list(ours);
 
     for (auto entry = ours.begin(); entry != ours.end(); entry = ours.upper_bound(entry->first)) {
@@ -173,7 +170,7 @@ std::string OutputFolder::publish() try {
     write_list(fresh);
     if (moved_ == 0) return "";
     return fmt::format("{} that you had changed or added moved to {}, to make way for the new ones.",
-                       report::counted(moved_, "file"), shown(refuge_));
+                       counted(moved_, "file"), shown(refuge_));
 } catch (const fs::filesystem_error& error) {
     fail(error.path2().empty() ? error.path1() : error.path2(), error.code());
 }

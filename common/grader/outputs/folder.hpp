@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/files.hpp"
+#include "base/files.hpp"
 
 namespace warpbook::grader {
 
 namespace fs = std::filesystem;
 
-// A file that is written piece by piece. Throws toolchain::Error, as when the disk is full.
+// A file that is written piece by piece. Throws Error, as when the disk is full.
 class Stream {
 public:
     explicit Stream(fs::path path);
@@ -32,7 +32,7 @@ private:
 class OutputFolder {
 public:
     // `names` are the files and folders that this job writes in `folder`; other jobs' files are left alone.
-    // Throws toolchain::Error if something that this job never wrote has one of those names.
+    // Throws Error if something that this job never wrote has one of those names.
     OutputFolder(fs::path folder, const std::string& job, const std::vector<std::string>& names);
     OutputFolder(const OutputFolder&) = delete;
     OutputFolder& operator=(const OutputFolder&) = delete;
@@ -56,7 +56,7 @@ private:
     fs::path folder_;
     fs::path list_;  // What was written, with the digests by which a change shows.
     fs::path drafts_;
-    toolchain::Descriptor lock_;
+    Descriptor lock_;
     fs::path refuge_{};
     int moved_ = 0;
 };

@@ -7,16 +7,14 @@
 #include <cmath>
 #include <set>
 
+#include "base/errors.hpp"
+#include "base/strings.hpp"
+#include "base/words.hpp"
 #include "grader/scoring/score.hpp"
 #include "grader/scoring/user_file.hpp"
-#include "report/text.hpp"
-#include "report/words.hpp"
-#include "toolchain/errors.hpp"
 
 namespace warpbook::grader {
 namespace {
-
-using report::nowhere;
 
 constexpr int largest_sheet_mebibytes = 16;
 constexpr const char* new_title = "Warpbook";
@@ -28,7 +26,7 @@ const char* name_of(Platform platform) {
 
 // What is left of an id after a spreadsheet has taken it for a number, or a person has typed it.
 std::string loosely(std::string_view id) {
-    std::string key = ascii_lowered(report::trimmed(id));
+    std::string key = ascii_lowered(trimmed(id));
     if (key.empty() || !is_number(key)) return key;
     if (key.ends_with(".0") || key.ends_with(",0")) key.resize(key.size() - 2);
     std::erase_if(key, [](char letter) { return letter < '0'; });
@@ -55,7 +53,7 @@ Gradebook::Gradebook(std::filesystem::path file, const std::string& column, cons
 }
 
 void Gradebook::refuse(std::string_view reason) const {
-    throw toolchain::Error(fmt::format("The gradebook {} {}", toolchain::shown(file_), reason));
+    throw Error(fmt::format("The gradebook {} {}", shown(file_), reason));
 }
 
 std::string Gradebook::file_name() const {
@@ -110,7 +108,7 @@ void Gradebook::index_rows(Platform download) {
 void Gradebook::choose_column(const std::string& wanted, const std::string& title) {
     std::vector<Layout::Column> graded;
     std::vector<Layout::Column> named;
-    const std::string name = ascii_lowered(report::trimmed(wanted.empty() ? title : wanted));
+    const std::string name = ascii_lowered(trimmed(wanted.empty() ? title : wanted));
     for (const Layout::Column& column : layout_.columns) {
         if (column.takes_grades) graded.push_back(column);
         const bool has_name = ascii_lowered(column.title) == name ||
@@ -213,7 +211,7 @@ std::string Gradebook::label_at(std::size_t row) const {
     std::vector<std::string> parts;
     parts.reserve(layout_.names.size());
     for (const std::size_t column : layout_.names) parts.push_back(sheet_.text(row, column));
-    return label_of(layout_.key_at(sheet_, row, layout_.keys.front()), report::joined(parts, " "));
+    return label_of(layout_.key_at(sheet_, row, layout_.keys.front()), joined(parts, " "));
 }
 
 std::vector<Notice> Gradebook::cautions() const {
@@ -265,7 +263,7 @@ Gradebook::Filled Gradebook::fill() {
     }
 
     Filled filled{sheet_.bytes(),
-                  fmt::format("{} in {}\"{}\"", report::counted(count, "grade"),
+                  fmt::format("{} in {}\"{}\"", counted(count, "grade"),
                               column_is_new_ ? "the new column " : "", one_line(column_.title)),
                   cautions()};
     const Notice unmatched{"No row of the gradebook has these ids, so enter their grades yourself:",

@@ -21,7 +21,7 @@ public:
         std::vector<Notice> notices{};
     };
 
-    // `column` may be empty. Throws toolchain::Error if the file cannot be filled in without a guess.
+    // `column` may be empty. Throws Error if the file cannot be filled in without a guess.
     Gradebook(std::filesystem::path file, const std::string& column, const Rubric& rubric, Platform download);
 
     // What to call the result: "gradebook.csv", with the export's own ending.

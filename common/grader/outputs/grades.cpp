@@ -4,8 +4,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/strings.hpp"
 #include "grader/outputs/labels.hpp"
-#include "report/text.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -76,7 +76,7 @@ void GradesCsv::add(const Student& student, const Score& score) {
     if (with_lateness_) cells.insert(cells.end(), {std::to_string(score.days_late), spelled(score.penalty)});
     for (const Mark& mark : score.marks) cells.push_back(spelled(mark.points));
     cells.push_back(text_cell(student.problem));
-    file_.write(report::joined(cells, ",") + "\r\n");
+    file_.write(joined(cells, ",") + "\r\n");
 }
 
 std::string text_cell(std::string_view text) {

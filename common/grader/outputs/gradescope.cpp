@@ -9,8 +9,7 @@ namespace warpbook::grader {
 using Json = nlohmann::json;
 
 GradescopeMetadata read_gradescope_metadata(const std::filesystem::path& root) {
-    const Json all =
-        Json::parse(toolchain::read_file(root / "submission_metadata.json").value_or(""), nullptr, false);
+    const Json all = Json::parse(read_file(root / "submission_metadata.json").value_or(""), nullptr, false);
     const auto first_of = [&](std::initializer_list<const char*> places) {
         for (const char* place : places) {
             const Json::json_pointer pointer(place);
@@ -45,8 +44,8 @@ void write_gradescope_results(const std::filesystem::path& root, const Student& 
         }
         results["tests"].push_back(std::move(test));
     }
-    toolchain::write_file(root / "results/results.json",
-                          results.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    write_file(root / "results/results.json",
+               results.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 }  // namespace warpbook::grader

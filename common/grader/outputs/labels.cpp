@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "report/text.hpp"
-#include "report/unicode.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -27,7 +27,7 @@ bool is_windows_device(const std::string& name) {
 std::string one_line(std::string_view text) {
     std::string line;
     while (!text.empty()) {
-        const report::Character character = report::first_character(text);
+        const Character character = first_character(text);
         line += !character.valid             ? "\uFFFD"
                 : is_control(character.code) ? " "
                                              : text.substr(0, character.bytes);
@@ -52,9 +52,9 @@ std::string FileNames::next(const Student& student) {
     const std::string wanted = one_line(named ? student.id + "_" + student.name : student.id);
     std::string stem;
     for (std::string_view rest = wanted; !rest.empty() && stem.size() < longest_file_name;) {
-        const report::Character character = report::first_character(rest);
+        const Character character = first_character(rest);
         const bool safe = character.bytes > 1 || std::isalnum(rest[0]) != 0 ||
-                          (report::contains("-.@", rest.substr(0, 1)) && !stem.empty() && rest.size() > 1);
+                          (contains("-.@", rest.substr(0, 1)) && !stem.empty() && rest.size() > 1);
         stem += safe ? rest.substr(0, character.bytes) : "_";
         rest.remove_prefix(character.bytes);
     }

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "base/strings.hpp"
 #include "grader/outputs/labels.hpp"
-#include "report/text.hpp"
 
 namespace warpbook::grader {
 namespace {
 
-using report::nowhere;
 using Headings = std::initializer_list<std::string_view>;
 
 constexpr std::string_view digits = "0123456789";
@@ -40,8 +39,7 @@ public:
             const std::size_t open = column.title.rfind('(');
             column.takes_grades = open != nowhere && column.title.ends_with(')') &&
                                   is_digits(column.title.substr(open + 1, column.title.size() - open - 2));
-            if (column.takes_grades)
-                column.title = std::string(report::trimmed(column.title.substr(0, open)));
+            if (column.takes_grades) column.title = std::string(trimmed(column.title.substr(0, open)));
         }
         const bool has_work = std::ranges::any_of(layout.columns, &Layout::Column::takes_grades);
         if (layout.keys.size() == 1 && !(has({"student", "lastname"}) && (has_work || has({"section"}))))
@@ -70,14 +68,14 @@ public:
         for (Layout::Column& column : layout.columns) {
             const std::string heading = column.title;
             const std::size_t bar = heading.rfind('|');
-            if (bar == nowhere || !is_digits(report::trimmed(heading.substr(bar + 1)))) continue;
+            if (bar == nowhere || !is_digits(trimmed(heading.substr(bar + 1)))) continue;
             has_column_id = true;
             const std::size_t open = std::min(heading.rfind('[', bar), bar);
             const std::string points = heading.substr(open, bar - open);
             const std::size_t first = std::min(points.find_first_of(digits), points.size());
-            column.title = std::string(report::trimmed(heading.substr(0, open)));
+            column.title = std::string(trimmed(heading.substr(0, open)));
             column.most = points.substr(first, points.find_last_of(digits) + 1 - first);
-            column.takes_grades = !report::contains(ascii_lowered(points), "up to");  // A calculated total.
+            column.takes_grades = !contains(ascii_lowered(points), "up to");  // A calculated total.
         }
         if (!has_column_id) {
             return has({"username"}) && has({"last access", "availability"}) ? std::optional(layout)

@@ -2,19 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "base/errors.hpp"
+#include "base/words.hpp"
+#include "book/starter.hpp"
 #include "grader/outputs/class_page.hpp"
 #include "grader/outputs/feedback.hpp"
 #include "grader/outputs/gradebook.hpp"
 #include "grader/outputs/grades.hpp"
 #include "grader/outputs/gradescope.hpp"
-#include "report/words.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/starter.hpp"
 
 namespace warpbook::grader {
 namespace {
 
-using report::grouped;
 using report::Ink;
 using report::Page;
 
@@ -60,7 +59,7 @@ std::vector<Notice> first_notices(const std::vector<std::string>& notes, const s
 std::optional<Gradebook> gradebook_for(const OutputOptions& options, const Rubric& rubric,
                                        Platform platform) {
     if (!options.gradebook.empty()) return Gradebook(options.gradebook, options.column, rubric, platform);
-    if (!options.column.empty()) throw toolchain::Error("--column needs --gradebook.");
+    if (!options.column.empty()) throw Error("--column needs --gradebook.");
     return std::nullopt;
 }
 
@@ -85,9 +84,8 @@ struct Outputs::Parts {
         Notice changed{
             "These starters were changed in this copy of the book, so sources/starters lacks them:"};
         for (const Rubric::Item& item : rubric.items) {
-            if (const std::optional<std::string> starter = toolchain::find_starter(item.exercise)) {
-                toolchain::write_file(folder.staged("sources/starters") / (item.exercise.id() + ".cu"),
-                                      *starter);
+            if (const std::optional<std::string> starter = book::find_starter(item.exercise)) {
+                write_file(folder.staged("sources/starters") / (item.exercise.id() + ".cu"), *starter);
             } else {
                 changed.students.push_back(item.exercise.id());
             }
@@ -98,10 +96,9 @@ struct Outputs::Parts {
     void write_sources(const Student& student, const std::string& name) const {
         for (const Attempt& attempt : student.attempts) {
             if (attempt.source.empty() || attempt.result.status == report::Status::not_started) continue;
-            const std::optional<std::string> text = toolchain::read_file(attempt.source);
-            if (!text) throw toolchain::Error("Cannot read " + toolchain::shown(attempt.source) + ".");
-            toolchain::write_file(
-                folder.staged("sources/students") / name / (attempt.result.exercise + ".cu"), *text);
+            const std::optional<std::string> text = read_file(attempt.source);
+            if (!text) throw Error("Cannot read " + shown(attempt.source) + ".");
+            write_file(folder.staged("sources/students") / name / (attempt.result.exercise + ".cu"), *text);
         }
     }
 
@@ -121,8 +118,7 @@ struct Outputs::Parts {
         csv.add(student, score);
         page.add(student, score);
         if (gradebook) gradebook->add(student, score.total);
-        toolchain::write_file(folder.staged("feedback") / (name + ".txt"),
-                              feedback_for(student, score, rubric));
+        write_file(folder.staged("feedback") / (name + ".txt"), feedback_for(student, score, rubric));
         write_sources(student, name);
         if (gradescope) write_gradescope_results(options.gradescope_root, student, score);
     }
@@ -162,7 +158,7 @@ void Outputs::note(std::string sentence) {
 Summary Outputs::close(report::Terminal terminal) {
     Parts& parts = *parts_;
     std::vector<Notice>& notices = parts.notices;
-    const auto place = [&](const std::string& name) { return toolchain::shown(parts.options.folder / name); };
+    const auto place = [&](const std::string& name) { return shown(parts.options.folder / name); };
     std::vector<report::Line> files{
         {{"written"}, {""}},
         {{place("class.html"), Ink::cyan}, {"the class, and each student's verdicts"}},
@@ -172,7 +168,7 @@ Summary Outputs::close(report::Terminal terminal) {
     for (const Notice& notice : parts.tally.notices()) notices.push_back(notice);
     if (parts.gradebook) {
         const Gradebook::Filled filled = parts.gradebook->fill();
-        toolchain::write_file(parts.folder.staged(parts.gradebook->file_name()), filled.bytes);
+        write_file(parts.folder.staged(parts.gradebook->file_name()), filled.bytes);
         files.push_back({{place(parts.gradebook->file_name()), Ink::cyan}, {"to upload: " + filled.summary}});
         notices.insert(notices.end(), filled.notices.begin(), filled.notices.end());
     }

@@ -7,7 +7,7 @@
 
 #include "grader/record.hpp"
 #include "grader/scoring/rubric.hpp"
-#include "report/page.hpp"
+#include "report/document/page.hpp"
 
 namespace warpbook::grader {
 
@@ -23,7 +23,7 @@ struct Summary {
     bool complete = true;  // Every student has a score: nothing was left "not judged".
 };
 
-// Everything throws toolchain::Error. Until `close`, an earlier run's files stay as they are.
+// Everything throws Error. Until `close`, an earlier run's files stay as they are.
 class Outputs {
 public:
     // Refuses a gradebook that cannot be filled in, and a folder where a file of the user's is in the way.

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "report/text.hpp"
-#include "toolchain/encoding.hpp"
+#include "base/encoding.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::grader {
 namespace {
-
-using report::nowhere;
 
 // From an opening quote, past the closing one; `nowhere` if there is none.
 std::size_t after_quoted(std::string_view text, std::size_t at) {
@@ -22,7 +20,7 @@ std::size_t after_quoted(std::string_view text, std::size_t at) {
 
 // All that decides where the cells are.
 std::string skeleton_of(std::string text) {
-    text = report::replaced(std::move(text), "\r\n", "\n");
+    text = replaced(std::move(text), "\r\n", "\n");
     std::ranges::replace(text, '\r', '\n');
     std::erase_if(text, [](char letter) { return std::string_view("\n\",;\t").find(letter) == nowhere; });
     return text;
@@ -31,7 +29,7 @@ std::string skeleton_of(std::string text) {
 }  // namespace
 
 std::optional<Sheet> Sheet::from(std::string bytes) {
-    std::optional<toolchain::Decoded> decoded = toolchain::decode_text(bytes);
+    std::optional<Decoded> decoded = decode_text(bytes);
     if (!decoded) return std::nullopt;
     Sheet sheet;
     sheet.decoded_ = std::move(decoded->text);
@@ -57,7 +55,7 @@ void Sheet::find_units() {
         units_ += bytes_.compare(at, unit_, encoded(low)) == 0 ? low[0] : '?';
     }
     const std::string first = bytes_.substr(0, unit_);
-    first_unit_ = report::contains(first, "\xFE\xFF") || report::contains(first, "\xFF\xFE") ? 1 : 0;
+    first_unit_ = contains(first, "\xFE\xFF") || contains(first, "\xFF\xFE") ? 1 : 0;
 }
 
 void Sheet::split_at(char separator) {
@@ -88,10 +86,10 @@ Sheet::Grid Sheet::grid_of(std::string_view text, std::size_t start) {
 std::string Sheet::text(std::size_t row, std::size_t column) const {
     if (column >= width(row)) return "";
     const Cell cell = shown_[row][column];
-    std::string text(report::trimmed(std::string_view(decoded_).substr(cell.begin, cell.end - cell.begin)));
+    std::string text(trimmed(std::string_view(decoded_).substr(cell.begin, cell.end - cell.begin)));
     if (text.size() >= 2 && text.starts_with('"') && text.ends_with('"'))
-        text = report::replaced(text.substr(1, text.size() - 2), "\"\"", "\"");
-    return std::string(report::trimmed(report::replaced(text, "\u00A0", " ")));
+        text = replaced(text.substr(1, text.size() - 2), "\"\"", "\"");
+    return std::string(trimmed(replaced(text, "\u00A0", " ")));
 }
 
 void Sheet::set(std::size_t row, std::size_t column, std::string ascii) {

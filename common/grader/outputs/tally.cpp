@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::grader {
 
@@ -38,8 +38,7 @@ void Tally::add(const Student& student, const Score& score) {
 }
 
 std::string Tally::sentence() const {
-    std::string text = report::counted(students, "student") + ", " +
-                       report::counted(std::ssize(exercises), "exercise") + ".";
+    std::string text = counted(students, "student") + ", " + counted(std::ssize(exercises), "exercise") + ".";
     if (totals.empty()) return text;
     std::vector<double> sorted = totals;
     std::ranges::sort(sorted);
@@ -61,7 +60,7 @@ std::string mistake_in(const report::Result& result) {
     constexpr std::size_t longest = 200;
     if (result.status != report::Status::failed || result.findings.empty()) return "";
     const report::Finding& finding = result.findings.front();
-    return one_line(finding.title.empty() ? report::name_of(finding.kind)
+    return one_line(finding.title.empty() ? report::name_of(finding.kind())
                                           : std::string_view(finding.title).substr(0, longest));
 }
 

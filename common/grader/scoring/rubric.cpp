@@ -7,17 +7,16 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "base/encoding.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 #include "grader/scoring/score.hpp"
 #include "grader/scoring/user_file.hpp"
-#include "report/text.hpp"
-#include "toolchain/encoding.hpp"
-#include "toolchain/errors.hpp"
 
 namespace warpbook::grader {
 namespace {
 
-using toolchain::Error;
-using toolchain::Exercise;
+using book::Exercise;
 
 constexpr int largest_mebibytes = 1;
 constexpr double most_points = 1e6;
@@ -30,11 +29,11 @@ const Names top_names{"title", "seed", "scale", "points", "partial", "speed", "l
 std::string remedy_for(std::string_view line) {
     const std::string_view key = line.substr(0, line.find('='));
     const std::string_view value = line.substr(key.size());
-    const auto has = report::contains;
+    const auto has = contains;
     if (has(line, "“") || has(line, "”")) return "Use plain quotes (\"), not curly ones.";
     if (has(line, "\u00A0")) return "The line has a no-break space; use a plain one.";
     if (has(key, "/") && !has(key, "\"")) return "Put the name in quotes, as in \"03/ragged_tail\" = 2.";
-    if (report::trimmed(key) == "due") return "Write the time in quotes, as in due = \"2027-03-01 17:00\".";
+    if (trimmed(key) == "due") return "Write the time in quotes, as in due = \"2027-03-01 17:00\".";
     if (has(value, "\"") || has(value, "{")) return "";
     if (has(value, ",")) return "Write a decimal point, as in 0.5.";
     return value.empty() ? "" : "Text goes in quotes, as in \"50%\".";
@@ -42,7 +41,7 @@ std::string remedy_for(std::string_view line) {
 
 class Reader {
 public:
-    Reader(Rubric& rubric, const toolchain::Book& book) : rubric_(rubric), book_(book) {}
+    Reader(Rubric& rubric, const book::Book& book) : rubric_(rubric), book_(book) {}
 
     void read(const Names& only) {
         const toml::table all = parse();
@@ -69,8 +68,8 @@ public:
 
 private:
     [[noreturn]] void refuse(std::size_t line, std::string_view message) const {
-        throw Error(fmt::format("{}:{}: {}\n    {}", toolchain::shown(rubric_.file), line,
-                                report::trimmed(message), line_at(line).substr(0, 200)));
+        throw Error(fmt::format("{}:{}: {}\n    {}", shown(rubric_.file), line, trimmed(message),
+                                line_at(line).substr(0, 200)));
     }
 
     [[noreturn]] void refuse(const toml::node& node, std::string_view message) const {
@@ -78,8 +77,8 @@ private:
     }
 
     std::string_view line_at(std::size_t line) const {
-        const auto lines = report::split(rubric_.text, '\n');
-        return line >= 1 && line <= lines.size() ? report::trimmed(lines[line - 1]) : "";
+        const auto lines = split(rubric_.text, '\n');
+        return line >= 1 && line <= lines.size() ? trimmed(lines[line - 1]) : "";
     }
 
     toml::table parse() const {
@@ -87,7 +86,7 @@ private:
             return toml::parse(rubric_.text);
         } catch (const toml::parse_error& error) {
             const std::size_t line = error.source().begin.line;
-            const bool repeats = report::contains(error.description(), "redefine");
+            const bool repeats = contains(error.description(), "redefine");
             refuse(line, fmt::format("This is not TOML. {}. {}", error.description(),
                                      repeats ? "" : remedy_for(line_at(line))));
         }
@@ -103,8 +102,8 @@ private:
         for (const auto& [key, node] : table) {
             if (std::ranges::count(names, key.str()) > 0) continue;
             refuse_if_misplaced(key, node);
-            refuse(node, fmt::format("`{}` is not known here. These are: {}.", key.str(),
-                                     report::joined(names, ", ")));
+            refuse(node,
+                   fmt::format("`{}` is not known here. These are: {}.", key.str(), joined(names, ", ")));
         }
     }
 
@@ -118,7 +117,7 @@ private:
     std::string text_in(const toml::node& node) const {
         if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
         const auto* text = node.as_string();
-        if (text == nullptr || text->get().find('\0') != report::nowhere)
+        if (text == nullptr || text->get().find('\0') != nowhere)
             refuse(node, "This must be a text in quotes.");
         return text->get();
     }
@@ -136,7 +135,7 @@ private:
         if (const auto* text = node.as_string()) {
             char* end = nullptr;
             const double number = std::strtod(text->get().c_str(), &end);
-            const std::string_view unit = report::trimmed(end);
+            const std::string_view unit = trimmed(end);
             if (end != text->get().c_str() && (unit.empty() || unit == "%"))
                 part = unit.empty() ? number : number / 100;
         }
@@ -240,8 +239,8 @@ private:
         for (const std::string& wanted : only) {
             if (std::ranges::none_of(book_.find(wanted),
                                      [&](const Exercise* one) { return item_for(*one); })) {
-                throw Error(fmt::format("--only names {}, but {} gives it no points.", wanted,
-                                        toolchain::shown(rubric_.file)));
+                throw Error(
+                    fmt::format("--only names {}, but {} gives it no points.", wanted, shown(rubric_.file)));
             }
         }
         Names kept;
@@ -252,7 +251,7 @@ private:
     }
 
     Rubric& rubric_;
-    const toolchain::Book& book_;
+    const book::Book& book_;
 };
 
 }  // namespace
@@ -274,11 +273,11 @@ double Rubric::max_score() const {
     return without_noise(sum);
 }
 
-Rubric read_rubric(const std::filesystem::path& file, const toolchain::Book& book, const Names& only) {
+Rubric read_rubric(const std::filesystem::path& file, const book::Book& book, const Names& only) {
     Rubric rubric{.file = file};
     if (!file.empty()) {
-        const auto decoded = toolchain::decode_text(read_user_file(file, "rubric", largest_mebibytes));
-        if (!decoded) throw Error("The rubric " + toolchain::shown(file) + " is not plain text.");
+        const auto decoded = decode_text(read_user_file(file, "rubric", largest_mebibytes));
+        if (!decoded) throw Error("The rubric " + shown(file) + " is not plain text.");
         rubric.text = decoded->text;
     }
     Reader(rubric, book).read(only);

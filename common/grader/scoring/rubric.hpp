@@ -7,15 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "book/book.hpp"
 #include "grader/scoring/moment.hpp"
-#include "report/finding.hpp"
-#include "toolchain/book.hpp"
+#include "report/record/finding.hpp"
 
 namespace warpbook::grader {
 
 struct Rubric {
     struct Item {
-        toolchain::Exercise exercise{};
+        book::Exercise exercise{};
         double points = 1;
         double speed_points = 0;  // On top of `points`, for an answer that passes.
         double speed_share = 0;   // Of the yardstick's speed; it earns all the speed points.
@@ -43,8 +43,8 @@ struct Rubric {
 };
 
 // With an empty `file`, each exercise is worth a point. `only` narrows the exercises, as --only does.
-// Throws toolchain::Error, which names the line and the remedy.
-Rubric read_rubric(const std::filesystem::path& file, const toolchain::Book& book,
+// Throws Error, which names the line and the remedy.
+Rubric read_rubric(const std::filesystem::path& file, const book::Book& book,
                    const std::vector<std::string>& only);
 
 }  // namespace warpbook::grader

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -40,7 +40,7 @@ Mark mark_for(const report::Result& result, const Rubric::Item& item, const Rubr
 
     mark.points = 0;
     if (result.status != report::Status::failed || result.findings.empty()) return mark;
-    const auto partial = rubric.partial.find(result.findings.front().kind);
+    const auto partial = rubric.partial.find(result.findings.front().kind());
     if (partial != rubric.partial.end() && partial->second > 0) {
         mark.points = part_of(item.points, partial->second);
         mark.reason = fmt::format("This kind of mistake ({}) keeps {}% of the points.",
@@ -85,7 +85,7 @@ std::string check_lateness(const Rubric& rubric, Platform platform) {
     if (!rubric.late) return "";
     const auto& due = rubric.late->due;
     const auto refusal = [&](std::string_view reason) {
-        return toolchain::Error(fmt::format("{}: {}", toolchain::shown(rubric.file), reason));
+        return Error(fmt::format("{}: {}", shown(rubric.file), reason));
     };
     if (platform == Platform::gradescope && !(due && due->zone)) {
         throw refusal("[late] needs the due time with its zone, as in due = \"2027-03-01 17:00 -05:00\".");

@@ -27,7 +27,7 @@ struct Score {
 
 Score score_of(const Student& student, const Rubric& rubric, Platform platform);
 
-// Throws toolchain::Error if the rubric's [late] cannot be applied to this platform's downloads. Returns what
+// Throws Error if the rubric's [late] cannot be applied to this platform's downloads. Returns what
 // the instructor should know about it, or nothing.
 std::string check_lateness(const Rubric& rubric, Platform platform);
 

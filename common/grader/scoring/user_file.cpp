@@ -6,14 +6,14 @@
 #include <cerrno>
 #include <fstream>
 
-#include "toolchain/errors.hpp"
-#include "toolchain/files.hpp"
+#include "base/errors.hpp"
+#include "base/files.hpp"
 
 namespace warpbook::grader {
 
 std::string read_user_file(const std::filesystem::path& file, std::string_view role, int largest_mebibytes) {
     const auto refusal = [&](const std::string& reason) {
-        return toolchain::Error(fmt::format("The {} {} {}.", role, toolchain::shown(file), reason));
+        return Error(fmt::format("The {} {} {}.", role, shown(file), reason));
     };
     // Piece by piece, since a pipe has no size to ask for.
     std::ifstream stream(file, std::ios::binary);

@@ -7,7 +7,7 @@
 
 namespace warpbook::grader {
 
-// Throws toolchain::Error, which calls the file by its `role`, if it is unreadable, empty or too large.
+// Throws Error, which calls the file by its `role`, if it is unreadable, empty or too large.
 std::string read_user_file(const std::filesystem::path& file, std::string_view role, int largest_mebibytes);
 
 }  // namespace warpbook::grader

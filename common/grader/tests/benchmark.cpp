@@ -9,15 +9,15 @@
 #include <chrono>
 #include <future>
 
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/interrupt.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
 #include "grader/judging/examiner.hpp"
 #include "grader/tests/fixtures.hpp"
-#include "report/text.hpp"
+#include "judge/judge.hpp"
 #include "toolchain/compiler.hpp"
-#include "toolchain/errors.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/interrupt.hpp"
-#include "toolchain/judge.hpp"
-#include "toolchain/parallel.hpp"
 
 namespace warpbook::grader::testing {
 namespace {
@@ -58,8 +58,8 @@ std::string answer_text(std::size_t student, std::size_t exercise) {
                                 .before = kind.before}
                            .text();
     if (exercise == 0) return text;
-    return report::replaced(
-        report::replaced(text, "ragged_tail(const float* a, const float* b,", "neighbours(const float* a,"),
+    return replaced(
+        replaced(text, "ragged_tail(const float* a, const float* b,", "neighbours(const float* a,"),
         "(a, b, sum", "(a, a, sum");
 }
 
@@ -77,9 +77,9 @@ std::string download(std::size_t students, std::size_t rows) {
         Files own;
         for (std::size_t exercise = 0; exercise < exercises.size(); ++exercise) {
             const std::string text = answer_text(student, exercise);
-            const bool from_notepad = student % 6 == 1 && !report::contains(text, "；");
+            const bool from_notepad = student % 6 == 1 && !contains(text, "；");
             own[exercises.at(exercise) + std::string(from_notepad ? " (1).cu.txt" : ".cu")] =
-                from_notepad ? as_utf16(report::replaced(text, "\n", "\r\n")) : text;
+                from_notepad ? as_utf16(replaced(text, "\n", "\r\n")) : text;
         }
         if (student % 6 == 3) own = {{"work.tar-1.gz", packed(own, Format::tar_gz)}};
         if (student % 6 == 5)
@@ -112,11 +112,11 @@ Time time_of(const std::function<void()>& work) {
 // Unconfined and on all cores: those that the verdicts need, which is the optimised one only for a right
 // answer.
 Time time_of_compiles(std::size_t students, const fs::path& folder,
-                      const std::vector<const toolchain::Exercise*>& graded) {
+                      const std::vector<const book::Exercise*>& graded) {
     const std::size_t sample = std::min(students, sampled_students);
     const fs::path chapter = graded[0]->folder();
     const Time time = time_of([&] {
-        toolchain::for_each_in_parallel(2 * sample, [&](std::size_t number) {
+        for_each_in_parallel(2 * sample, [&](std::size_t number) {
             const toolchain::Source source{"answer.cu", folder / "answer.cu",
                                            answer_text(number / 2, number % 2)};
             toolchain::Compilation compilation{.header_folders = {chapter}, .nvcc_flags = {"-std=c++20"}};
@@ -135,24 +135,22 @@ Time time_of_compiles(std::size_t students, const fs::path& folder,
 
 // Returns the grader's own peak memory in MB, without its children's.
 long grade(const fs::path& folder) {
-    const toolchain::Command command{
-        .arguments = {"sh", "-c", "echo $$ > pid; exec \"$@\" > summary.txt", "sh",
-                      toolchain::installation().command(), "grade", "class.zip", "--out", "graded", "--on",
-                      "sim", "--only", exercises[0], exercises[1]},
-        .folder = folder,
-        .in_foreground = true};
+    const Command command{.arguments = {"sh", "-c", "echo $$ > pid; exec \"$@\" > summary.txt", "sh",
+                                        installation().command(), "grade", "class.zip", "--out", "graded",
+                                        "--on", "sim", "--only", exercises[0], exercises[1]},
+                          .folder = folder,
+                          .in_foreground = true};
     fs::remove(folder / "pid");
     auto outcome = std::async(std::launch::async, toolchain::run, command);
     long kibibytes = 0;
     while (outcome.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
-        const std::string id(report::trimmed(toolchain::read_file(folder / "pid").value_or("")));
-        const std::string status = toolchain::read_file("/proc/" + id + "/status").value_or("");
-        if (const std::size_t at = status.find("VmHWM:"); at != report::nowhere)
+        const std::string id(trimmed(read_file(folder / "pid").value_or("")));
+        const std::string status = read_file("/proc/" + id + "/status").value_or("");
+        if (const std::size_t at = status.find("VmHWM:"); at != nowhere)
             kibibytes = std::stol(status.substr(at + 6));
     }
     if (outcome.get().exit_code != 0)
-        throw toolchain::Error("The grader failed.\n" +
-                               toolchain::read_file(folder / "summary.txt").value_or(""));
+        throw Error("The grader failed.\n" + read_file(folder / "summary.txt").value_or(""));
     return kibibytes * 1024 / 1'000'000;
 }
 
@@ -173,31 +171,31 @@ bool verdicts_are_right(const fs::path& folder, std::size_t students, std::size_
 // The further rows get copies of the judged students' verdicts, so that they cost no compiles.
 void copy_verdicts(const fs::path& folder, std::size_t students, std::size_t rows) {
     const auto verdicts_of = [&](std::size_t row) {
-        return folder / "graded/.work/verdicts" / (id_of(row) + "-" + toolchain::digest_of(id_of(row)));
+        return folder / "graded/.work/verdicts" / (id_of(row) + "-" + digest_of(id_of(row)));
     };
     for (std::size_t row = students; row < rows; ++row)
         fs::copy(verdicts_of(row % students), verdicts_of(row));
 }
 
 int benchmark(std::size_t students, std::size_t rows) {
-    const toolchain::ScratchFolder scratch;
+    const ScratchFolder scratch;
     const fs::path& folder = scratch.path();
-    const toolchain::Book book = toolchain::read_book(toolchain::book_root());
+    const book::Book book = book::read_book(book::book_root());
     const auto graded = book.find_all({exercises.begin(), exercises.end()});
     warpbook::grader::compile_checks(graded);
 
     const Time compiles = time_of_compiles(students, folder, graded);
-    toolchain::write_file(folder / "class.zip", download(students, students));
+    write_file(folder / "class.zip", download(students, students));
     long megabytes = 0;
     const Time grading = time_of([&] { megabytes = grade(folder); });
     bool is_right = verdicts_are_right(folder, students, students);
-    fmt::print("{} students on {} cores, in {} MB:\n", students, toolchain::usable_cores(), megabytes);
+    fmt::print("{} students on {} cores, in {} MB:\n", students, usable_cores(), megabytes);
     fmt::print("  wall  {:7.1f} s, compiles alone {:7.1f} s: {:.2f} times (target {})\n", grading.wall,
                compiles.wall, grading.wall / compiles.wall, most_time_ratio);
     fmt::print("  CPU   {:7.1f} s, compiles alone {:7.1f} s: {:.2f} times\n", grading.cpu, compiles.cpu,
                grading.cpu / compiles.cpu);
 
-    toolchain::write_file(folder / "class.zip", download(students, rows));
+    write_file(folder / "class.zip", download(students, rows));
     copy_verdicts(folder, students, rows);
     const Time large = time_of([&] { megabytes = grade(folder); });
     is_right = verdicts_are_right(folder, students, rows) && is_right;
@@ -210,7 +208,7 @@ int benchmark(std::size_t students, std::size_t rows) {
 }  // namespace warpbook::grader::testing
 
 int main(int argc, char** argv) {
-    warpbook::toolchain::catch_interrupts();
+    warpbook::catch_interrupts();
     try {
         const std::size_t students = std::max(argc > 1 ? std::stoul(argv[1]) : 300, 1UL);
         return warpbook::grader::testing::benchmark(

@@ -8,22 +8,21 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/interrupt.hpp"
 #include "grader/judging/mounts.hpp"
 #include "grader/tests/fixtures.hpp"
 #include "grader/tests/says.hpp"
-#include "toolchain/interrupt.hpp"
 
 using namespace warpbook;
 using namespace grader;
 using namespace testing;
-using toolchain::Outcome;
 
 namespace {
 
 struct Cell {
     Cell() { lay_out(root, {{"own/", ""}, {"given.txt", "given"}, {"private.txt", "private"}}); }
 
-    Outcome shell(const std::string& script, toolchain::Limits limits = {.wall_seconds = 120}) const {
+    Outcome shell(const std::string& script, Limits limits = {.wall_seconds = 120}) const {
         return Confinement(options).run({.arguments = {"bash", "-c", script},
                                          .folder = root / "own",
                                          .limits = limits,
@@ -39,7 +38,7 @@ struct Cell {
         return shell(script).exit_code != 0;
     }
 
-    toolchain::ScratchFolder scratch;
+    ScratchFolder scratch;
     fs::path root = scratch.path() / "a $b";
     Confinement::Options options{.memory_mib = 64, .disk_mib = 4};
 };
@@ -76,15 +75,15 @@ TEST_CASE_FIXTURE(Cell, "it has neither the grader's environment nor its open fi
     ::setenv("GRADER_TEST_SECRET", "secret", 1);
     CHECK(shell("echo \"[$GRADER_TEST_SECRET]\"").output.text == "[]\n");
 
-    const toolchain::Descriptor open_file(::open((root / "private.txt").c_str(), O_RDONLY));
+    const Descriptor open_file(::open((root / "private.txt").c_str(), O_RDONLY));
     CHECK(is_stopped("cat <&" + std::to_string(open_file.number())));
-    CHECK(shell("echo x >&" + std::to_string(toolchain::passed_descriptor_number)).exit_code != 0);
-    CHECK(shell("echo x > /proc/1/fd/" + std::to_string(toolchain::passed_descriptor_number)).exit_code != 0);
+    CHECK(shell("echo x >&" + std::to_string(passed_descriptor_number)).exit_code != 0);
+    CHECK(shell("echo x > /proc/1/fd/" + std::to_string(passed_descriptor_number)).exit_code != 0);
     CHECK(shell("echo word >&$WARPBOOK_CHANNEL").channel == "word\n");
 }
 
 TEST_CASE_FIXTURE(Cell, "it has no network") {
-    const toolchain::Descriptor listener(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    const Descriptor listener(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     sockaddr_in address{};
     address.sin_family = AF_INET;
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
@@ -125,7 +124,7 @@ TEST_CASE_FIXTURE(Cell, "what it leaves running ends with it, even in a session 
         shell(
             "setsid bash -c 'touch early; sleep 0.5; touch late' & until [[ -e early ]]; do sleep 0.05; done")
             .exit_code == 0);
-    toolchain::pause_for(1000);
+    pause_for(1000);
     CHECK_FALSE(fs::exists(root / "own/late"));
 }
 
@@ -133,7 +132,7 @@ TEST_CASE_FIXTURE(Cell, "a run on the GPU gets NVIDIA's devices, and addresses w
     lay_out(root / "dev", {{"nvidia-uvm", ""}, {"sda", ""}});
     CHECK(gpu_mounts(root / "dev") == Arguments{"--ro-bind-try", "/sys", "/sys", "--dev-bind",
                                                 root / "dev/nvidia-uvm", root / "dev/nvidia-uvm"});
-    const toolchain::Command command{
+    const Command command{
         .arguments = {"bash", "-c", "test -d /sys/devices && test -w /dev/shm && ulimit -v"},
         .uses_gpu = true};
     CHECK(Confinement({}).run(command, root / "own", {}).output.text == "unlimited\n");

@@ -7,7 +7,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "toolchain/errors.hpp"
+#include "base/errors.hpp"
 
 namespace warpbook::grader::testing {
 
@@ -39,8 +39,7 @@ std::string packed(const Files& files, Format format) {
                                                 0755);
         archive_entry_set_size(entry.get(), is_link ? 0 : std::ssize(content));
         if (is_link) archive_entry_set_symlink(entry.get(), content.substr(3).c_str());
-        if (archive_write_header(writer, entry.get()) < ARCHIVE_WARN)
-            throw toolchain::Error("Cannot pack " + path);
+        if (archive_write_header(writer, entry.get()) < ARCHIVE_WARN) throw Error("Cannot pack " + path);
         if (!is_link) archive_write_data(writer, content.data(), content.size());
     }
     archive_write_close(writer);
@@ -55,7 +54,7 @@ void lay_out(const fs::path& folder, const Files& files) {
         if (content.starts_with("-> ")) {
             fs::create_symlink(content.substr(3), path);
         } else if (!name.ends_with('/')) {
-            toolchain::write_file(path, content);
+            write_file(path, content);
         }
     }
 }
@@ -84,7 +83,7 @@ std::string as_utf16(const std::string& ascii) {
 }
 
 std::map<std::string, std::vector<Verdict>> verdicts_in(const fs::path& out) {
-    const auto grades = nlohmann::json::parse(toolchain::read_file(out / "grades.json").value_or(""));
+    const auto grades = nlohmann::json::parse(read_file(out / "grades.json").value_or(""));
     std::map<std::string, std::vector<Verdict>> verdicts;
     for (const auto& student : grades.at("students")) {
         for (const auto& result : student.at("results")) {

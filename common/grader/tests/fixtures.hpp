@@ -5,12 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "toolchain/process.hpp"
+#include "base/process.hpp"
 
 namespace warpbook::grader::testing {
-
-using toolchain::Arguments;
-namespace fs = toolchain::fs;
 
 // By path. One that ends in a slash is a folder, and content that starts with "-> " makes a link.
 using Files = std::map<std::string, std::string>;

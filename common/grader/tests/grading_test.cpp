@@ -2,9 +2,9 @@
 #include <csignal>
 #include <future>
 
+#include "base/installation.hpp"
+#include "base/interrupt.hpp"
 #include "grader/tests/class_rig.hpp"
-#include "toolchain/installation.hpp"
-#include "toolchain/interrupt.hpp"
 
 using namespace warpbook;
 using namespace grader::testing;
@@ -48,18 +48,16 @@ TEST_CASE_FIXTURE(ClassRig, "answers are judged as students saved them") {
     CHECK_SAYS(verdict("greedy").json, "more than 512 MiB of memory");
     CHECK_SAYS(verdict("document").json, "not plain text");
     CHECK_VERDICT("absent", "not-started");
-    CHECK_FALSE(
-        report::contains(toolchain::read_file(out() / "grades.json").value_or(""), scratch.path().native()));
+    CHECK_FALSE(contains(read_file(out() / "grades.json").value_or(""), scratch.path().native()));
 }
 
 TEST_CASE_FIXTURE(ClassRig, "MEX files are judged in a confined Octave" * doctest::test_suite("mex")) {
-    const fs::path solution = toolchain::installation().source_root / "solutions/15-matlab-mex/gateway.cu";
-    const std::string right = toolchain::read_file(solution).value_or("");
+    const fs::path solution = installation().source_root / "solutions/15-matlab-mex/gateway.cu";
+    const std::string right = read_file(solution).value_or("");
     // Octave's own file functions must see no more than the answer's do.
     const std::string peek = "if (exist('" + solution.string() + "', 'file')) error('seen'); end";
-    hand_in("right", report::replaced(right, "start_gpu();", "mexEvalString(\"" + peek + "\");"),
-            "gateway.cu");
-    hand_in("wrong", report::replaced(right, "if (i < n) ", ""), "gateway.cu");
+    hand_in("right", replaced(right, "start_gpu();", "mexEvalString(\"" + peek + "\");"), "gateway.cu");
+    hand_in("wrong", replaced(right, "if (i < n) ", ""), "gateway.cu");
     grade({"--only", "gateway"});
 
     CHECK_VERDICT("right", "passed");
@@ -70,21 +68,21 @@ TEST_CASE_FIXTURE(ClassRig, "MEX files are judged in a confined Octave" * doctes
 TEST_CASE_FIXTURE(ClassRig, "a killed run resumes, and a rerun judges only what changed") {
     for (const char* student : {"ada", "bob"}) hand_in(student, broken_answer(student));
     hand_in("cy", Addition{.before = "sleep(3);", .launch = ""}.text());
-    toolchain::Command killed = command({"--jobs", "1"});
+    Command killed = command({"--jobs", "1"});
     killed.arguments.insert(killed.arguments.begin(), {"sh", "-c", "echo $$ > pid; exec \"$@\"", "sh"});
-    auto first = std::async(std::launch::async, toolchain::run, killed);
+    auto first = std::async(std::launch::async, run_process, killed);
     while (stored_verdicts(out()) < 2 &&
            first.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
     }
     CHECK_SAYS(grade({}, 2), "Another `warpbook grade` is at work");
-    ::kill(std::stoi(toolchain::read_file(root / "pid").value_or("")), SIGKILL);
+    ::kill(std::stoi(read_file(root / "pid").value_or("")), SIGKILL);
     REQUIRE(first.get().signal == SIGKILL);
 
     CHECK_SAYS(grade(), "1 answer to judge in the simulator, 2 judged before.");
-    const auto grades = toolchain::read_file(out() / "grades.json");
+    const auto grades = read_file(out() / "grades.json");
     CHECK(verdicts_in(out()).size() == 3);
     CHECK_SAYS(grade(), "0 answers to judge");
-    CHECK(toolchain::read_file(out() / "grades.json") == grades);
+    CHECK(read_file(out() / "grades.json") == grades);
 
     fs::remove_all(root / "class/cy");
     hand_in("bob", broken_answer("second try"));
@@ -92,7 +90,7 @@ TEST_CASE_FIXTURE(ClassRig, "a killed run resumes, and a rerun judges only what 
     CHECK_SAYS(verdict("bob").json, "second try");
     CHECK(verdicts_in(out()).size() == 2);
 
-    toolchain::write_file(root / "rubric.toml", "seed = \"another\"\n");
+    write_file(root / "rubric.toml", "seed = \"another\"\n");
     CHECK_SAYS(grade({"--rubric", "rubric.toml"}), "2 answers to judge");
 }
 
@@ -105,7 +103,7 @@ TEST_CASE_FIXTURE(ClassRig, "a fault of the machine is no zero, and is tried aga
 
 TEST_CASE_FIXTURE(ClassRig, "nor is a GPU that fails") {
     // The mock driver answers the first questions, and is no use to NVIDIA's runtime after that.
-    const fs::path mock_driver = toolchain::installation().build_root / "common/toolchain/tests";
+    const fs::path mock_driver = installation().build_root / "common/toolchain/tests";
     environment = {{"LD_LIBRARY_PATH", mock_driver}, {"MOCK_GPU", "ready"}};
     hand_in("ada", Addition{}.text());
     device = "gpu";
@@ -123,8 +121,8 @@ TEST_SUITE_BEGIN("refusals");
 TEST_CASE_FIXTURE(ClassRig, "a machine that allows no sandbox gets the remedy, and no grades") {
     hand_in("ada", broken_answer(""));
     // A mock that fails as bubblewrap does under Ubuntu's AppArmor profile.
-    toolchain::write_file(root / "bin/bwrap",
-                          "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n");
+    write_file(root / "bin/bwrap",
+               "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n");
     fs::permissions(root / "bin/bwrap", fs::perms::owner_all);
     environment = {{"PATH", (root / "bin").string() + ":" + std::getenv("PATH")}};
     const std::string said = grade({}, 2);
@@ -135,9 +133,9 @@ TEST_CASE_FIXTURE(ClassRig, "a machine that allows no sandbox gets the remedy, a
 
 TEST_CASE_FIXTURE(ClassRig, "a work folder that is not this release's is left alone") {
     hand_in("ada", broken_answer(""));
-    toolchain::write_file(out() / ".work/answers/mine.txt", "mine");
+    write_file(out() / ".work/answers/mine.txt", "mine");
     CHECK_SAYS(grade({}, 2), "is not the grader's");
-    toolchain::write_file(out() / ".work/format", "warpbook-grading 2\n");
+    write_file(out() / ".work/format", "warpbook-grading 2\n");
     CHECK_SAYS(grade({}, 2), "a later release");
     CHECK(fs::exists(out() / ".work/answers/mine.txt"));
 }
@@ -147,7 +145,7 @@ TEST_CASE_FIXTURE(ClassRig, "a mistake in the command is named") {
     CHECK_SAYS(grade({}, 2), "There is no file or folder class.");
     CHECK_SAYS(grade({"--only", "nonesuch"}, 2), "No exercise or chapter is called");
     CHECK_SAYS(grade({"--sbatch=--time=5"}, 2), "--slurm");
-    toolchain::write_file(root / "class", "words");
+    write_file(root / "class", "words");
     CHECK_SAYS(grade({}, 2), "class is cut short, or is not an archive.");
 }
 

@@ -5,9 +5,9 @@
 
 #include <ostream>
 
+#include "base/strings.hpp"
 #include "grader/intake/intake.hpp"
 #include "grader/tests/fixtures.hpp"
-#include "report/text.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::grader::testing {
@@ -28,7 +28,7 @@ public:
                                        .chapter = "03-bounds",
                                        .name = name,
                                        .opens_chapter = book_.exercises.empty(),
-                                       .fingerprint = toolchain::Source{.text = starter}.fingerprint()});
+                                       .fingerprint = book::fingerprint_of(starter)});
         }
     }
 
@@ -48,7 +48,7 @@ public:
     }
 
     Rows take_archive(const std::string& bytes) {
-        toolchain::write_file(root() / "class.zip", bytes);
+        write_file(root() / "class.zip", bytes);
         return take({root() / "class.zip"});
     }
 
@@ -67,7 +67,7 @@ public:
     }
 
     std::string text_of(const Upload& upload, std::size_t exercise) const {
-        return toolchain::read_file(answer_path(root() / "answers", upload.folder, book_.exercises[exercise]))
+        return read_file(answer_path(root() / "answers", upload.folder, book_.exercises[exercise]))
             .value_or("");
     }
 
@@ -80,8 +80,8 @@ public:
 
     // All that the student is told about their upload.
     std::string notes_for(const std::string& id) const {
-        std::string notes = report::joined(upload_of(id).notes, " ");
-        for (const auto& [exercise, file] : upload_of(id).answers) notes += report::joined(file.notes, " ");
+        std::string notes = joined(upload_of(id).notes, " ");
+        for (const auto& [exercise, file] : upload_of(id).answers) notes += joined(file.notes, " ");
         return notes;
     }
 
@@ -90,8 +90,8 @@ public:
     Intake intake{};
 
 private:
-    toolchain::ScratchFolder scratch_;
-    toolchain::Book book_;
+    ScratchFolder scratch_;
+    book::Book book_;
 };
 
 }  // namespace warpbook::grader::testing

@@ -1,9 +1,30 @@
+grader_output_tests = executable(
+  'grader_output_tests',
+  files('gradebook_test.cpp', 'outputs_test.cpp'),
+  dependencies: [grader_dep, json_dep, test_main_dep],
+  build_by_default: false,
+)
+test('grader/outputs', grader_output_tests, suite: 'unit')
+
+scoring_tests = executable(
+  'scoring_tests',
+  'scoring_test.cpp',
+  dependencies: [grader_dep, test_main_dep],
+  build_by_default: false,
+)
+test('grader/scoring', scoring_tests, suite: 'unit')
+
+sample_class = executable('sample-class', 'sample_class.cpp', dependencies: grader_dep, build_by_default: false)
+test('grader/page', bash, args: [files('page_test.sh'), sample_class], protocol: 'tap', suite: 'slow', timeout: 300)
+
+fuzz_targets += declare_dependency(sources: 'fuzz_targets.cpp', dependencies: grader_dep)
+
 if not has_whole_book
   subdir_done()
 endif
 
 fixtures_dep = declare_dependency(
-  link_with: static_library('grader_fixtures', 'fixtures.cpp', dependencies: [grader_dep, json_dep], kwargs: on_demand),
+  link_with: static_library('grader_fixtures', 'fixtures.cpp', dependencies: [grader_dep, json_dep], build_by_default: false),
   dependencies: grader_dep,
 )
 test(
@@ -13,13 +34,13 @@ test(
     'platforms_test.cpp',
     'uploads_test.cpp',
     dependencies: [fixtures_dep, test_main_dep],
-    kwargs: on_demand,
+    build_by_default: false,
   ),
   depends: gpu_probe,
   suite: 'unit',
   timeout: 900,
 )
-executable('grader_benchmark', 'benchmark.cpp', dependencies: fixtures_dep, kwargs: on_demand)
+executable('grader_benchmark', 'benchmark.cpp', dependencies: fixtures_dep, build_by_default: false)
 
 bubblewrap = find_program('bwrap', source_root / '.env/bin/bwrap', source_root / '.env-bubblewrap/bin/bwrap', required: false)
 can_confine = (
@@ -35,12 +56,11 @@ foreach name : ['munged', 'slurmctld', 'slurmd', 'sbatch']
 endforeach
 
 grader_test_sources = files('confinement_test.cpp', 'grading_test.cpp', 'self_test_test.cpp', 'slurm_test.cpp', 'tricks_test.cpp')
-pieces += grader_test_sources
 grader_tests = executable(
   'grader_tests',
   grader_test_sources,
   dependencies: [fixtures_dep, test_main_dep],
-  kwargs: on_demand_in_one_piece,
+  build_by_default: false,
 )
 
 # Slurm listens on the address of the machine's name.

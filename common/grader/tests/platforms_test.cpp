@@ -132,7 +132,7 @@ submission_2:
     :sid: 42
 )";
     for (const std::string& saved :
-         {roster, "\xEF\xBB\xBF" + report::replaced(roster, "\n", "\r\n"), as_utf16(roster)}) {
+         {roster, "\xEF\xBB\xBF" + replaced(roster, "\n", "\r\n"), as_utf16(roster)}) {
         CHECK(take_every_way({{"export/submission_metadata.yml", saved},
                               {"export/submission_1/ragged_tail.cu", "A"},
                               {"export/submission_3/ragged_tail.cu", "C"}}) ==

@@ -6,13 +6,13 @@
 #include <ostream>
 #include <string>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
 
 // Wherever the lines were wrapped.
-#define CHECK_SAYS(text, words)                                                         \
-    do {                                                                                \
-        const std::string whole_text = ::warpbook::report::replaced((text), "\n", " "); \
-        CHECK_MESSAGE(::warpbook::report::contains(whole_text, (words)), whole_text);   \
+#define CHECK_SAYS(text, words)                                                 \
+    do {                                                                        \
+        const std::string whole_text = ::warpbook::replaced((text), "\n", " "); \
+        CHECK_MESSAGE(::warpbook::contains(whole_text, (words)), whole_text);   \
     } while (false)
 
 namespace warpbook::grader::testing {

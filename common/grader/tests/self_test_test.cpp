@@ -1,7 +1,7 @@
 // The grader tests itself before it grades anybody, and opens what an earlier release stored.
 #include "grader/judging/confinement.hpp"
 #include "grader/tests/class_rig.hpp"
-#include "report/result.hpp"
+#include "report/record/result.hpp"
 
 using namespace warpbook;
 using namespace grader::testing;
@@ -11,9 +11,9 @@ namespace {
 // The class lies in a book of one exercise.
 struct OwnBook : ClassRig {
     explicit OwnBook(const Arguments& flags = {}) {
-        Arguments init{toolchain::installation().command(), "init", root, "--only", "ragged_tail"};
-        toolchain::append(init, flags);
-        REQUIRE(toolchain::run({.arguments = init}).exit_code == 0);
+        Arguments init{installation().command(), "init", root, "--only", "ragged_tail"};
+        append(init, flags);
+        REQUIRE(run_process({.arguments = init}).exit_code == 0);
         hand_in("ada", Addition{}.text());
     }
 
@@ -24,9 +24,9 @@ struct OwnBook : ClassRig {
             "words+=(--ro-bind /dev/null '" +
             file.string() + "')\n  words+=(\"$word\")\ndone\nexec '" + grader::find_bubblewrap()->string() +
             "' \"${words[@]}\"\n";
-        toolchain::write_file(scratch.path() / "bin/bwrap", script);
+        write_file(scratch.path() / "bin/bwrap", script);
         fs::permissions(scratch.path() / "bin/bwrap", fs::perms::owner_all);
-        environment = {{"PATH", (scratch.path() / "bin").string() + ":" + toolchain::variable("PATH")}};
+        environment = {{"PATH", (scratch.path() / "bin").string() + ":" + variable("PATH")}};
     }
 
     void check_nobody_is_graded(const std::string& words) const {
@@ -41,19 +41,19 @@ struct OwnBook : ClassRig {
 TEST_SUITE_BEGIN("self-test");
 
 TEST_CASE_FIXTURE(OwnBook, "nobody is graded if the solution does not pass, or the check does not compile") {
-    toolchain::write_file(root / "solutions/03-bounds-checks/ragged_tail.cu",
-                          Addition{.kernel = "sum[i] = a[i] + b[i];"}.text());
+    write_file(root / "solutions/03-bounds-checks/ragged_tail.cu",
+               Addition{.kernel = "sum[i] = a[i] + b[i];"}.text());
     check_nobody_is_graded(
         "the solution of 03-bounds-checks/ragged_tail does not pass when it is judged as students' answers "
         "would be. Out-of-bounds read");
-    toolchain::write_file(root / "checks/03-bounds-checks/ragged_tail.cpp", "#error unfinished\n");
+    write_file(root / "checks/03-bounds-checks/ragged_tail.cpp", "#error unfinished\n");
     check_nobody_is_graded("#error unfinished");
 }
 
 TEST_CASE("a sandbox that lacks a library gives no zero, with a solution or without") {
     for (const Arguments& flags : {Arguments{}, Arguments{"--no-solutions"}}) {
         OwnBook book(flags);
-        book.hide_in_sandbox(toolchain::installation().harness());
+        book.hide_in_sandbox(installation().harness());
         book.check_nobody_is_graded("Nobody was graded");
         book.environment.clear();
         book.grade();
@@ -62,21 +62,21 @@ TEST_CASE("a sandbox that lacks a library gives no zero, with a solution or with
 }
 
 TEST_CASE_FIXTURE(OwnBook, "a book that a student handed in does not judge its own answers") {
-    toolchain::write_file(root / "checks/03-bounds-checks/ragged_tail.cpp", "#error the student's check\n");
-    toolchain::write_file(root / "chapters/03-bounds-checks/ragged_tail.cu", Addition{.launch = ""}.text());
+    write_file(root / "checks/03-bounds-checks/ragged_tail.cpp", "#error the student's check\n");
+    write_file(root / "chapters/03-bounds-checks/ragged_tail.cu", Addition{.launch = ""}.text());
     fs::remove_all(root / "class");
     const fs::path graded = scratch.path() / "graded";
-    const toolchain::Outcome outcome =
-        toolchain::run({.arguments = {toolchain::installation().command(), "grade", ".", "--student", "ada",
-                                      "--only", "ragged_tail", "--on", "sim", "--out", graded},
-                        .folder = root});
+    const Outcome outcome =
+        run_process({.arguments = {installation().command(), "grade", ".", "--student", "ada", "--only",
+                                   "ragged_tail", "--on", "sim", "--out", graded},
+                     .folder = root});
     REQUIRE_MESSAGE(outcome.exit_code == 0, outcome.output.text);
     CHECK(verdicts_in(graded).at("ada").at(0).summary() == "failed: wrong-result");
 }
 
 TEST_CASE_FIXTURE(ClassRig,
                   "a class that release 0.1 graded opens whole, and a zero that it stored is judged again") {
-    const fs::path& source = toolchain::installation().source_root;
+    const fs::path& source = installation().source_root;
     const fs::path released = source / "common/grader/tests/graded-by-0.1";
     const fs::path example = source / "checks/grader/example";
     fs::create_directories(root);
@@ -84,26 +84,25 @@ TEST_CASE_FIXTURE(ClassRig,
     fs::copy(example / "submissions", root / "class", fs::copy_options::recursive);
 
     const fs::path of_101 = out() / ".work/verdicts/101-4568b818181c952f/03-bounds-checks.ragged_tail";
-    const std::string failure =
-        *toolchain::read_file(out() / ".work/verdicts/102-4568b918181c96e2" / of_101.filename());
+    const std::string failure = *read_file(out() / ".work/verdicts/102-4568b918181c96e2" / of_101.filename());
     const std::string record = failure.substr(failure.find('\n') + 1);
     const std::optional<report::Result> stored = report::read_stored(record);
     REQUIRE(stored);
-    CHECK(stored->findings.at(0).kind == report::Kind::out_of_bounds);
+    CHECK(stored->findings.at(0).kind() == report::Kind::out_of_bounds);
     CHECK(stored->excerpts.at(0).text == "    sum[i] = a[i] + b[i];");
 
-    const std::string pass = *toolchain::read_file(of_101);
-    toolchain::write_file(of_101, pass.substr(0, pass.find('\n') + 1) + record);
-    toolchain::write_file(out() / "feedback/102_Student_B.txt", "See me.");
+    const std::string pass = *read_file(of_101);
+    write_file(of_101, pass.substr(0, pass.find('\n') + 1) + record);
+    write_file(out() / "feedback/102_Student_B.txt", "See me.");
     grade({"--only", "ragged_tail", "reverse", "--rubric", example / "rubric.toml", "--gradebook",
            example / "worksheet.csv"});
     for (const char* file : {"grades.csv", "gradebook.csv"})
-        CHECK(toolchain::read_file(out() / file) == toolchain::read_file(released / file));
+        CHECK(read_file(out() / file) == read_file(released / file));
     for (const auto& [student, verdicts] : verdicts_in(released)) {
         for (std::size_t index = 0; index < verdicts.size(); ++index)
             CHECK(verdict(student, index).summary() == verdicts[index].summary());
     }
-    CHECK(toolchain::read_file(out() / "edited-1/feedback/102_Student_B.txt") == "See me.");
+    CHECK(read_file(out() / "edited-1/feedback/102_Student_B.txt") == "See me.");
     CHECK_FALSE(fs::exists(out() / "edited-1/grades.csv"));
 }
 

@@ -8,19 +8,19 @@
 #include <csignal>
 #include <future>
 
+#include "base/interrupt.hpp"
+#include "base/task.hpp"
 #include "grader/tests/class_rig.hpp"
-#include "toolchain/interrupt.hpp"
-#include "toolchain/task.hpp"
 
 using namespace warpbook;
 using namespace grader::testing;
 
 namespace {
 
-using Daemon = toolchain::Task<toolchain::Outcome>;
+using Daemon = Task<Outcome>;
 
 int free_port() {
-    const toolchain::Descriptor probe(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    const Descriptor probe(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     sockaddr_in address{};
     address.sin_family = AF_INET;
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
@@ -31,7 +31,7 @@ int free_port() {
 }
 
 bool eventually(const std::function<bool()>& condition) {
-    for (int tries = 0; tries < 600 && !condition(); ++tries) toolchain::pause_for(200);
+    for (int tries = 0; tries < 600 && !condition(); ++tries) pause_for(200);
     return condition();
 }
 
@@ -69,11 +69,10 @@ class Cluster : public ClassRig {
 public:
     Cluster() {
         const std::string folder = home_.path();
-        toolchain::write_file(
-            folder + "/slurm.conf",
-            fmt::format(configuration, fmt::arg("folder", folder),
-                        fmt::arg("user", ::getpwuid(::getuid())->pw_name),
-                        fmt::arg("controller_port", free_port()), fmt::arg("node_port", free_port())));
+        write_file(folder + "/slurm.conf",
+                   fmt::format(configuration, fmt::arg("folder", folder),
+                               fmt::arg("user", ::getpwuid(::getuid())->pw_name),
+                               fmt::arg("controller_port", free_port()), fmt::arg("node_port", free_port())));
         lay_out(folder, {{"state/", ""}, {"spool/", ""}});
         environment = {{"SLURM_CONF", folder + "/slurm.conf"},
                        {"PATH", std::string(std::getenv("PATH")) + ":/usr/sbin"}};
@@ -90,27 +89,27 @@ public:
         const bool is_up = eventually([&] {
             return ask({"sinfo", "--noheader", "--format=%T"}) == "idle\n";
         });
-        REQUIRE_MESSAGE(is_up, toolchain::read_file(folder + "/slurmctld.log").value_or(""),
-                        toolchain::read_file(folder + "/slurmd.log").value_or(""));
+        REQUIRE_MESSAGE(is_up, read_file(folder + "/slurmctld.log").value_or(""),
+                        read_file(folder + "/slurmd.log").value_or(""));
     }
 
     std::string ask(Arguments arguments) const {
-        return toolchain::run(through_env(std::move(arguments))).output.text;
+        return run_process(through_env(std::move(arguments))).output.text;
     }
 
     // Starts the grader, and signals it once its job is running.
     void signal_grader(int signal) const {
-        toolchain::Command grader = command({"--slurm"});
+        Command grader = command({"--slurm"});
         grader.arguments.insert(grader.arguments.begin(), {"sh", "-c", "echo $$ > pid; exec \"$@\"", "sh"});
-        auto outcome = std::async(std::launch::async, toolchain::run, grader);
+        auto outcome = std::async(std::launch::async, run_process, grader);
         REQUIRE(eventually([&] { return ask({"squeue", "--noheader", "--format=%T"}) == "RUNNING\n"; }));
-        ::kill(std::stoi(toolchain::read_file(root / "pid").value_or("")), signal);
+        ::kill(std::stoi(read_file(root / "pid").value_or("")), signal);
         CHECK(outcome.get().signal == signal);
     }
 
 private:
     // env looks for the program on the new PATH.
-    toolchain::Command through_env(Arguments arguments) const {
+    Command through_env(Arguments arguments) const {
         arguments.insert(arguments.begin(), "env");
         return {.arguments = arguments, .environment = environment, .folder = home_.path()};
     }
@@ -118,11 +117,11 @@ private:
     void start(std::optional<Daemon>& daemon, Arguments arguments) const {
         daemon.emplace([command = through_env(std::move(arguments))](const std::stop_token& stop) mutable {
             command.stop = stop;
-            return toolchain::run(command);
+            return run_process(command);
         });
     }
 
-    toolchain::ScratchFolder home_;
+    ScratchFolder home_;
     std::optional<Daemon> munge_;
     std::optional<Daemon> controller_;
     std::optional<Daemon> node_;
@@ -148,13 +147,11 @@ TEST_CASE_FIXTURE(Cluster, "a class is graded as a job array") {
     INFO("an interrupt cancels the job");
     hand_in("di", Addition{.before = "sleep(3);", .launch = ""}.text());
     signal_grader(SIGTERM);
-    CHECK(eventually([&] {
-        return report::contains(ask({"scontrol", "show", "jobs"}), "JobState=CANCELLED");
-    }));
+    CHECK(eventually([&] { return contains(ask({"scontrol", "show", "jobs"}), "JobState=CANCELLED"); }));
 
     INFO("a task that is lost leaves its answers not judged");
     REQUIRE(eventually([&] { return ask({"squeue", "--noheader"}).empty(); }));
-    auto lost = std::async(std::launch::async, toolchain::run, command({"--slurm", "--sbatch=--hold"}));
+    auto lost = std::async(std::launch::async, run_process, command({"--slurm", "--sbatch=--hold"}));
     REQUIRE(eventually([&] { return !ask({"squeue", "--noheader"}).empty(); }));
     ask({"scancel", "--partition=main"});
     CHECK(lost.get().exit_code == 2);

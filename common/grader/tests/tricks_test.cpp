@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(ClassRig, "work left running in a side stream is waited for, a
 
 TEST_CASE_FIXTURE(ClassRig, "neither the compiler nor the program sees another's file") {
     const fs::path secret = root / "class/other/secret.txt";
-    toolchain::write_file(secret, "#error the secret words\n");
+    write_file(secret, "#error the secret words\n");
     const std::string path = '"' + secret.string() + '"';
     hand_in("includes", "#include " + path + "\n");
     hand_in("claims-to-be-it", "#line 1 " + path + "\nint x = ;\n");
@@ -98,7 +98,7 @@ TEST_CASE_FIXTURE(ClassRig, "neither the compiler nor the program sees another's
     CHECK_SAYS(verdict("includes").json, "No such file");
     CHECK_SAYS(verdict("reads").json, "nothing to read");
     for (const fs::path& file : fs::recursive_directory_iterator(out())) {
-        CHECK_MESSAGE(!report::contains(toolchain::read_file(file).value_or(""), "the secret words"), file);
+        CHECK_MESSAGE(!contains(read_file(file).value_or(""), "the secret words"), file);
     }
 
     for (const char* student : {"claims-to-be-it", "reads"}) fs::remove_all(root / "class" / student);

@@ -162,6 +162,6 @@ TEST_CASE_FIXTURE(UploadRig, "no name and no link leads out of the work folder")
     for (const std::string& path :
          {(outside / "ragged_tail.cu").string(), std::string("../../outside/ragged_tail.cu")}) {
         CHECK(take_upload({{"w.tgz", packed({{path, "A"}}, Format::tar_gz)}}) == "A");
-        CHECK(toolchain::read_file(outside / "ragged_tail.cu") == "private");
+        CHECK(read_file(outside / "ragged_tail.cu") == "private");
     }
 }

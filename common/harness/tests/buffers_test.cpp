@@ -2,8 +2,8 @@
 #include <cstdint>
 
 #include "fixture.hpp"
-#include "harness/device.hpp"
-#include "harness/png.hpp"
+#include "harness/buffers/png.hpp"
+#include "harness/session/device.hpp"
 
 TEST_CASE_FIXTURE(Fixture, "every kind of memory holds its values, packed or pitched, and is freed") {
     for (const Memory memory : {Memory::device, Memory::managed, Memory::host, Memory::pinned}) {
@@ -24,7 +24,7 @@ TEST_CASE_FIXTURE(Fixture, "on a GPU, guard zones show a write on either side") 
         const auto out = output<int>("out", 3);
         out.device()[index] = 0;
         CHECK_SAYS(verdict([] { settle(); }), index < 0 ? "before the start of out" : "past the end of out");
-        CHECK(finding.kind == Kind::out_of_bounds);
+        CHECK(finding.kind() == Kind::out_of_bounds);
     }
 }
 

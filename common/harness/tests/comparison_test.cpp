@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "fixture.hpp"
-#include "harness/comparison.hpp"
+#include "harness/compare/comparison.hpp"
 
 namespace {
 

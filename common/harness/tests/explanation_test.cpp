@@ -1,4 +1,4 @@
-#include "harness/explanation.hpp"
+#include "harness/compare/explanation.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -8,7 +8,7 @@
 
 #include "fake_gpu.hpp"
 #include "harness/harness.hpp"
-#include "harness/session.hpp"
+#include "harness/session/session.hpp"
 
 using namespace warpbook;
 using namespace warpbook::harness;
@@ -40,7 +40,7 @@ public:
         } catch (const Ended& ended) {
             if (ended.exit_code == 2) return "not judged: " + sent<report::NotJudged>().back().reason;
             finding = sent<report::Finding>().back();
-            return text(report::name_of(finding.kind), ": ", finding.title, ": ", finding.message);
+            return text(report::name_of(finding.kind()), ": ", finding.title, ": ", finding.message);
         }
     }
 

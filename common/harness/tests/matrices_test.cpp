@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "fixture.hpp"
-#include "harness/device.hpp"
-#include "harness/explanation.hpp"
+#include "harness/compare/explanation.hpp"
+#include "harness/session/device.hpp"
 
 using Cell = report::CellMap::Cell;
 

@@ -1,14 +1,13 @@
 harness_scenarios = executable(
   'scenarios',
   'scenarios.cpp',
-  include_directories: common_include,
-  dependencies: [cuda_dep, doctest_dep],
+  dependencies: [common_dep, cuda_dep, doctest_dep],
   link_with: [harness_lib, simulators[0]],
-  kwargs: on_demand,
+  build_by_default: false,
 )
 
 fake_gpu_dep = declare_dependency(
-  link_whole: static_library('fake_gpu', 'fake_gpu.cpp', include_directories: common_include, dependencies: [cuda_dep, doctest_dep], kwargs: on_demand),
+  link_whole: static_library('fake_gpu', 'fake_gpu.cpp', dependencies: [common_dep, cuda_dep, doctest_dep], build_by_default: false),
   dependencies: harness_dep,
 )
 
@@ -24,12 +23,11 @@ harness_test_sources = files(
   'timing_test.cpp',
   'whole_check_test.cpp',
 )
-pieces += harness_test_sources
 harness_test = executable(
   'harness_test',
   harness_test_sources,
   dependencies: [fake_gpu_dep, test_main_dep],
-  kwargs: on_demand_in_one_piece,
+  build_by_default: false,
 )
 
 test('harness', harness_test, args: '--source-file-exclude=*whole_check_test.cpp', suite: 'unit')

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "fixture.hpp"
-#include "harness/schedule.hpp"
+#include "harness/rules/schedule.hpp"
 
 namespace {
 

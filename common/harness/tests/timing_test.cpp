@@ -1,5 +1,5 @@
 #include "fixture.hpp"
-#include "harness/stopwatch.hpp"
+#include "harness/timing/stopwatch.hpp"
 
 extern "C" void absent_yardstick();
 

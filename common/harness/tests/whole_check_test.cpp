@@ -36,7 +36,7 @@ std::string transcript(const char* scenario) {
         const report::Message message = report::decode(line).value_or(report::Remark{});
         if (const auto* started = std::get_if<report::CaseStarted>(&message)) input = started->input;
         if (const auto* finding = std::get_if<report::Finding>(&message)) {
-            summary += text("; ", report::name_of(finding->kind), " [", input, "] ", finding->message);
+            summary += text("; ", report::name_of(finding->kind()), " [", input, "] ", finding->message);
         }
         if (const auto* finished = std::get_if<report::Finished>(&message))
             summary += text("; finished ", finished->cases_run);

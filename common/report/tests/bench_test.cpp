@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/bench_table.hpp"
-#include "report/quantities.hpp"
-#include "report/text.hpp"
+#include "base/strings.hpp"
+#include "report/document/bench_table.hpp"
+#include "report/record/quantities.hpp"
 
 namespace warpbook::report {
 namespace {

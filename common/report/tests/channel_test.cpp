@@ -1,13 +1,14 @@
-#include "report/channel.hpp"
+#include "report/record/channel.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 #include <ostream>
 
-#include "report/result.hpp"
-#include "report/text.hpp"
+#include "base/strings.hpp"
+#include "report/record/result.hpp"
 
+using namespace warpbook;
 using namespace warpbook::report;
 
 namespace {
@@ -35,7 +36,7 @@ TEST_CASE("every kind has its public name") {
 TEST_CASE("a finding crosses the channel with its lines and pictures") {
     using Cell = CellMap::Cell;
     const Finding got = round_trip(
-        Finding{.kind = Kind::race,
+        Finding{.cause = Kind::race,
                 .title = "Race",
                 .where = {"a b.cu", 7},
                 .message = "First.\nSecond.",
@@ -44,7 +45,7 @@ TEST_CASE("a finding crosses the channel with its lines and pictures") {
                 .pictures = {CellMap{"sum", 1, 3, 1, 1, {{Cell::right, Cell::wrong, Cell::unwritten}}},
                              Table{{{"index", "got"}, {"0", "1"}}},
                              AccessPattern{AccessPattern::Unit::bank, "tile", 4, {{31, 1ULL << 40}}}}});
-    CHECK(got.kind == Kind::race);
+    CHECK(got.kind() == Kind::race);
     CHECK(got.where == Position{"a b.cu", 7});
     CHECK(got.message == "First.\nSecond.");
     CHECK(got.related.at(0).label == "written here");
@@ -76,7 +77,7 @@ TEST_CASE("anything else is no message") {
 }
 
 TEST_CASE("the JSON reports have the promised fields") {
-    const Finding finding{.kind = Kind::use_after_free, .where = {"a.cu", 4}, .message = "Freed."};
+    const Finding finding{.cause = Kind::use_after_free, .where = {"a.cu", 4}, .message = "Freed."};
     const std::string check =
         check_json({{.status = Status::not_started, .exercise = "01-a/b", .findings = {finding}}});
     for (const char* field :

@@ -1,12 +1,13 @@
-#include "report/html.hpp"
+#include "report/html/html.hpp"
 
 #include <doctest/doctest.h>
 
 #include <ostream>
 
-#include "report/text.hpp"
-#include "report/verdict.hpp"
+#include "base/strings.hpp"
+#include "report/document/verdict.hpp"
 
+using namespace warpbook;
 using namespace warpbook::report;
 
 TEST_CASE("markup in a text stays text") {
@@ -30,7 +31,7 @@ TEST_CASE("a verdict's sentences are left unwrapped, and its code keeps its colu
     Page page = page_for_html();
     write_verdict(page,
                   {.status = Status::failed,
-                   .findings = {{.kind = Kind::race, .title = "Race", .where = where, .message = sentence}},
+                   .findings = {{.cause = Kind::race, .title = "Race", .where = where, .message = sentence}},
                    .excerpts = {{where, "  k<<<1, 2>>>();"}},
                    .output = {"\x1b[1m<b>", 7}},
                   {});

@@ -1,18 +1,19 @@
-// A run's sketch, from the channel to the page.
-#include "report/web/run_page.hpp"
+// A run's diagram, from the channel to the page.
+#include "report/html/run_page.hpp"
 
 #include <doctest/doctest.h>
 
 #include <ostream>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
 
+using namespace warpbook;
 using namespace warpbook::report;
 
 namespace {
 
 // Two blocks of two threads write the first four elements of five.
-Sketch small_sketch(const std::string& name) {
+Diagram small_diagram(const std::string& name) {
     const TouchMap map{.buffer = name,
                        .verb = Verb::write,
                        .lines = {{"a.cu", 1}},
@@ -21,12 +22,12 @@ Sketch small_sketch(const std::string& name) {
                        .touched = 4,
                        .columns = 5,
                        .cells = {{0}, {1}, {2}, {3}, {}}};
-    const LaunchSketch launch{.kernel = name,
-                              .where = {"a.cu", 2},
-                              .number = 1,
-                              .grid = {2, 1, 1},
-                              .block = {2, 1, 1},
-                              .maps = {map}};
+    const LaunchDiagram launch{.kernel = name,
+                               .where = {"a.cu", 2},
+                               .number = 1,
+                               .grid = {2, 1, 1},
+                               .block = {2, 1, 1},
+                               .maps = {map}};
     const LineCost cost{.where = {"a.cu", 1},
                         .requests = 1,
                         .transactions = 2,
@@ -39,7 +40,7 @@ Result small_result(const std::string& name) {
     return {.status = Status::passed,
             .exercise = "01/add",
             .file = "a.cu",
-            .sketch = small_sketch(name),
+            .diagram = small_diagram(name),
             .source = name + "\nlaunch();\n"};
 }
 
@@ -52,8 +53,8 @@ TEST_CASE("cells are packed as runs, and damaged ones are refused") {
     for (const char* damaged : {"2 2", "2 2 x ", "2 -4 2 ", "2 0 99999999 "}) CHECK_FALSE(unpacked(damaged));
 }
 
-TEST_CASE("a sketch crosses the channel, unless a count in it is past belief") {
-    const std::string line = encode(small_sketch("out"));
+TEST_CASE("a diagram crosses the channel, unless a count in it is past belief") {
+    const std::string line = encode(small_diagram("out"));
     CHECK(encode(decode(line).value_or(Message{})) == line);
     for (const char* offset : {"-1", "1e300", "18446744073709551615", "0.5"})
         CHECK_FALSE(decode(replaced(line, "\"offset\":64", std::string("\"offset\":") + offset)));

@@ -2,8 +2,9 @@
 
 #include <ostream>
 
-#include "report/result.hpp"
+#include "report/record/result.hpp"
 
+using namespace warpbook;
 using namespace warpbook::report;
 
 namespace {

@@ -1,14 +1,15 @@
-#include "report/verdict.hpp"
+#include "report/document/verdict.hpp"
 
 #include <doctest/doctest.h>
 
 #include <ostream>
 
-#include "report/drawing.hpp"
-#include "report/text.hpp"
-#include "report/timings.hpp"
-#include "report/unicode.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
+#include "report/document/drawing.hpp"
+#include "report/document/timings.hpp"
 
+using namespace warpbook;
 using namespace warpbook::report;
 
 namespace {
@@ -18,7 +19,7 @@ Result out_of_bounds() {
     return {.status = Status::failed,
             .exercise = "03-bounds-checks/ragged_tail",
             .file = where.file,
-            .findings = {{.kind = Kind::out_of_bounds,
+            .findings = {{.cause = Kind::out_of_bounds,
                           .title = "Out-of-bounds read",
                           .where = where,
                           .message = "Thread 1 of block 0 read a[1], but a has only 1 element.",

@@ -258,8 +258,8 @@ test_octave_from_conda_stands_apart() {
 }
 
 test_site_needs_mdbook_and_no_build() {
-    mkdir "$checkout/common/site"
-    echo 'mdbook --version && mkdir -p build/book' >"$checkout/common/site/build.sh"
+    mkdir "$checkout/common/authoring/site"
+    echo 'mdbook --version && mkdir -p build/book' >"$checkout/common/authoring/site/build.sh"
     add_apt
     run make book
     expect not succeeded

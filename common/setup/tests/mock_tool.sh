@@ -52,7 +52,7 @@ case $tool in
         fail_if_told
         add_tool build/warpbook 0.1.0
         mkdir -p build/include
-        touch build/{warpbook-{gpu-probe,picture,warden},libwarpbook_harness.so}
+        touch build/{warpbook-{gpu-probe,picture,resource-monitor},libwarpbook_harness.so}
         ;;
     warpbook)
         if [[ $1 == init ]]; then fail_if_told && mkdir "$2" && exec cp -r Makefile environment.yml chapters common "$2"; fi

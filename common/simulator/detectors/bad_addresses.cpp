@@ -4,18 +4,17 @@
 #include <cstring>
 #include <set>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 #include "simulator/detectors/inquiry.hpp"
-#include "simulator/detectors/order_wording.hpp"
-#include "simulator/detectors/pitch_wording.hpp"
-#include "simulator/detectors/tile_wording.hpp"
+#include "simulator/wording/order_wording.hpp"
+#include "simulator/wording/pitch_wording.hpp"
+#include "simulator/wording/tile_wording.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
 
 using machine::Fault;
 using machine::Region;
-using report::counted;
 using report::Kind;
 
 constexpr std::uint64_t near_null = 1ULL << 32;
@@ -82,7 +81,7 @@ private:
         const Buffer buffer(inquiry_.sources, *fault.place, fault.bytes);
         const std::string access = did + " " + buffer.element(fault.place->offset);
         const auto say = [&](Kind kind, std::string title, std::string message) {
-            finding.kind = kind;
+            finding.cause = kind;
             finding.title = std::move(title);
             finding.message = std::move(message);
         };
@@ -146,7 +145,7 @@ private:
         finding.related = {{inquiry_.launch_position(), "launched here"}};
         if (fault.address < near_null || fault.address >= host_addresses_end) {
             const bool null = fault.address < near_null;
-            finding.kind = Kind::out_of_bounds;
+            finding.cause = Kind::out_of_bounds;
             finding.title =
                 fmt::format("{} through a {} pointer", capitalized(noun(fault)), null ? "null" : "stray");
             finding.message = null ? did +
@@ -157,7 +156,7 @@ private:
                                          "ever set, and is the index sensible?";
             return;
         }
-        finding.kind = Kind::host_pointer;
+        finding.cause = Kind::host_pointer;
         finding.title = "Host pointer in a kernel";
         finding.message = did + " through a pointer to the host's memory, which a kernel cannot reach. ";
         if (argument.empty()) {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "report/words.hpp"
-#include "simulator/detectors/tile_wording.hpp"
+#include "base/words.hpp"
+#include "simulator/wording/tile_wording.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
@@ -28,7 +28,7 @@ public:
             int threads = 0;
             for (const Waiting& some : waiting)
                 threads += some.site == place.site ? std::popcount(some.lanes) : 0;
-            return fmt::format("{} (the first is thread {})", report::counted(threads, "thread"),
+            return fmt::format("{} (the first is thread {})", counted(threads, "thread"),
                                index_in(place.first.number, inquiry_.launch.configuration.block));
         };
         const report::Position here = inquiry_.position(one->site);

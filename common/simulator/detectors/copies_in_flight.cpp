@@ -1,8 +1,8 @@
 // Shared memory that is used while an asynchronous copy may still be writing it.
 #include <fmt/format.h>
 
-#include "simulator/detectors/race_wording.hpp"
 #include "simulator/machine/block.hpp"
+#include "simulator/wording/race_wording.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {

@@ -1,8 +1,8 @@
 // Kernels that stop short or never stop.
 #include <fmt/format.h>
 
-#include "report/words.hpp"
-#include "simulator/detectors/tile_wording.hpp"
+#include "base/words.hpp"
+#include "simulator/wording/tile_wording.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
@@ -54,7 +54,7 @@ public:
         if (reason == machine::Halt::out_of_time) {
             finding.message +=
                 fmt::format("\nThe simulator gives up when no block finishes in {} instructions.",
-                            report::grouped(inquiry_.launch.options.budget));
+                            grouped(inquiry_.launch.options.budget));
         }
     }
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "simulator/detectors/operation.hpp"
-#include "simulator/detectors/sources.hpp"
+#include "simulator/wording/sources.hpp"
 
 namespace warpbook::simulator::detectors {
 

@@ -30,8 +30,9 @@ std::optional<report::Finding> Inquiry::root_cause() const {
 // early looks uninitialised before the write that it races with has happened.
 bool Inquiry::Clue::explains(const Clue& other) const {
     using enum report::Kind;
-    if (finding.kind == barrier) return other.finding.kind == race || other.finding.kind == uninitialized;
-    return finding.kind == race && other.finding.kind == uninitialized &&
+    if (finding.kind() == barrier)
+        return other.finding.kind() == race || other.finding.kind() == uninitialized;
+    return finding.kind() == race && other.finding.kind() == uninitialized &&
            std::ranges::find_first_of(sites, other.sites) != sites.end();
 }
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "report/channel.hpp"
-#include "simulator/detectors/wording.hpp"
+#include "report/record/channel.hpp"
+#include "simulator/wording/wording.hpp"
 
 namespace warpbook::simulator::detectors {
 

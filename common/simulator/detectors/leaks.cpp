@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::simulator::detectors {
 
@@ -41,7 +41,7 @@ std::optional<report::Finding> find_leak(Sources& sources, machine::Memory& memo
     const Leak& worst = *std::ranges::max_element(leaks, {}, &Leak::times);
     const bool pinned = worst.first->kind == Region::Kind::pinned;
     const std::string name = Buffer(sources, *worst.first).name();
-    const std::string bytes = report::counted(worst.bytes, "byte");
+    const std::string bytes = counted(worst.bytes, "byte");
     report::Finding finding{report::Kind::leak,
                             pinned ? "Pinned memory is never freed" : "Device memory is never freed",
                             worst.where};

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "simulator/detectors/wording.hpp"
+#include "simulator/wording/wording.hpp"
 
 namespace warpbook::simulator::detectors {
 

@@ -3,9 +3,9 @@
 #include <set>
 #include <utility>
 
-#include "simulator/detectors/race_wording.hpp"
 #include "simulator/detectors/shadow.hpp"
 #include "simulator/machine/block.hpp"
+#include "simulator/wording/race_wording.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {

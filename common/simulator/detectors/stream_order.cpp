@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simulator/detectors/order_wording.hpp"
+#include "simulator/wording/order_wording.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 #include "simulator/detectors/inquiry.hpp"
-#include "simulator/detectors/pitch_wording.hpp"
+#include "simulator/wording/pitch_wording.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
@@ -146,7 +146,7 @@ report::Finding explain_undefined(Sources& sources, const Origin& origin, const 
         const machine::Filling& filling = origin.place.region->last_filling;
         advice = fmt::format("{} at {} set only {}. It counts bytes, not elements: is a sizeof missing?",
                              filling.function, line_name(filled, where),
-                             report::counted(static_cast<std::int64_t>(filling.bytes), "byte"));
+                             counted(static_cast<std::int64_t>(filling.bytes), "byte"));
         finding.related = {{filled, "this stops short"}};
     }
     finding.message = fmt::format("{} read {}, {}. That value {}.\n{}", thread,

@@ -1,7 +1,7 @@
 // Values that mean nothing: read from memory that nobody wrote, or shuffled from a lane that was not there.
 #pragma once
 
-#include "simulator/detectors/wording.hpp"
+#include "simulator/wording/wording.hpp"
 
 namespace warpbook::simulator::detectors {
 

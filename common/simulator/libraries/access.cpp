@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 #include "simulator/libraries/array_wording.hpp"
 #include "simulator/machine/instructions/number_formats.hpp"
 
@@ -98,8 +98,9 @@ runtime::Effect Access::perform(runtime::Call& call, const std::function<void(Ac
         routine(access);
     } catch (const Halt& halt) {
         access.note(halt.finding);
-        call.runtime.kernel_failed(halt.finding.kind == report::Kind::misaligned ? cudaErrorMisalignedAddress
-                                                                                 : cudaErrorIllegalAddress);
+        call.runtime.kernel_failed(halt.finding.kind() == report::Kind::misaligned
+                                       ? cudaErrorMisalignedAddress
+                                       : cudaErrorIllegalAddress);
     }
     return std::move(access.effect_);
 }
@@ -237,7 +238,7 @@ void Access::swap(const Array& one, const Array& other) {
 void Access::use_as_scratch(const void* buffer, std::uint64_t bytes) {
     if (bytes == 0) return;
     const auto count = static_cast<std::int64_t>(bytes);
-    Array array{"work buffer", {buffer, Number::byte}, report::counted(count, "byte"), {count, 1}};
+    Array array{"work buffer", {buffer, Number::byte}, counted(count, "byte"), {count, 1}};
     array.if_on_host = std::string(routine()) +
                        " was given a work buffer in the host's memory. Pass the pointer that cudaMalloc "
                        "filled in, and not its address.";

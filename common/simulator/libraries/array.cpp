@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::simulator::libraries {
-
-using report::counted;
 
 std::int64_t Array::reach() const {
     constexpr __int128 beyond_any_memory = std::int64_t{1} << 56;
@@ -27,7 +25,7 @@ Array strided(std::string name, Pointer pointer, std::int64_t count, std::int64_
     Array array = packed(std::move(name), pointer, count);
     array.inner.stride = std::abs(increment);
     array.backwards = increment < 0;
-    if (increment != 1) array.shape += fmt::format(" that are {} apart", report::grouped(array.inner.stride));
+    if (increment != 1) array.shape += fmt::format(" that are {} apart", grouped(array.inner.stride));
     return array;
 }
 

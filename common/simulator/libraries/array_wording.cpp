@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "report/words.hpp"
-#include "simulator/detectors/wording.hpp"
+#include "base/words.hpp"
 #include "simulator/machine/addresses.hpp"
+#include "simulator/wording/wording.hpp"
 
 namespace warpbook::simulator::libraries {
 namespace {
 
 using detectors::Buffer;
-using report::counted;
 using report::Kind;
 
 constexpr std::uint64_t null_page = 4096;
@@ -24,9 +23,9 @@ report::Finding explain_overrun(const runtime::Call& call, const Array& array, D
         fmt::format("{} {} its {} as {}", call.name, reads ? "reads" : "writes", array.name, array.shape);
     if (array.reach() != array.elements() || array.outer.count > 1)
         message += fmt::format(", which is {} from first to last", counted(array.reach(), "element"));
-    if (start != 0) message += fmt::format(", starting at element {} of {}", report::grouped(start), name);
+    if (start != 0) message += fmt::format(", starting at element {} of {}", grouped(start), name);
     message += fmt::format(". But {} has room for only {}.", name,
-                           report::grouped(static_cast<std::int64_t>(buffer.bytes) / width));
+                           grouped(static_cast<std::int64_t>(buffer.bytes) / width));
     if (buffer.shape.element_bytes > 1 && array.if_too_long.empty() &&
         static_cast<std::int64_t>(buffer.shape.element_bytes) != width) {
         message += fmt::format(" Its elements have {} bytes, and the call was told of a type with {}.",

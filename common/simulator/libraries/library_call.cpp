@@ -132,7 +132,7 @@ void LibraryCall::require_on_host(const char* name, const void* pointer, std::si
     require(pointer != nullptr, fmt::format("{} was given a null pointer for its {}.", cuda.name, name));
     const auto finding = cuda.runtime.host_watch.accessed(runtime::address_of(pointer), bytes, use);
     if (!finding) return;
-    if (finding->kind == Kind::device_pointer || finding->kind == Kind::use_after_free)
+    if (finding->kind() == Kind::device_pointer || finding->kind() == Kind::use_after_free)
         cuda.runtime.reporter.report_and_exit(*finding);
     cuda.runtime.reporter.report(*finding);
 }

@@ -1,9 +1,9 @@
-# These go through every element.
-library_loop_sources = files('access.cpp', 'dense.cpp', 'fourier.cpp')
-
-library_sources = files(
+libraries_sources = files(
+  'access.cpp',
   'array.cpp',
   'array_wording.cpp',
+  'dense.cpp',
+  'fourier.cpp',
   'library_call.cpp',
   'cublas/handle.cpp',
   'cublas/matrices.cpp',

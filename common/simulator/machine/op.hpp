@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "simulator/activity.hpp"
+#include "simulator/interface/activity.hpp"
 #include "simulator/machine/registers.hpp"
 #include "simulator/ptx/module.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "simulator/activity.hpp"
+#include "simulator/interface/activity.hpp"
 #include "simulator/machine/marks.hpp"
 #include "simulator/machine/pages.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simulator/probe.hpp"
+#include "simulator/interface/probe.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {

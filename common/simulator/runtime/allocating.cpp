@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -13,10 +13,10 @@ using report::Kind;
 
 [[noreturn]] void run_out_of_memory(const Call& call, __uint128_t bytes, std::string_view holder) {
     call.runtime.ran_out_of_memory = true;
-    const std::string cause =
-        bytes >> 62 != 0 ? "a negative or overflowed number of bytes"
-                         : fmt::format("{}, more than {} has free",
-                                       report::counted(static_cast<std::int64_t>(bytes), "byte"), holder);
+    const std::string cause = bytes >> 62 != 0
+                                  ? "a negative or overflowed number of bytes"
+                                  : fmt::format("{}, more than {} has free",
+                                                counted(static_cast<std::int64_t>(bytes), "byte"), holder);
     // In a check, so small a request fails only if the check has filled the memory on purpose.
     if (call.runtime.settings.mode == Settings::Mode::run || bytes > 1 << 20) {
         call.runtime.reporter.remark(

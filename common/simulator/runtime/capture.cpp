@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "simulator/detectors/order_wording.hpp"
+#include "simulator/wording/order_wording.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {

@@ -2,16 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "report/words.hpp"
-#include "simulator/detectors/order_wording.hpp"
+#include "base/words.hpp"
 #include "simulator/machine/addresses.hpp"
+#include "simulator/wording/order_wording.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
 
 using machine::Region;
 using machine::addresses::is_device;
-using report::counted;
 using report::Kind;
 
 constexpr std::uint64_t first_page_end = 4096;
@@ -52,11 +51,11 @@ report::Finding explain_overrun(const Call& call, const Placement& placement, co
     if (box.height * box.depth > 1) {
         amount = fmt::format("{} of {}, {} bytes apart ({} from first to last),",
                              counted(box.height * box.depth, "row"), counted(box.width, "byte"),
-                             report::grouped(placement.pitch), amount);
+                             grouped(placement.pitch), amount);
     }
     std::string message = fmt::format("{} {} {} {} {}", call.name, reads ? "reads" : "writes", amount,
                                       reads ? "from" : "to", name);
-    if (offset != 0) message += fmt::format(", starting at byte {}", report::grouped(offset));
+    if (offset != 0) message += fmt::format(", starting at byte {}", grouped(offset));
     message += fmt::format(", but {} has only {}", name, counted(buffer.bytes, "byte"));
     if (buffer.shape.element_bytes > 1)
         message += fmt::format(" ({})", counted(buffer.bytes / buffer.shape.element_bytes, "element"));
@@ -65,7 +64,7 @@ report::Finding explain_overrun(const Call& call, const Placement& placement, co
         message += fmt::format(" That is room for {}. The width comes before the height.",
                                counted((buffer.bytes + pitch - 1) / pitch, "row"));
     } else if (box.height > 1 && placement.pitch != pitch && placement.pitch != box.width) {
-        message += pitch != 0 ? fmt::format(" Its own pitch is {} bytes.", report::grouped(pitch))
+        message += pitch != 0 ? fmt::format(" Its own pitch is {} bytes.", grouped(pitch))
                               : " Each side has its own pitch: for an array without padding, that is the "
                                 "width of a row in bytes.";
     }

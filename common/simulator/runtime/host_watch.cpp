@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "simulator/detectors/undefined_values.hpp"
+#include "simulator/interface/probe.hpp"
 #include "simulator/machine/addresses.hpp"
-#include "simulator/probe.hpp"
 #include "simulator/runtime/host/heap.hpp"
 
 namespace warpbook::simulator::runtime {

@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "report/words.hpp"
-#include "simulator/detectors/counters.hpp"
+#include "base/words.hpp"
+#include "simulator/counters/counters.hpp"
+#include "simulator/counters/touch_maps.hpp"
 #include "simulator/detectors/other_device.hpp"
-#include "simulator/detectors/touch_maps.hpp"
 #include "simulator/runtime/peers.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -16,7 +16,6 @@ namespace {
 namespace limits = machine::limits;
 using detectors::dimensions;
 using machine::Configuration;
-using report::grouped;
 
 // A check's cases are small, so a hang there can be called much sooner.
 constexpr std::uint64_t budget_in_a_check = 40'000'000;

@@ -75,7 +75,8 @@ void Runtime::perform(Call& call, Turn turn, const Work& work) {
         if (auto finding = find_other_devices_memory(call, effect.footprint)) {
             // The kernel's own finding has the better line. What it touched on the wrong device needs no
             // order.
-            if (!effect.finding || effect.finding->kind != finding->kind) effect.finding = std::move(finding);
+            if (!effect.finding || effect.finding->kind() != finding->kind())
+                effect.finding = std::move(finding);
             effect.footprint.clear();
             kernel_failed(cudaErrorIllegalAddress);
         }
@@ -83,7 +84,7 @@ void Runtime::perform(Call& call, Turn turn, const Work& work) {
     }
     if (counting_) note(call, std::move(turn), step_for(work, effect.footprint));
 
-    operation.read_unwritten = effect.finding && effect.finding->kind == report::Kind::uninitialized;
+    operation.read_unwritten = effect.finding && effect.finding->kind() == report::Kind::uninitialized;
     // A missing wait comes first: it may be why the kernel went wrong.
     if (const auto finding = order.issued(operation, std::move(effect.footprint))) reporter.report(*finding);
     if (!effect.finding) return;

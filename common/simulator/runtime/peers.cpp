@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "simulator/detectors/order_wording.hpp"
 #include "simulator/detectors/other_device.hpp"
+#include "simulator/wording/order_wording.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {

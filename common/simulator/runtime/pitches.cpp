@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <array>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
 
 using machine::Region;
-using report::counted;
-using report::grouped;
 
 // Whether `many` bytes could be `few` elements of a usual size.
 bool is_in_elements(std::uint64_t few, std::uint64_t many) {

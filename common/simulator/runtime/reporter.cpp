@@ -14,12 +14,12 @@ constexpr std::size_t most_findings = 20;
 }  // namespace
 
 void Reporter::report(const report::Finding& finding) {
-    if (held_ && finding.kind == report::Kind::stream_order &&
+    if (held_ && finding.kind() == report::Kind::stream_order &&
         (finding.where == held_->second ||
          std::ranges::count(finding.related, held_->second, &report::Related::where) > 0))
         held_.reset();
     release();
-    if (std::ranges::count(expected_kinds_, finding.kind) > 0) {
+    if (std::ranges::count(expected_kinds_, finding.kind()) > 0) {
         expected_.push_back(finding);
     } else if (stop_at_first_) {
         report_and_exit(finding);
@@ -63,7 +63,7 @@ std::vector<report::Finding> Reporter::take_expected() {
 }
 
 void Reporter::send(const report::Finding& finding) {
-    const std::pair key{finding.kind, finding.where};
+    const std::pair key{finding.kind(), finding.where};
     if (std::ranges::count(sent_, key) > 0 || sent_.size() == most_findings) return;
     sent_.push_back(key);
     report::send(finding);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "report/channel.hpp"
+#include "report/record/channel.hpp"
 
 namespace warpbook::simulator::runtime {
 

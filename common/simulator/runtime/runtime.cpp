@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "simulator/detectors/leaks.hpp"
-#include "simulator/detectors/order_wording.hpp"
+#include "simulator/interface/settings.hpp"
 #include "simulator/runtime/capture.hpp"
-#include "simulator/settings.hpp"
+#include "simulator/wording/order_wording.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <set>
 
-#include "simulator/activity.hpp"
 #include "simulator/detectors/handles.hpp"
+#include "simulator/interface/activity.hpp"
 #include "simulator/runtime/graphs.hpp"
 #include "simulator/runtime/host_watch.hpp"
 #include "simulator/runtime/pools.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "simulator/probe.hpp"
+#include "simulator/interface/probe.hpp"
 #include "simulator/runtime/capture.hpp"
 #include "simulator/runtime/endpoints.hpp"
 #include "simulator/runtime/pitches.hpp"

@@ -1,20 +1,19 @@
 simulator_test_sources = files(
-  '../detectors/tests/counters_test.cpp',
+  '../counters/tests/counters_test.cpp',
   '../detectors/tests/races_test.cpp',
   '../detectors/tests/stream_wording_test.cpp',
   '../machine/tests/machine_test.cpp',
   '../ptx/tests/parser_test.cpp',
 )
-pieces += simulator_test_sources
 # The programs below run in the fastest simulator that the processor has, so these run in the plainest.
 test(
   'simulator',
   executable(
     'simulator_tests',
     simulator_test_sources,
-    link_with: simulator_machines[''],
-    dependencies: [test_main_dep, fmt_dep, report_dep],
-    kwargs: on_demand_in_one_piece,
+    link_whole: simulator_machine,
+    dependencies: [test_main_dep, fmt_dep, channel_dep],
+    build_by_default: false,
   ),
   suite: 'unit',
   timeout: 300,
@@ -28,8 +27,8 @@ programs_test = executable(
     '-DPROGRAMS_SOURCE="@0@"'.format(meson.current_source_dir() / 'programs'),
     '-DPROGRAMS_BUILD="@0@"'.format(meson.current_build_dir()),
   ],
-  dependencies: [test_main_dep, toolchain_dep, json_dep],
-  kwargs: on_demand,
+  dependencies: [test_main_dep, judge_dep, json_dep],
+  build_by_default: false,
 )
 
 foreach folder : ['correct', 'devices-and-pools', 'kernels', 'libraries', 'streams-and-pitch']
@@ -50,8 +49,8 @@ test(
     'library_mistakes_test',
     '../libraries/tests/mistakes_test.cpp',
     cpp_args: '-DSIMULATOR_SOURCE="@0@"'.format(fs.parent(meson.current_source_dir())),
-    dependencies: [test_main_dep, toolchain_dep],
-    kwargs: on_demand,
+    dependencies: [test_main_dep, judge_dep],
+    build_by_default: false,
   ),
   depends: warpbook,
   suite: 'slow',
@@ -60,6 +59,5 @@ test(
 )
 
 subdir('conformance')
-if has_whole_book
-  subdir('counters')
-endif
+
+fuzz_targets += declare_dependency(sources: 'fuzz_targets.cpp', dependencies: common_dep, link_with: ptx_lib)

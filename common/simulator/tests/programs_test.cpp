@@ -9,8 +9,8 @@
 #include <set>
 #include <sstream>
 
-#include "toolchain/parallel.hpp"
-#include "toolchain/process.hpp"
+#include "base/parallel.hpp"
+#include "base/process.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -54,7 +54,7 @@ Verdict judge(const fs::path& source, const Arguments& flags) {
     fs::remove(report);
     Arguments arguments{WARPBOOK_COMMAND, "run", source, "--json", report};
     append(arguments, flags);
-    const Outcome outcome = run({.arguments = arguments});
+    const Outcome outcome = run_process({.arguments = arguments});
     Verdict verdict{.exit_code = outcome.exit_code, .output = outcome.output.text};
     const auto findings = nlohmann::json::parse(std::ifstream(report)).at("findings");
     if (findings.empty()) return verdict;

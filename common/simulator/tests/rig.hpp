@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "simulator/detectors/counters.hpp"
+#include "simulator/counters/counters.hpp"
 #include "simulator/detectors/inquiry.hpp"
 
 namespace warpbook::simulator::tests {

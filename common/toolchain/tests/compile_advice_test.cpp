@@ -4,7 +4,7 @@
 
 #include <ostream>
 
-#include "report/text.hpp"
+#include "base/strings.hpp"
 
 using warpbook::toolchain::compile_advice;
 
@@ -33,7 +33,7 @@ TEST_CASE("a host function's variable is explained only inside a kernel") {
 
 TEST_CASE("advice needs the line to bear it out") {
     const auto advises = [](const char* message, const char* line, const char* words) {
-        return warpbook::report::contains(compile_advice(message, line, 1), words);
+        return warpbook::contains(compile_advice(message, line, 1), words);
     };
     CHECK(advises("expected an expression", "k<<<1, n>>(a);", "three angle brackets"));
     CHECK_FALSE(advises("expected an expression", "k<<<1, n>>>(a,);", "three angle brackets"));

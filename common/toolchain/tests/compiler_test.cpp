@@ -7,9 +7,9 @@
 #include <chrono>
 #include <ostream>
 
-#include "report/text.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 #include "toolchain/cache.hpp"
-#include "toolchain/errors.hpp"
 #include "toolchain/flags.hpp"
 
 using namespace warpbook;
@@ -45,10 +45,10 @@ ptxas error   : Entry function uses too much shared data
 TEST_CASE("an unset variable becomes the root cause only of a failure that nothing else explains") {
     const std::vector<Diagnostic> warnings{
         {false, {"/a.cu", 3}, "variable \"x\" is used before its value is set"}};
-    report::Result failed{.findings = {{.kind = report::Kind::wrong_result}}};
+    report::Result failed{.findings = {{.cause = report::Kind::wrong_result}}};
     add_warnings(failed, warnings, true);
     REQUIRE(failed.findings.size() == 2);
-    CHECK(failed.findings[0].kind == report::Kind::uninitialized);
+    CHECK(failed.findings[0].kind() == report::Kind::uninitialized);
     CHECK(failed.findings[0].where.line == 3);
 
     report::Result passed;
@@ -110,9 +110,9 @@ TEST_CASE("a dependency rule's paths may hold spaces") {
 TEST_CASE("nvcc runs only when the text, a flag or a header has changed") {
     const ScratchFolder scratch;
     const fs::path folder = scratch.path() / "a$b `c`, d";
-    const Workshop workshop{scratch.path() / "cache"};
+    const Toolchain toolchain{scratch.path() / "cache"};
     const auto runs = [&] {
-        return std::count_if(fs::directory_iterator(workshop.cache / "objects"), {},
+        return std::count_if(fs::directory_iterator(toolchain.cache / "objects"), {},
                              [](const auto& file) { return file.path().extension() == ".o"; });
     };
     // Always the same size and time, so that only the content can tell.
@@ -126,21 +126,21 @@ TEST_CASE("nvcc runs only when the text, a flag or a header has changed") {
     Compilation compilation{.language = Language::c};
 
     set_header("#define VALUE 1");
-    const fs::path first = compile(workshop, source, compilation).path;
+    const fs::path first = compile(toolchain, source, compilation).path;
     // A new object would be a new file, and no longer the one that has this second name.
     fs::create_hard_link(first, folder / "first");
-    CHECK(fs::equivalent(compile(workshop, source, compilation).path, folder / "first"));
+    CHECK(fs::equivalent(compile(toolchain, source, compilation).path, folder / "first"));
 
     set_header("#define VALUE 2");
-    CHECK(compile(workshop, source, compilation).path != first);
+    CHECK(compile(toolchain, source, compilation).path != first);
     set_header("#define VALUE 1");
-    CHECK(fs::equivalent(compile(workshop, source, compilation).path, folder / "first"));
+    CHECK(fs::equivalent(compile(toolchain, source, compilation).path, folder / "first"));
     CHECK(runs() == 2);
 
     compilation.host_flags = {"-DOTHER=\"a b\""};
-    compile(workshop, source, compilation);
+    compile(toolchain, source, compilation);
     source.text += "int more;";
-    compile(workshop, source, compilation);
+    compile(toolchain, source, compilation);
     CHECK(runs() == 4);
 }
 
@@ -178,8 +178,8 @@ TEST_CASE("an object for a GPU holds plain PTX for the simulator and each known 
     const Object object =
         compile({scratch.path()}, source, {.purpose = Purpose::measure, .cards = {75, 86, 990}});
     const std::string content = read_file(object.path).value_or("");
-    CHECK(report::contains(content, "\n.target sm_80"));
-    CHECK(report::contains(content, "-arch sm_75"));
-    CHECK(report::contains(content, "-arch sm_86"));
+    CHECK(contains(content, "\n.target sm_80"));
+    CHECK(contains(content, "-arch sm_75"));
+    CHECK(contains(content, "-arch sm_86"));
     CHECK(object.warnings.empty());
 }

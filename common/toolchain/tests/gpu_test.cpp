@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <ostream>
 
-#include "report/text.hpp"
-#include "toolchain/card_limits.hpp"
+#include "base/strings.hpp"
+#include "judge/card_limits.hpp"
 #include "toolchain/compilers.hpp"
 
 using namespace warpbook;
@@ -39,8 +39,8 @@ TEST_CASE("every card's architecture is known") {
 
 TEST_CASE("a card is blamed for its limits, and never for a wrong result") {
     const auto excuses = [](int architecture, report::Kind kind, const char* message) {
-        return toolchain::card_limit_behind({.kind = kind, .message = message},
-                                            {.architectures = {architecture}})
+        return judge::card_limit_behind({.cause = kind, .message = message},
+                                        {.architectures = {architecture}})
             .has_value();
     };
     using enum report::Kind;
@@ -64,6 +64,6 @@ TEST_CASE("a GPU that cannot be used comes with the reason") {
                                         {"crash", "crashed"}}) {
         const Gpu gpu = gpu_that_is(state);
         CHECK(gpu.state == Gpu::State::unusable);
-        CHECK(gpu.problem.find(reason) != report::nowhere);
+        CHECK(gpu.problem.find(reason) != nowhere);
     }
 }

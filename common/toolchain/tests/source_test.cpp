@@ -5,9 +5,10 @@
 
 #include <ostream>
 
-#include "report/text.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
+#include "book/book.hpp"
 #include "toolchain/code.hpp"
-#include "toolchain/errors.hpp"
 
 using namespace warpbook;
 using namespace toolchain;
@@ -63,9 +64,10 @@ TEST_CASE("other old encodings keep their letters and their escapes") {
 }
 
 TEST_CASE("the fingerprint ignores line ends and nothing else, and never changes") {
-    CHECK(saved_as("a").fingerprint() == "af63dc4c8601ec8c");
-    CHECK(saved_as("a\r\nb\r\n\r\n").fingerprint() == saved_as("a\nb").fingerprint());
-    CHECK(saved_as("a \nb").fingerprint() != saved_as("a\nb").fingerprint());
+    CHECK(book::fingerprint_of(saved_as("a").text) == "af63dc4c8601ec8c");
+    CHECK(book::fingerprint_of(saved_as("a\r\nb\r\n\r\n").text) ==
+          book::fingerprint_of(saved_as("a\nb").text));
+    CHECK(book::fingerprint_of(saved_as("a \nb").text) != book::fingerprint_of(saved_as("a\nb").text));
 }
 
 TEST_CASE("what is no source file is refused by name") {
@@ -90,7 +92,7 @@ TEST_CASE("a lookalike character is named with its line, but only in code") {
     const report::Finding quote = stray_in("int a;\nputs(“hi”);");
     CHECK(quote.title == "A curly quote in the code");
     CHECK(quote.where.line == 2);
-    CHECK(report::contains(quote.message, "Column 6"));
+    CHECK(contains(quote.message, "Column 6"));
     CHECK(stray_in("int\u00A0a;").title == "A no-break space in the code");
     CHECK(stray_in("char c = '\"'; int a；").title == "A full-width character in the code");
     CHECK(stray_in("void f\u200B();").title == "A zero-width character in the code");

@@ -145,7 +145,7 @@ TEST_CASE("a race is found at any offset of a buffer that starts at an odd addre
         "setp.eq.u32 %p0, %t, 0; @%p0 st.v4.u32 [%data+4092], {1, 2, 3, 4}; @!%p0 st.u32 [%data+4100], 9;",
         2048);
     rig.data.address += 4;
-    CHECK(rig.run(1, 2).value().kind == report::Kind::race);
+    CHECK(rig.run(1, 2).value().kind() == report::Kind::race);
 }
 
 TEST_CASE("a __syncwarp orders only the lanes that it names") {

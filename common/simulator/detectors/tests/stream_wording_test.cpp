@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "simulator/detectors/order_wording.hpp"
-#include "simulator/detectors/pitch_wording.hpp"
+#include "simulator/wording/order_wording.hpp"
+#include "simulator/wording/pitch_wording.hpp"
 
 using namespace warpbook::simulator;
 using namespace warpbook::simulator::detectors;

@@ -1,14 +1,12 @@
 // Running a plan: where its elements lie, and what to say if they are not there.
 #include <fmt/format.h>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 #include "simulator/libraries/cufft/cufft.hpp"
 #include "simulator/libraries/fourier.hpp"
 
 namespace warpbook::simulator::libraries::cufft {
 namespace {
-
-using report::counted;
 
 bool is_real(Number number) {
     return parts_of(number) == 1;

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "report/words.hpp"
+#include "base/words.hpp"
 
 namespace warpbook::simulator::libraries::cusparse {
 namespace {
-
-using report::counted;
 
 std::string part_of(const Storage& storage, std::string_view part) {
     return storage.name.empty() ? std::string(part) : fmt::format("{} of {}", part, storage.name);

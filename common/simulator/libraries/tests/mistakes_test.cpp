@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "report/text.hpp"
-#include "toolchain/parallel.hpp"
-#include "toolchain/program.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "judge/program.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -107,8 +107,9 @@ const std::vector<Case> tensor_cases{
 };
 
 report::Result run_case(const char* source, const std::string& name, const char* way) {
-    return run_program({}, {.build = {.files = {{fs::path(SIMULATOR_SOURCE) / source, Language::cuda}}},
-                            .arguments = {name, way}});
+    return judge::run_program({},
+                              {.build = {.files = {{fs::path(SIMULATOR_SOURCE) / source, Language::cuda}}},
+                               .arguments = {name, way}});
 }
 
 std::string blamed_line(const report::Result& result) {
@@ -136,9 +137,9 @@ void check_mistakes(const char* source, const std::vector<Case>& cases) {
         if (wrong.findings.empty()) continue;
         const report::Finding& finding = wrong.findings.front();
         INFO(finding.message);
-        CHECK(std::string(name_of(finding.kind)) == expected.kind);
-        CHECK(report::contains(finding.message, expected.says));
-        CHECK(report::contains(blamed_line(wrong) + " ", " " + expected.name + " "));
+        CHECK(std::string(name_of(finding.kind())) == expected.kind);
+        CHECK(contains(finding.message, expected.says));
+        CHECK(contains(blamed_line(wrong) + " ", " " + expected.name + " "));
     }
 }
 

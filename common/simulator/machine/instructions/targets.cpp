@@ -2,10 +2,10 @@
 
 #include <cstring>
 
+#include "simulator/interface/probe.hpp"
 #include "simulator/machine/addresses.hpp"
 #include "simulator/machine/block.hpp"
 #include "simulator/machine/instructions/lanewise.hpp"
-#include "simulator/probe.hpp"
 
 namespace warpbook::simulator::machine {
 

@@ -38,7 +38,7 @@ TEST_CASE("a loop without end uses up the budget, and is named") {
     Rig rig(".loc 1 7 1\n again: bra again;");
     const auto finding = rig.run(3, 64, {.budget = 100'000});
     REQUIRE(finding);
-    CHECK(finding->kind == report::Kind::timeout);
+    CHECK(finding->kind() == report::Kind::timeout);
     CHECK(finding->where.line == 7);
     CHECK(rig.outcome == Outcome::timeout);
 }
@@ -70,7 +70,7 @@ TEST_CASE("a fault leaves memory alone and fails the launch as a GPU would") {
           "21 more threads did the same: the launch has 32 threads for 10 elements.");
     CHECK(past.outcome == Outcome::illegal_address);
     Rig crooked("st.u32 [%data+2], 1;");
-    CHECK(crooked.run(1, 1)->kind == report::Kind::misaligned);
+    CHECK(crooked.run(1, 1)->kind() == report::Kind::misaligned);
     CHECK(crooked.outcome == Outcome::misaligned_address);
     CHECK(crooked.word(0) == 0);
 }
@@ -85,7 +85,7 @@ TEST_CASE("a register that only some lanes have written is undefined in the othe
 TEST_CASE("an undefined value may be copied, but not relied on") {
     const auto kind_after_load = [](const std::string& use) {
         const auto finding = Rig(".loc 1 3 1\n ld.u32 %r1, [%data+400];\n.loc 1 4 1\n" + use).run(1, 1);
-        return finding ? std::pair{finding->kind, finding->where.line} : std::pair{report::Kind::rule, 0};
+        return finding ? std::pair{finding->kind(), finding->where.line} : std::pair{report::Kind::rule, 0};
     };
     const std::pair blamed{report::Kind::uninitialized, 3};
     CHECK(kind_after_load("mov.b32 %r0, %r1;" + store_own).second == 0);

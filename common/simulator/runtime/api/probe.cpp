@@ -1,4 +1,4 @@
-#include "simulator/probe.hpp"
+#include "simulator/interface/probe.hpp"
 
 #include <algorithm>
 

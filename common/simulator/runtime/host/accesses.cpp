@@ -16,7 +16,7 @@ using Use = HostWatch::Use;
     const auto finding = runtime.host_watch.accessed(address, bytes, use);
     if (!finding) return;
     const bool would_crash =
-        finding->kind == report::Kind::device_pointer || finding->kind == report::Kind::use_after_free;
+        finding->kind() == report::Kind::device_pointer || finding->kind() == report::Kind::use_after_free;
     if (would_crash) runtime.reporter.report_and_exit(*finding);
     runtime.reporter.report(*finding);
 }

@@ -6,7 +6,7 @@
 #include "05-memory-spaces/exercises.hpp"
 #include "06-shared-memory/exercises.hpp"
 #include "07-reductions/exercises.hpp"
-#include "simulator/probe.hpp"
+#include "simulator/interface/probe.hpp"
 
 namespace {
 

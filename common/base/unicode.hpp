@@ -1,0 +1,23 @@
+// Reading UTF-8 one character at a time.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace warpbook {
+
+struct Character {
+    char32_t code = 0;
+    std::size_t bytes = 1;
+    bool valid = true;
+};
+
+// The first character of a text that is not empty. A byte that starts none is one invalid character.
+Character first_character(std::string_view text);
+
+bool is_utf8(std::string_view text);
+
+// The columns that a terminal gives the text.
+int columns_of(std::string_view text);
+
+}  // namespace warpbook

@@ -1,0 +1,182 @@
+#include "book/book.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/process.hpp"
+#include "base/strings.hpp"
+
+namespace warpbook::book {
+namespace {
+
+using Selection = std::vector<const Exercise*>;
+
+toml::table parse_list(const fs::path& list) {
+    try {
+        return toml::parse(read_required_file(list));
+    } catch (const toml::parse_error& error) {
+        throw Error(shown(list) + ":" + std::to_string(error.source().begin.line) + ": " +
+                    std::string(error.description()));
+    }
+}
+
+void read_chapter(Book& book, const std::string& chapter) {
+    Exercise common{.root = book.root, .chapter = chapter, .opens_chapter = true};
+    const toml::table list = parse_list(common.list());
+    common.chapter_title = list["title"].value_or(chapter);
+    common.is_mex = list["mex"].value_or(false);
+    if (const toml::array* headers = list["ready_made"].as_array()) {
+        for (const toml::node& header : *headers) common.ready_made.emplace_back(header.value_or(""));
+    }
+    const toml::array* entries = list["exercise"].as_array();
+    if (entries == nullptr) throw Error(shown(common.list()) + " lists no [[exercise]].");
+
+    for (const toml::node& node : *entries) {
+        const toml::node_view entry(node);
+        Exercise& exercise = book.exercises.emplace_back(common);
+        exercise.name = entry["name"].value_or("");
+        if (exercise.name.empty()) throw Error(shown(common.list()) + " lists an exercise without a name.");
+        exercise.list_line = static_cast<int>(node.source().begin.line);
+        exercise.summary = entry["summary"].value_or("");
+        exercise.fingerprint = entry["fingerprint"].value_or("");
+        exercise.speed = entry["speed"].value<double>();
+        exercise.ceiling = entry["ceiling"].value_or("");
+        if (entry["ceiling"] && exercise.ceiling != "tensor" && exercise.ceiling != "link") {
+            throw Error(shown(common.list()) + ": the ceiling of " + exercise.name +
+                        R"( must be "tensor" or "link", or be left out.)");
+        }
+        exercise.slow_starter = entry["slow_starter"].value_or(false);
+        exercise.why = entry["why"].value_or("");
+        exercise.takes_picture = entry["takes_picture"].value_or(false);
+        if (const toml::array* hints = entry["hints"].as_array()) {
+            for (const toml::node& hint : *hints) exercise.hints.emplace_back(hint.value_or(""));
+        }
+        if (const toml::array* clues = entry["clues"].as_array()) {
+            for (const toml::node& one : *clues) {
+                const toml::node_view clue(one);
+                exercise.clues.push_back(
+                    {clue["finding"].value_or(""), clue["says"].value_or(""), clue["advice"].value_or("")});
+            }
+        }
+        common.opens_chapter = false;
+    }
+}
+
+template <class Predicate>
+Selection matching(const Book& book, Predicate matches) {
+    Selection found;
+    for (const Exercise& exercise : book.exercises) {
+        if (matches(exercise)) found.push_back(&exercise);
+    }
+    return found;
+}
+
+[[noreturn]] void refuse_as_unclear(const std::string& wanted, const Selection& found) {
+    constexpr std::size_t most = 8;
+    std::string message = "\"" + wanted + "\" could mean several exercises. Name one of them:";
+    for (std::size_t index = 0; index < std::min(found.size(), most); ++index)
+        message += "\n    " + found[index]->id();
+    throw Error(message + (found.size() > most ? "\n    ..." : ""));
+}
+
+// As a shell completes it, "chapters/03-bounds-checks/ragged_tail.cu" means 03-bounds-checks/ragged_tail.
+std::string as_id(std::string wanted) {
+    if (const std::size_t at = wanted.rfind("chapters/"); at != std::string::npos) wanted.erase(0, at + 9);
+    if (wanted.starts_with("./")) wanted.erase(0, 2);
+    if (wanted.ends_with(".cu")) wanted.resize(wanted.size() - 3);
+    if (wanted.ends_with('/')) wanted.pop_back();
+    return wanted;
+}
+
+}  // namespace
+
+Selection Book::find(const std::string& wanted) const {
+    const std::string id = as_id(wanted);
+    const std::size_t slash = id.find('/');
+    const std::string name = id.substr(slash + 1);
+    const auto in_chapter = [&](const Exercise& exercise) {
+        return slash == std::string::npos || names_chapter(id.substr(0, slash), exercise.chapter);
+    };
+
+    Selection found =
+        matching(*this, [&](const Exercise& one) { return in_chapter(one) && one.name == name; });
+    if (found.empty() && !id.empty()) {
+        found = matching(*this, [&](const Exercise& one) { return names_chapter(id, one.chapter); });
+        if (!found.empty() && found.front()->chapter == found.back()->chapter) return found;
+    }
+    if (found.empty() && !name.empty()) {
+        found = matching(*this,
+                         [&](const Exercise& one) { return in_chapter(one) && one.name.starts_with(name); });
+    }
+    if (found.empty())
+        throw Error("No exercise or chapter is called \"" + wanted + "\". `warpbook list` shows them all.");
+    if (found.size() > 1) refuse_as_unclear(wanted, found);
+    return found;
+}
+
+Selection Book::find_all(const std::vector<std::string>& wanted) const {
+    if (wanted.empty()) return matching(*this, [](const Exercise&) { return true; });
+    Selection all;
+    for (const std::string& one : wanted) {
+        for (const Exercise* exercise : find(one)) {
+            if (std::ranges::count(all, exercise) == 0) all.push_back(exercise);
+        }
+    }
+    return all;
+}
+
+const Exercise& Book::find_one(const std::string& wanted) const {
+    const Selection found = find(wanted);
+    if (found.size() > 1) refuse_as_unclear(wanted, found);
+    return *found.front();
+}
+
+std::optional<fs::path> book_around(const fs::path& folder) {
+    if (const fs::path chosen = variable("WARPBOOK_BOOK"); !chosen.empty())
+        return tidied(fs::weakly_canonical(fs::absolute(chosen)));
+    for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
+        if (!chapters_of(above).empty()) return above;
+    }
+    return std::nullopt;
+}
+
+fs::path book_root(const fs::path& folder) {
+    return book_around(folder).value_or(installation().source_root);
+}
+
+bool names_chapter(const std::string& wanted, const std::string& chapter) {
+    if (wanted.size() == 1) return chapter.starts_with("0" + wanted);
+    return chapter.starts_with(wanted) || chapter.substr(chapter.find('-') + 1) == wanted;
+}
+
+std::vector<std::string> chapters_of(const fs::path& root) {
+    std::vector<std::string> chapters;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(root / "chapters", error)) {
+        if (fs::exists(entry.path() / "exercises.toml", error)) chapters.push_back(entry.path().filename());
+    }
+    std::ranges::sort(chapters);
+    return chapters;
+}
+
+std::string fingerprint_of(std::string_view text) {
+    return digest_of(text.substr(0, text.find_last_not_of('\n') + 1));
+}
+
+fs::path checks_root(const fs::path& book) {
+    return stamp_of(book / "checks").empty() ? installation().source_root : book;
+}
+
+Book read_book(const fs::path& root) {
+    const std::vector<std::string> chapters = chapters_of(root);
+    if (chapters.empty())
+        throw Error(shown(root) + " is no book: no folder in its chapters/ has an exercises.toml.");
+    Book book{root};
+    for (const std::string& chapter : chapters) read_chapter(book, chapter);
+    return book;
+}
+
+}  // namespace warpbook::book

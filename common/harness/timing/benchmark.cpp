@@ -1,0 +1,182 @@
+#include "harness/benchmark.hpp"
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "harness/buffers/storage.hpp"
+#include "harness/session/device.hpp"
+#include "harness/session/session.hpp"
+#include "harness/timing/stopwatch.hpp"
+
+namespace warpbook::harness {
+namespace {
+
+using Row = report::Timing::Role;
+
+// Not a std::exception: it must pass through whatever a check catches.
+struct NoYardstick {
+    std::string reason;
+};
+
+// The most elements that a timed case may have, or none if this run times nothing.
+std::optional<std::int64_t> room_for(std::size_t bytes_per_element, int without_gpu) {
+    Session& session = Session::current();
+    // For a run under a tool that slows the GPU a hundredfold.
+    if (std::getenv("WARPBOOK_UNTIMED") != nullptr) return std::nullopt;
+    if (session.settings.run == Run::measure) {
+        std::size_t free_bytes = 0;
+        std::size_t total_bytes = 0;
+        require(cudaMemGetInfo(&free_bytes, &total_bytes));
+        return static_cast<std::int64_t>(free_bytes / 4 / bytes_per_element);
+    }
+    if (session.settings.run == Run::detect || session.settings.gpu_follows || session.will_fail())
+        return std::nullopt;
+    session.values_only_at = session.case_names.size();
+    return without_gpu;
+}
+
+std::string processor_name() {
+    std::string name = "CPU";
+    if (std::FILE* file = std::fopen("/proc/cpuinfo", "r")) {
+        char line[256];
+        char model[sizeof line];
+        while (name == "CPU" && std::fgets(line, sizeof line, file)) {
+            if (std::sscanf(line, "model name : %255[^\n]", model) == 1 && std::strcmp(model, "unknown") != 0)
+                name = model;
+        }
+        std::fclose(file);
+    }
+    return name;
+}
+
+std::string gpu_name() {
+    int device = 0;
+    cudaDeviceProp properties{};
+    require(cudaGetDevice(&device));
+    require(cudaGetDeviceProperties(&properties, device));
+    return properties.name;
+}
+
+void send_row(Row role, std::string_view label, Measurement measurement, Cost cost) {
+    Session& session = Session::current();
+    session.send(report::Timing{.role = role,
+                                .label = std::string(label),
+                                .workload = session.case_name(),
+                                .hardware = role == Row::cpu_reference ? processor_name() : gpu_name(),
+                                .median_ms = measurement.median_ms,
+                                .spread = measurement.spread,
+                                .bytes = cost.bytes,
+                                .flops = cost.flops});
+}
+
+// A result can then be right only if the run that follows makes it so.
+void reset_results() {
+    for (const Storage* buffer : Session::current().buffers) {
+        if (buffer->role() != Buffer::Role::input) buffer->reset();
+    }
+}
+
+}  // namespace
+
+Cases<int> timed_length(std::size_t bytes_per_element, int wanted, int without_gpu) {
+    Cases<int> cases;
+    if (const auto room = room_for(bytes_per_element, without_gpu)) {
+        while (wanted > *room && wanted > 1) wanted /= 2;
+        cases.add(wanted, text("n = ", wanted));
+    }
+    return cases;
+}
+
+Cases<Shape> timed_shape(std::size_t bytes_per_element, Shape wanted, int without_gpu) {
+    const auto room = room_for(bytes_per_element, without_gpu);
+    if (!room) return {};
+    while (Extent(wanted).elements() > std::max<std::int64_t>(*room, 1)) {
+        (wanted.width > wanted.height ? wanted.width : wanted.height) /= 2;
+    }
+    return each_shape({wanted});
+}
+
+bool Benchmark::on_gpu() const {
+    return Session::current().settings.run == Run::measure;
+}
+
+void Benchmark::time_cpu(Work reference) const {
+    send_row(Row::cpu_reference, "CPU reference", time_on_cpu(reference), cost_);
+}
+
+void Benchmark::kernel(Work answer, Work verify, std::string_view label) const {
+    if (!on_gpu()) return;
+    const Measurement measurement = time_on_gpu(answer, [] { reset_results(); });
+    verify();
+    send_row(Row::kernel, label, measurement, cost_);
+}
+
+void Benchmark::with_transfers(Work answer) const {
+    if (!on_gpu()) return;
+    std::vector<const Storage*> uploads;
+    std::vector<std::pair<const Storage*, Bytes>> downloads;
+    for (const Storage* buffer : Session::current().buffers) {
+        if (buffer->memory() != Memory::device) continue;
+        const Buffer::Role role = buffer->role();
+        if (role == Buffer::Role::input || role == Buffer::Role::in_out) uploads.push_back(buffer);
+        if (role == Buffer::Role::output || role == Buffer::Role::in_out) {
+            downloads.emplace_back(buffer, uninitialised_bytes(buffer->packed_bytes()));
+        }
+    }
+    const auto round_trip = [&] {
+        for (const Storage* buffer : uploads) buffer->write_initial();
+        answer();
+        require(cudaDeviceSynchronize());
+        for (const auto& [buffer, bytes] : downloads) buffer->read(bytes.get());
+    };
+    send_row(Row::with_transfers, "kernel with transfers", time_on_gpu(round_trip, [] {}), cost_);
+}
+
+void Benchmark::yardstick(std::string_view label, Work work) const {
+    yardstick(label, work, [] {});
+}
+
+void Benchmark::yardstick(std::string_view label, Work work, Work verify) const {
+    if (!on_gpu()) return;
+    Session& session = Session::current();
+    session.yardstick = label;
+    try {
+        const Measurement measurement = time_on_gpu(work, [] { reset_results(); });
+        verify();
+        send_row(Row::yardstick, label, measurement, cost_);
+    } catch (const NoYardstick& missing) {
+        session.send(report::Remark{.text = text(label, " was not timed: ", missing.reason)});
+    }
+    session.yardstick.clear();
+}
+
+void Benchmark::device_copy() const {
+    if (!on_gpu()) return;
+    if (cost_.bytes < 2) Session::current().blame_check("device_copy() needs the Benchmark's bytes.");
+    // A copy reads each byte and writes it. Whole sectors keep it at its best.
+    const std::size_t bytes = (static_cast<std::size_t>(cost_.bytes / 2) + 511) / 512 * 512;
+    const Allocation from(Memory::device, bytes);
+    const Allocation to(Memory::device, bytes);
+    from.fill(0, bytes, 0x5A);
+    const auto copy = [&] {
+        require(cudaMemcpyAsync(to.start(), from.start(), bytes, cudaMemcpyDeviceToDevice));
+    };
+    send_row(Row::yardstick, "cudaMemcpy on the device", time_on_gpu(copy, [] {}), {.bytes = 2.0 * bytes});
+}
+
+void* detail::yardstick_address(const char* name) {
+    static void* library = nullptr;  // Kept, because this call is inside the timed work.
+    if (!library) {
+        const char* path = std::getenv(report::yardsticks_variable);
+        if (!path) throw NoYardstick{"there is no yardsticks.cu beside the check."};
+        library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    }
+    void* address = library ? dlsym(library, name) : nullptr;
+    if (!address) throw NoYardstick{dlerror()};
+    return address;
+}
+
+}  // namespace warpbook::harness

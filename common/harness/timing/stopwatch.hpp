@@ -1,0 +1,24 @@
+// Careful timing, in one place.
+#pragma once
+
+#include <vector>
+
+#include "harness/session/work.hpp"
+
+namespace warpbook::harness {
+
+struct Measurement {
+    double median_ms = 0;
+    double spread = 0;  // Interquartile range over the median.
+};
+
+Measurement summarise(std::vector<double> milliseconds);
+
+// The last run's result is the one that stays.
+Measurement time_on_cpu(Work work);
+
+// Times everything that `work` starts, on whatever stream, with the L2 cache flushed before each run.
+// `before_last_run` is not timed.
+Measurement time_on_gpu(Work work, Work before_last_run);
+
+}  // namespace warpbook::harness

@@ -1,0 +1,147 @@
+#include "judge/checks.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/compiler.hpp"
+#include "toolchain/compilers.hpp"
+#include "toolchain/linker.hpp"
+
+namespace warpbook::judge {
+namespace {
+
+bool is_support_code(const fs::path& file) {
+    return file.extension() == ".cpp" && !file.stem().native().ends_with("_test");
+}
+
+// In order, and without what editors and file managers hide there.
+std::vector<fs::path> files_in(const fs::path& folder, bool (*is_wanted)(const fs::path&)) {
+    std::vector<fs::path> files;
+    std::error_code missing;
+    for (const fs::path& file : fs::directory_iterator(folder, missing)) {
+        if (!file.filename().native().starts_with('.') && is_wanted(file)) files.push_back(file);
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+// Its chapter's support code, and then the check itself.
+std::vector<fs::path> code_of_check(const fs::path& check) {
+    std::vector<fs::path> files = files_in(check.parent_path() / "support", is_support_code);
+    files.push_back(check);
+    return files;
+}
+
+[[noreturn]] void refuse_check(const fs::path& file, const std::string& log) {
+    constexpr std::size_t most = 6;
+    std::vector<std::string> errors;
+    for (const std::string_view line : split(log, '\n')) {
+        if (errors.size() < most && (contains(line, "error") || contains(line, "required from here")))
+            errors.emplace_back(line.substr(0, 400));
+    }
+    throw Error("The check " + shown(file) +
+                " does not compile. If you changed a header in chapters/, put it back. g++ says:\n    " +
+                (errors.empty() ? log.substr(0, 400) : joined(errors, "\n    ")));
+}
+
+fs::path compile_host_file(const fs::path& file, const Arguments& flags, const std::stop_token& stop) {
+    // No debug information: a finding must never point into a check.
+    Arguments arguments{toolchain::compilers().host_compiler, "-std=c++20", "-fPIC", "-pipe"};
+    append(arguments, flags);
+    append(arguments, {"-MD", "-MF", "check.d", "-o", "check.o", "-c", file});
+
+    const toolchain::ObjectCache cache(toolchain::Toolchain::default_cache(),
+                                       toolchain::compiler_state() + joined(arguments, "\n"));
+    if (const auto found = cache.find()) return found->path;
+    const Descriptor turn = cache.lock();
+    if (const auto found = cache.find()) return found->path;
+
+    const ScratchFolder scratch;
+    const auto started = fs::last_write_time(scratch.path());
+    const Outcome outcome = run_process({.arguments = arguments,
+                                         .environment = {{"LC_ALL", "C"}},
+                                         .folder = scratch.path(),
+                                         .limits = {.cpu_seconds = toolchain::compile_seconds},
+                                         .stop = stop});
+    if (outcome.exit_code != 0) refuse_check(file, outcome.output.text);
+    const auto inputs = toolchain::prerequisites_in(read_file(scratch.path() / "check.d").value_or(""));
+    return cache.store(scratch.path() / "check.o", "", inputs, started).path;
+}
+
+Arguments include_flags(const CheckSources& sources) {
+    Arguments flags{"-I", installation().headers()};
+    for (const fs::path& folder : sources.header_folders) append(flags, {"-I", folder});
+    return flags;
+}
+
+}  // namespace
+
+CheckSources check_sources(const book::Exercise& exercise) {
+    const fs::path root = book::checks_root(exercise.root);
+    return {root / "checks" / exercise.chapter / (exercise.name + ".cpp"),
+            {root / "chapters", root / "chapters" / exercise.chapter}};
+}
+
+CompiledCheck compile_check(const CheckSources& sources, const std::stop_token& stop) {
+    if (stamp_of(sources.file).empty())
+        throw Error("The exercise has no check: " + shown(sources.file) + " is missing.");
+    if (stamp_of(installation().headers() / "harness/harness.hpp").empty())
+        throw Error("The harness's headers are missing. " + installation().repair_advice());
+    Arguments flags = include_flags(sources);
+    for (const char* name : {"include", "include/cccl"}) {
+        // Debian's headers are in /usr/include, and naming that folder breaks the C++ library's
+        // #include_next.
+        if (const fs::path folder = toolchain::compilers().cuda_root / name; folder != "/usr/include")
+            append(flags, {"-isystem", folder});
+    }
+
+    const std::vector<fs::path> files = code_of_check(sources.file);
+    CompiledCheck objects(files.size());
+    for_each_in_parallel(files.size(), [&](std::size_t index) {
+        Arguments own = flags;
+        own.emplace_back(files[index] == sources.file ? "-O2"
+                                                      : "-O3");  // CPU references are to be vectorised.
+        objects[index] = compile_host_file(files[index], own, stop);
+    });
+    return objects;
+}
+
+fs::path compile_yardsticks(const CheckSources& sources, const toolchain::Gpu& gpu) {
+    const fs::path file = sources.file.parent_path() / "yardsticks.cu";
+    if (stamp_of(file).empty()) return {};
+    const toolchain::Toolchain toolchain;
+    const Descriptor turn = toolchain::ObjectCache(toolchain.cache, file.native()).lock();
+    try {
+        const toolchain::Object object =
+            toolchain::compile(toolchain, toolchain::read_source(file, shown(file)),
+                               {.purpose = toolchain::Purpose::yardstick,
+                                .cards = gpu.architectures,
+                                .nvcc_flags = {"-std=c++20"},
+                                .host_flags = include_flags(sources)});
+        const toolchain::ObjectCache cache(toolchain.cache, "library of " + object.path.string());
+        if (const auto found = cache.find()) return found->path;
+        const ScratchFolder scratch;
+        return cache.store(toolchain::link_gpu_library(object.path, scratch.path()), "", {}, {}).path;
+    } catch (const toolchain::Mistake& mistake) {
+        throw Error(shown(file) + " does not compile. " + mistake.what());
+    }
+}
+
+std::string check_edition(const book::Exercise& exercise) {
+    const fs::path check = check_sources(exercise).file;
+    std::vector<fs::path> files = code_of_check(check);
+    for (const fs::path& folder : {check.parent_path(), check.parent_path() / "support", exercise.folder(),
+                                   exercise.folder().parent_path()})
+        std::ranges::move(files_in(folder, is_header), std::back_inserter(files));
+
+    std::string text = installation().version;
+    for (const fs::path& file : files) text += read_file(file).value_or("");
+    std::erase(text, '\r');
+    return digest_of(text);
+}
+
+}  // namespace warpbook::judge

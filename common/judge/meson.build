@@ -1,0 +1,11 @@
+judge_sources = files(
+  'card_limits.cpp',
+  'ceilings.cpp',
+  'checks.cpp',
+  'early_exit.cpp',
+  'judge.cpp',
+  'program.cpp',
+  'signature.cpp',
+)
+judge_lib = static_library('judge', judge_sources, dependencies: [book_dep, toolchain_dep])
+judge_dep = declare_dependency(link_with: judge_lib, dependencies: [book_dep, toolchain_dep])

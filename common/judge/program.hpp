@@ -1,0 +1,22 @@
+// Builds a user's own program, with its own `main`, and runs it in the simulator. For a MEX file, the program
+// is Octave.
+#pragma once
+
+#include <functional>
+
+#include "report/record/result.hpp"
+#include "toolchain/flags.hpp"
+
+namespace warpbook::judge {
+
+struct ProgramRun {
+    toolchain::ProgramBuild build{};
+    Arguments arguments{};
+    int cpu_seconds = 600;                   // 0 for no limit.
+    std::function<void()> on_start = [] {};  // Called when compiling is done, before the program prints.
+};
+
+// The program has this process's input, output and folder. Throws only Interrupted.
+report::Result run_program(const toolchain::Toolchain& toolchain, const ProgramRun& run);
+
+}  // namespace warpbook::judge

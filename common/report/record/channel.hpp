@@ -1,0 +1,84 @@
+// The private channel from a running answer to the command that judges it: one JSON object a line, on a
+// file descriptor of its own, so that nothing the answer prints can be taken for a verdict.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "base/output.hpp"
+#include "report/record/diagram.hpp"
+#include "report/record/finding.hpp"
+
+namespace warpbook::report {
+
+// Holds the path of the library that YARDSTICK looks in.
+inline constexpr const char* yardsticks_variable = "WARPBOOK_YARDSTICKS";
+
+// Holds a secret, new for each run, which the check's last word must repeat: an answer can write to the
+// channel too.
+inline constexpr const char* verdict_token_variable = "WARPBOOK_VERDICT_TOKEN";
+
+// Returns the verdict token and wipes it from the environment. To be called before the answer's constructors
+// run.
+std::string take_verdict_token();
+
+// Worth knowing, but no mistake.
+struct Remark {
+    Position where{};
+    std::string text{};
+};
+
+// The run cannot be judged: the simulator lacks something, or the GPU cannot be used.
+struct NotJudged {
+    Position where{};
+    std::string reason{};
+};
+
+// What the check is trying now. It becomes the `input` of the findings that follow.
+struct CaseStarted {
+    std::string input{};
+};
+
+// One row of the timing table.
+struct Timing {
+    enum class Role { cpu_reference, kernel, with_transfers, yardstick };
+
+    Role role = Role::kernel;
+    std::string label{};     // "cudaMemcpy on the device"
+    std::string workload{};  // "n = 67,108,864"
+    std::string hardware{};  // The card's or the processor's name.
+    double median_ms = 0;
+    double spread = 0;  // Interquartile range over the median.
+    double bytes = 0;   // Moved by one run; 0 where GB/s says nothing.
+    double flops = 0;   // Done by one run; 0 where FLOP/s says nothing.
+};
+
+// One figure from the simulator's counters, to show after a pass.
+struct Counter {
+    std::string label{};  // "sectors per request"
+    double value = 0;
+};
+
+// A picture to show after a pass.
+struct Illustration {
+    Picture picture{};
+};
+
+// The check's last word. A run that ends without it has not passed.
+struct Finished {
+    int cases_run = 0;
+    std::string verdict_token{};
+};
+
+using Message =
+    std::variant<Finding, Remark, NotJudged, CaseStarted, Timing, Counter, Illustration, Diagram, Finished>;
+
+std::string encode(const Message& message);
+std::optional<Message> decode(std::string_view line);
+
+// Writes one message at once, to this process's channel or, if it has none, to standard error.
+void send(const Message& message);
+
+}  // namespace warpbook::report

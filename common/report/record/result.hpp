@@ -1,0 +1,64 @@
+// The result record: all that is known about one judged file. Text, page and JSON are made from it alone.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/record/channel.hpp"
+
+namespace warpbook::report {
+
+enum class Status { passed, failed, not_started, not_judged };
+
+// The public spelling, as in JSON: "not-started".
+std::string_view name_of(Status status);
+
+// The text of a line that a finding or a remark points at.
+struct Excerpt {
+    Position where{};
+    std::string text{};
+};
+
+struct Result {
+    Status status = Status::not_judged;
+    std::string exercise{};  // Empty for a program with its own `main`.
+    std::string file{};
+    std::vector<Finding> findings{};  // The root cause comes first.
+    std::optional<NotJudged> not_judged{};
+    std::vector<Remark> remarks{};
+    std::vector<Excerpt> excerpts{};
+    std::vector<Timing> timings{};
+    std::vector<Counter> counters{};
+    std::vector<Picture> pictures{};   // To show after a pass.
+    std::optional<Diagram> diagram{};  // These two only where a page was asked for.
+    std::string source{};              // The text that was judged.
+    Output output{};
+    std::optional<double> speed_target{};  // The solution's, as a share of the yardstick.
+    std::optional<int> exit_code{};        // A program's own; 128 + N after signal N.
+};
+
+// The exit code of `check` and `run`.
+int exit_code_for(Status status);
+
+// The yardstick that was timed on the same workload as `timing`, if any.
+const Timing* yardstick_for(const Timing& timing, const std::vector<Timing>& timings);
+
+// Speed over the yardstick's: in FLOP/s or GB/s where both have them, else by time.
+std::optional<double> share_of(const Timing& timing, const std::vector<Timing>& timings);
+
+// The kernel timing that stands for an exercise: the first that has a yardstick, else the first.
+const Timing* headline_of(const std::vector<Timing>& timings);
+
+std::string check_json(const std::vector<Result>& results);
+std::string run_json(const Result& result);
+
+// All of a result, to be read back whole: a line of JSON about it, then a line for each of its messages.
+std::string stored_text(const Result& result);
+
+// Nothing if the text is damaged or cut short.
+std::optional<Result> read_stored(std::string_view text);
+
+}  // namespace warpbook::report

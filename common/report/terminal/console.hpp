@@ -1,0 +1,47 @@
+// The command's two outputs, and the line that shows that it is still at work.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "report/document/page.hpp"
+
+namespace warpbook::report {
+
+enum class Stream { out = 1, error = 2 };
+
+Page page_for(Stream stream);
+void print(const Page& page, Stream stream = Stream::out);
+
+// One wrapped paragraph, from the left edge.
+void say(const std::string& text, Stream stream = Stream::out);
+
+// While it lives and once it has lasted a moment, says on standard error what is going on: as a spinner on a
+// terminal, and elsewhere as a line now and then. Safe from several threads.
+class Activity {
+public:
+    explicit Activity(std::string text);
+    Activity(const Activity&) = delete;
+    Activity& operator=(const Activity&) = delete;
+    ~Activity();
+
+    void set(std::string text);
+
+    // Prints to standard output without running into the spinner.
+    void print(const Page& page);
+
+private:
+    void animate();
+    void erase();
+
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::string text_;
+    bool on_screen_ = false;
+    bool done_ = false;
+    std::thread thread_;
+};
+
+}  // namespace warpbook::report

@@ -1,0 +1,217 @@
+#include "simulator/counters/counters.hpp"
+
+#include <algorithm>
+
+#include "simulator/machine/block.hpp"
+
+namespace warpbook::simulator::detectors {
+namespace {
+
+using machine::Lanes;
+using machine::Mask;
+using machine::PerLane;
+
+constexpr int sector_bytes = 32;
+constexpr int bank_bytes = 4;
+constexpr int banks = 32;
+
+// The distinct values of offset / unit among the lanes.
+class Distinct {
+public:
+    Distinct(const PerLane<std::uint64_t>& offsets, Mask lanes, int unit) {
+        for (const int lane : Lanes(lanes))
+            values_[count_++] = offsets[lane] >> std::countr_zero<unsigned>(unit);
+        if (!std::is_sorted(values_.data(), values_.data() + count_))
+            std::sort(values_.data(), values_.data() + count_);
+        count_ = std::unique(values_.data(), values_.data() + count_) - values_.data();
+    }
+
+    std::span<const std::uint64_t> values() const { return {values_.data(), count_}; }
+
+private:
+    PerLane<std::uint64_t> values_{};
+    std::size_t count_ = 0;
+};
+
+// Eight-byte requests are served half a warp at a time, and sixteen-byte ones a quarter.
+Cost bank_cost(const PerLane<std::uint64_t>& offsets, Mask lanes, int bytes) {
+    const int unit = std::max(bytes, bank_bytes);
+    const int group = banks * bank_bytes / unit;
+    Cost cost;
+    for (int first = 0; first < machine::warp_size; first += group) {
+        const Distinct units(offsets, lanes & static_cast<Mask>(((1ULL << group) - 1) << first), unit);
+        if (units.values().empty()) continue;
+        std::array<int, banks> queue{};
+        for (const std::uint64_t value : units.values()) ++queue[value % group];
+        cost.transactions += std::ranges::max(queue);
+        ++cost.ideal;
+    }
+    return cost;
+}
+
+class Counters final : public Detector {
+public:
+    Counters(Inquiry& inquiry, LaunchCount& count) : Detector(inquiry), count_(count) {}
+
+    void block_started(const machine::Block& block) override {
+        if (block.seat() >= traffic_.size()) traffic_.resize(block.seat() + 1);
+        traffic_[block.seat()].assign(machine::volume(inquiry_.launch.configuration.block), {});
+        stretches_.resize(traffic_.size());
+        stretches_[block.seat()] = {};
+    }
+
+    void block_finished(const machine::Block& block) override {
+        end_stretch(block);
+        for (const auto [read, written] : traffic_[block.seat()]) {
+            count_.threads_that_read += read != 0 ? 1 : 0;
+            count_.threads_that_wrote += written != 0 ? 1 : 0;
+            count_.most_bytes_read_by_a_thread = std::max(count_.most_bytes_read_by_a_thread, read);
+            count_.most_bytes_written_by_a_thread = std::max(count_.most_bytes_written_by_a_thread, written);
+        }
+    }
+
+    void accessed(const machine::Access& access) override {
+        const machine::Region& region = *access.region;
+        const Space space = region.space();
+        Tally& tally = tally_for(access.site, space, region.index, region.shape, access.direction,
+                                 access.bytes, access.lanes);
+        tally.count.via = access.via;
+        tally.count.buffer_address = region.is_shared() ? 0 : region.address;
+        PerLane<std::uint64_t> offsets = *access.offsets;
+        const std::uint64_t skew = region.is_shared() ? 0 : region.address % sector_bytes;
+        for (std::uint64_t& offset : offsets) offset += skew;
+        const Cost cost = cost_of(space, offsets, access.lanes, access.bytes);
+        tally.count.transactions += cost.transactions;
+        tally.count.ideal_transactions += cost.ideal;
+        if (tally.count.requests == 1 || cost.transactions - cost.ideal > tally.worst_excess) {
+            tally.worst_excess = cost.transactions - cost.ideal;
+            using Pattern = report::AccessPattern;
+            tally.count.worst = {region.is_shared() ? Pattern::Unit::bank : Pattern::Unit::sector,
+                                 region.shape.name, access.bytes};
+            for (const int lane : Lanes(access.lanes))
+                tally.count.worst.lanes.push_back({lane, offsets[lane]});
+        }
+        note_overlap(access);
+        if (space != Space::global) return;
+        for (const int lane : Lanes(access.lanes)) {
+            Traffic& traffic =
+                traffic_[access.warp->block.seat()][access.warp->number() * machine::warp_size + lane];
+            (access.direction == Direction::load ? traffic.read : traffic.written) += access.bytes;
+        }
+    }
+
+    void accessed_local(machine::Site site, const machine::Shape& shape, Direction direction, int bytes,
+                        Mask lanes) override {
+        tally_for(site, Space::local, 0, shape, direction, bytes, lanes);
+    }
+
+    void branched(machine::Site site, Mask taken, Mask not_taken) override {
+        BranchCount& branch = branches_[site];
+        ++branch.executions;
+        branch.divergent += taken != 0 && not_taken != 0 ? 1 : 0;
+    }
+
+    void copy_landed(const machine::Access& access) override {
+        stretches_[access.warp->block.seat()].copies[access.warp->number()] -= std::popcount(access.lanes);
+    }
+
+    void barrier_passed(const machine::Block& block) override {
+        ++count_.barriers;
+        end_stretch(block);
+    }
+
+    void exchanged() override { ++count_.warp_collectives; }
+
+    void conclude() override {
+        const machine::Launch& launch = inquiry_.launch;
+        count_.kernel = machine::source_name(launch.program.kernel().name);
+        const auto lines = launch.program.lines(0);
+        count_.from_library = !lines.empty() && inquiry_.sources.position(lines).line == 0;
+        count_.grid = launch.configuration.grid;
+        count_.block = launch.configuration.block;
+        count_.static_shared_bytes = launch.program.static_shared_bytes();
+        count_.dynamic_shared_bytes = launch.configuration.dynamic_shared_bytes;
+        count_.warp_instructions = launch.instructions();
+        count_.multiply_adds = launch.multiply_adds;
+        count_.tensor_multiply_adds = launch.tensor_multiply_adds;
+        for (auto& [key, tally] : tallies_) {
+            count_.accesses.emplace_back(std::move(tally.count)).where = inquiry_.position(std::get<0>(key));
+        }
+        for (auto& [site, branch] : branches_)
+            count_.branches.emplace_back(branch).where = inquiry_.position(site);
+    }
+
+private:
+    struct Tally {
+        AccessCount count{};
+        std::uint64_t worst_excess = 0;
+    };
+    struct Traffic {
+        std::uint64_t read = 0;
+        std::uint64_t written = 0;
+    };
+
+    // What a block has done since its last barrier, and each warp's copies in flight.
+    struct Stretch {
+        std::uint64_t bytes_fetched = 0;
+        bool loaded_shared = false;
+        std::array<std::uint64_t, machine::warp_size> copies{};
+    };
+
+    void note_overlap(const machine::Access& access) {
+        Stretch& stretch = stretches_[access.warp->block.seat()];
+        std::uint64_t& copies = stretch.copies[access.warp->number()];
+        const std::uint64_t lanes = std::popcount(access.lanes);
+        if (access.direction != Direction::load) {
+            if (access.via == Via::async_copy) copies += lanes;
+        } else if (access.region->space() == Space::global) {
+            stretch.bytes_fetched += lanes * access.bytes;
+        } else if (access.region->is_shared() && access.strength != machine::Strength::atomic) {
+            stretch.loaded_shared = true;
+            count_.shared_loads_during_copies += copies != 0 ? 1 : 0;
+        }
+    }
+
+    void end_stretch(const machine::Block& block) {
+        Stretch& stretch = stretches_[block.seat()];
+        if (stretch.loaded_shared) count_.bytes_fetched_beside_shared_loads += stretch.bytes_fetched;
+        stretch = {.copies = stretch.copies};
+    }
+
+    Tally& tally_for(machine::Site site, Space space, std::uint32_t region, const machine::Shape& shape,
+                     Direction direction, int bytes, Mask lanes) {
+        const auto [entry, added] = tallies_.try_emplace({site, space, region, bytes});
+        AccessCount& count = entry->second.count;
+        if (added) {
+            count.space = space;
+            count.direction = direction;
+            count.buffer = shape.name;
+            count.bytes_per_lane = bytes;
+        }
+        ++count.requests;
+        count.lanes += std::popcount(lanes);
+        return entry->second;
+    }
+
+    LaunchCount& count_;
+    std::map<std::tuple<machine::Site, Space, std::uint32_t, int>, Tally> tallies_;
+    std::map<machine::Site, BranchCount> branches_;
+    std::vector<std::vector<Traffic>> traffic_;  // By seat and thread.
+    std::vector<Stretch> stretches_;             // By seat.
+};
+
+}  // namespace
+
+Cost cost_of(Space space, const PerLane<std::uint64_t>& offsets, Mask lanes, int bytes) {
+    if (space == Space::shared) return bank_cost(offsets, lanes, bytes);
+    const std::uint64_t values = Distinct(offsets, lanes, bytes).values().size();
+    if (space == Space::constant) return {values, 1};
+    return {Distinct(offsets, lanes, sector_bytes).values().size(),
+            (values * bytes + sector_bytes - 1) / sector_bytes};
+}
+
+std::unique_ptr<Detector> count_activity(Inquiry& inquiry, LaunchCount& count) {
+    return std::make_unique<Counters>(inquiry, count);
+}
+
+}  // namespace warpbook::simulator::detectors

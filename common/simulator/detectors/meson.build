@@ -1,0 +1,15 @@
+detectors_sources = files(
+  'bad_addresses.cpp',
+  'bad_waits.cpp',
+  'copies_in_flight.cpp',
+  'footprint.cpp',
+  'halts.cpp',
+  'handles.cpp',
+  'happens_before.cpp',
+  'inquiry.cpp',
+  'leaks.cpp',
+  'other_device.cpp',
+  'races.cpp',
+  'stream_order.cpp',
+  'undefined_values.cpp',
+)

@@ -1,0 +1,71 @@
+// What a test harness can ask of the simulator beyond the CUDA runtime API. It speaks of buffers and
+// findings, never of exercises.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "report/record/finding.hpp"
+#include "simulator/interface/activity.hpp"
+
+namespace warpbook::simulator {
+
+// What memory that nobody wrote holds.
+inline constexpr std::uint8_t unwritten_byte = 0xCD;
+
+struct BufferLabel {
+    std::string name{};
+    std::size_t element_bytes = 1;
+    std::size_t row_elements = 0;  // For a matrix, so that findings can give row and column; else 0.
+    // For rows with padding: the bytes from one to the next, and those of each that hold data.
+    std::size_t pitch = 0;
+    std::size_t row_bytes = 0;
+    // Findings then count in elements, as BLAS does. In a column-major matrix, the "rows" above are its
+    // columns.
+    bool has_leading_dimension = false;
+    bool column_major = false;
+};
+
+class Probe {
+public:
+    virtual ~Probe() = default;
+
+    // Names the bytes [start, start + bytes), on the device or the host. If they are part of a larger
+    // allocation, the rest of it is out of bounds from now on; it is still freed by its own address.
+    virtual void label(const void* start, std::size_t bytes, const BufferLabel& label) = 0;
+
+    // Gives a cudaStream_t the name that findings and timelines call it by.
+    virtual void label_stream(void* stream, const std::string& name) = 0;
+
+    // Which bytes of device or managed memory have been written since they were allocated.
+    virtual std::vector<bool> written(const void* start, std::size_t bytes) = 0;
+
+    // Draws a finding if a kernel copied an uninitialised value into one of these elements.
+    virtual void require_initialized(const void* start, std::size_t bytes) = 0;
+
+    // Draws a finding if an allocation without a label is still live.
+    virtual void require_no_leaks() = 0;
+
+    // From now on findings of this kind are kept for `take_expected` and the program goes on, with the
+    // error that a GPU would give. `take_expected` ends that.
+    virtual void expect(report::Kind kind) = 0;
+    virtual std::vector<report::Finding> take_expected() = 0;
+
+    // Counts launches and calls, in any mode, until `stop_counting`.
+    virtual void start_counting() = 0;
+    virtual Activity stop_counting() = 0;
+
+    // From now on, the launches that are counted also say which thread touched which element.
+    virtual void map_touches() = 0;
+
+    // `last_words` runs once, after a finding has been sent and before it ends the process. It may be empty.
+    virtual void before_exit(std::function<void()> last_words) = 0;
+};
+
+}  // namespace warpbook::simulator
+
+// Weak: the address of this function is null in a program that is linked against NVIDIA's runtime.
+extern "C" [[gnu::weak, gnu::visibility("default")]] warpbook::simulator::Probe* warpbook_probe();

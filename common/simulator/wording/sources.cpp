@@ -1,0 +1,223 @@
+#include "simulator/wording/sources.hpp"
+
+#include <execinfo.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <fstream>
+
+#include "simulator/interface/settings.hpp"
+
+namespace warpbook::simulator::detectors {
+namespace {
+
+constexpr int deepest_stack = 48;
+
+// Where the user's code lies in memory; nowhere while their module is not loaded.
+struct Image {
+    std::uintptr_t bias = 0;
+    std::uintptr_t start = UINTPTR_MAX;
+    std::uintptr_t end = 0;
+};
+
+// With its slash. Whoever loads a module may spell its folder in another way.
+std::string_view file_name(std::string_view path) {
+    return path.substr(std::min(path.size(), path.rfind('/')));
+}
+
+Image users_image() {
+    // The program comes first, and has no name.
+    const auto visit = [](dl_phdr_info* object, std::size_t, void* result) {
+        if (!users_module().empty() && file_name(object->dlpi_name) != file_name(users_module())) return 0;
+        auto& image = *static_cast<Image*>(result);
+        image.bias = object->dlpi_addr;
+        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+            if (segment.p_type != PT_LOAD) continue;
+            image.start = std::min<std::uintptr_t>(image.start, image.bias + segment.p_vaddr);
+            image.end = std::max<std::uintptr_t>(image.end, image.bias + segment.p_vaddr + segment.p_memsz);
+        }
+        return 1;
+    };
+    Image image;
+    dl_iterate_phdr(visit, &image);
+    return image;
+}
+
+// Empty if the program cannot be run.
+std::string output_of(std::vector<std::string> command) {
+    std::vector<char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (std::string& word : command) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) return {};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child = 0;
+    const bool started =
+        posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    std::string output;
+    std::array<char, 4096> chunk{};
+    for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(ends[0], chunk.data(), chunk.size()))) > 0;) {
+        output.append(chunk.data(), count);
+    }
+    close(ends[0]);
+    if (started) waitpid(child, nullptr, 0);
+    return output;
+}
+
+// By name, since under an emulator another process that looked in /proc would find the emulator.
+std::string own_executable() {
+    std::string path(PATH_MAX, '\0');
+    path.resize(std::max<ssize_t>(readlink("/proc/self/exe", path.data(), path.size()), 0));
+    return path;
+}
+
+// Without "." and "..", and without following links.
+std::string normalized(std::string_view path) {
+    if (!path.starts_with('/')) return std::string(path);
+    std::string result;
+    while (!path.empty()) {
+        const std::string_view part = path.substr(0, path.find('/', 1));
+        path.remove_prefix(part.size());
+        if (part == "/..") {
+            result.erase(std::min(result.size(), result.rfind('/')));
+        } else if (part != "/" && part != "/.") {
+            result += part;
+        }
+    }
+    return result;
+}
+
+bool is_name_character(char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+}  // namespace
+
+machine::HostStack current_host_stack(const void* interrupted) {
+    std::array<void*, deepest_stack> addresses{};
+    const Image image = users_image();
+    machine::HostStack stack;
+    for (const void* frame : std::span(addresses.data(), backtrace(addresses.data(), deepest_stack))) {
+        const std::uintptr_t address =
+            reinterpret_cast<std::uintptr_t>(frame) + (frame == interrupted ? 1 : 0);
+        if (address >= image.start && address < image.end)
+            stack.push_back(reinterpret_cast<void*>(address - image.bias));
+    }
+    return stack;
+}
+
+const std::string& users_module() {
+    // Never destroyed, since exit handlers still call CUDA.
+    static const auto* const path = [] {
+        const char* setting = std::getenv(settings::module);
+        return new std::string(setting ? setting : "");
+    }();
+    return *path;
+}
+
+Sources::Sources(std::vector<std::string> system_folders, std::string addr2line)
+    : system_folders_(std::move(system_folders)), addr2line_(std::move(addr2line)) {
+    system_folders_.insert(system_folders_.end(), {"/usr/include", "/usr/lib"});
+    for (std::string& folder : system_folders_) folder = normalized(folder) + "/";
+}
+
+report::Position Sources::position(std::span<const machine::SourceLine> lines) const {
+    for (const auto& [file, line] : lines) {
+        if (is_users(file)) return {normalized(file), line};
+    }
+    return {};
+}
+
+report::Position Sources::position(const machine::HostStack& stack) {
+    prepare({&stack, 1});
+    for (void* address : stack) {
+        if (const report::Position& position = host_positions_[address]; position.line != 0) return position;
+    }
+    return {};
+}
+
+void Sources::prepare(std::span<const machine::HostStack> stacks) {
+    const std::string file = users_module().empty() ? own_executable() : users_module();
+    std::vector<std::string> command{addr2line_, "--addresses", "--inlines", "--exe=" + file};
+    std::vector<report::Position*> wanted;
+    for (const machine::HostStack& stack : stacks) {
+        for (void* address : stack) {
+            const auto [entry, added] = host_positions_.try_emplace(address);
+            if (!added) continue;
+            wanted.push_back(&entry->second);
+            // A return address belongs to whatever follows the call.
+            command.push_back(fmt::format("{:#x}", reinterpret_cast<std::uintptr_t>(address) - 1));
+        }
+    }
+    if (wanted.empty()) return;
+    const std::string output = output_of(std::move(command));
+    std::size_t answered = 0;
+    for (std::string_view rest = output; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+        const std::size_t colon = line.rfind(':');
+        if (colon == std::string_view::npos) {
+            ++answered;
+        } else if (answered > 0 && answered <= wanted.size() && wanted[answered - 1]->line == 0) {
+            const machine::SourceLine source{line.substr(0, colon), std::atoi(line.data() + colon + 1)};
+            *wanted[answered - 1] = position({&source, 1});
+        }
+    }
+}
+
+std::string Sources::text_at(const report::Position& where) {
+    std::ifstream file(where.file);
+    std::string text;
+    for (int line = 0; line < where.line && std::getline(file, text);) ++line;
+    return text;
+}
+
+std::string Sources::name_of_allocation(const machine::HostStack& stack) {
+    return allocated_name(text_at(position(stack)));
+}
+
+bool Sources::is_users(std::string_view file) const {
+    // What nvcc generates around the user's code is gone by the time anybody could look at it.
+    if (file.starts_with("??") || file.find("tmpxft_") != std::string_view::npos || file.ends_with(".stub.c"))
+        return false;
+    const std::string path = normalized(file) + "/";  // A "folder" may be one file.
+    return std::ranges::none_of(system_folders_,
+                                [&](const std::string& folder) { return path.starts_with(folder); });
+}
+
+std::string allocated_name(std::string_view line) {
+    constexpr auto none = std::string_view::npos;
+    std::size_t call =
+        std::min({line.find("cudaMalloc"), line.find("cudaHostAlloc"), line.find("cudaHostRegister")});
+    if (call != none) {
+        if (line.find("cudaMalloc", call + 1) != none) return {};  // Two on one line: it could be either.
+        line = line.substr(call, line.find(',', call) - call);
+        line.remove_prefix(std::min(
+            line.size(), line.find('&') == none ? line.find_last_of("( ") + 1 : line.rfind('&') + 1));
+    } else if (call = line.find("device_vector<"); call != none) {
+        line.remove_prefix(
+            std::min(line.size(), line.find("> ", call) == none ? none : line.find("> ", call) + 2));
+    } else {
+        return {};
+    }
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of("( ")));
+    const auto in_name = [](char c) {
+        return is_name_character(c) || std::string_view(".->[]").find(c) != none;
+    };
+    return {line.begin(), std::ranges::find_if_not(line, in_name)};
+}
+
+}  // namespace warpbook::simulator::detectors
