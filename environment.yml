@@ -26,4 +26,7 @@ dependencies:
   - libiconv
   - libpng>=1.6.31
   - libjpeg-turbo
+  - libutf8proc
+  - uchardet  # Not for Arm, where `make` leaves it out.
+  - yaml-cpp
   - bubblewrap

@@ -36,7 +36,7 @@ TEST_CASE("does not launch a whole block for each element") {
             const std::int64_t blocks = launch.grid[0];
             const std::int64_t threads = launch.block[0];
             if (threads == 1 || blocks < n || blocks > n + threads) continue;
-            rule::broken("Far too many threads",
+            rule::broken({"rule/far-too-many-threads", "Far too many threads"},
                          text("The result is right, but the launch has ", blocks, " blocks of ", threads,
                               " threads for ", n,
                               " elements. Divide by the size of a block, and mind the brackets: / comes "

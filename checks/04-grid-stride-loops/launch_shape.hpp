@@ -36,12 +36,12 @@ inline void is_kept(const warpbook::harness::Observation& run, dim3 grid, dim3 b
     const char* advice =
         " Keep the launch as it was given, and cover the elements with a loop in the kernel.";
     if (made != asked) {
-        rule::broken("The launch shape was changed",
+        rule::broken({"rule/launch-shape-changed", "The launch shape was changed"},
                      text("The caller asked for ", asked, ", but the launch is ", made, ".", advice),
                      first.where);
     } else if (launches.size() > 1) {
-        rule::broken("More than one launch", text("There were ", launches.size(), " launches.", advice),
-                     launches[1].where);
+        rule::broken({"rule/more-than-one-launch", "More than one launch"},
+                     text("There were ", launches.size(), " launches.", advice), launches[1].where);
     }
 }
 

@@ -21,7 +21,7 @@ void takes_four_a_step(const Observation& run, int n) {
                 access.direction == warpbook::simulator::Direction::load && access.buffer == "values";
             if (reads_values && 10 * access.lanes > 3U * n) {
                 rule::broken(
-                    "Fewer than four elements a step",
+                    {"rule/not-unrolled", "Fewer than four elements a step"},
                     text("The result is right, but one read on this line fetched ", access.lanes, " of the ",
                          n,
                          " values. With four reads in each step of the loop, each fetches about a quarter."),
@@ -43,7 +43,7 @@ void writes_each_once(const Observation& run, int n) {
     }
     const std::uint64_t writes = bytes / sizeof(float);
     if (2 * writes <= 3U * n) return;
-    rule::broken("Elements are done more than once",
+    rule::broken({"rule/repeated-work", "Elements are done more than once"},
                  text("The result is right, but it took ", writes, " writes for ", n,
                       " squares. A step that takes four elements must also move on by four."));
 }

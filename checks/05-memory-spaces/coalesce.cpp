@@ -15,7 +15,7 @@ void fills_its_sectors(const Observation& run) {
                 static_cast<double>(access.lanes) * access.bytes_per_lane / access.requests;
             if (access.buffer == "in" && bytes_per_request < 32) {
                 rule::broken(
-                    "Nearly empty warps",
+                    {"rule/partial-warps", "Nearly empty warps"},
                     text("The result is right, but on average a warp loaded only ", bytes_per_request,
                          " bytes of in at a time, and a sector has 32. The block size is ",
                          launch.block[0] * launch.block[1] * launch.block[2],

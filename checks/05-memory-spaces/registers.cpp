@@ -19,7 +19,7 @@ void counts_outside_global_memory(const Observation& run) {
             if (access.space == Space::global && access.direction != Direction::load &&
                 access.buffer != "winners") {
                 rule::broken(
-                    "The votes are in global memory",
+                    {"rule/scratch-in-global-memory", "The votes are in global memory"},
                     "The result is right, but global memory is no nearer than local memory. Only the winners "
                     "need to be written there.",
                     access.where);

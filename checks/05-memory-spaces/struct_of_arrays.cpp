@@ -26,10 +26,10 @@ void moves_only_two_fields(const Observation& run, int n) {
     }
     const double bytes_per_particle = 32.0 * sectors / n;
     if (sectors == 0) {
-        rule::broken("No kernel did the step",
+        rule::broken({"rule/not-on-gpu", "No kernel did the step"},
                      "The particles are to fall on the GPU, where they are stored.");
     } else if (bytes_per_particle > 26) {
-        rule::broken("Unused fields are moved too",
+        rule::broken({"rule/unused-fields-moved-too", "Unused fields are moved too"},
                      text("The result is right, but a step moved ", bytes_per_particle,
                           " bytes for each particle. Loading and storing a height and a speed takes 16. Keep "
                           "the masses and the charges in sectors of their own, and leave them there."),

@@ -70,7 +70,7 @@ TEST_CASE("sends the samples ahead, and copies nothing") {
         if (run.optimised) {
             const std::uint64_t bytes = bytes_in_calls(*run.optimised, "cudaMemPrefetchAsync");
             if (bytes < n * sizeof(float)) {
-                rule::broken("Only a part is prefetched",
+                rule::broken({"rule/only-part-prefetched", "Only a part is prefetched"},
                              text("The result is right, but the samples take ", n * sizeof(float),
                                   " bytes, and only ", bytes, " were prefetched."));
             }

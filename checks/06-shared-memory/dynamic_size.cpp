@@ -13,7 +13,7 @@ void sized_by_the_launch(const Observation& run, int width) {
     for (const auto& launch : run.optimised->launches) {
         const auto bytes = launch.static_shared_bytes + launch.dynamic_shared_bytes;
         if (bytes > 32 * row_bytes) {
-            rule::broken("Far more shared memory than a row needs",
+            rule::broken({"rule/too-much-shared-memory", "Far more shared memory than a row needs"},
                          text("The result is right, but each block took ", bytes,
                               " bytes of shared memory for rows of ", row_bytes,
                               " bytes, which leaves room for fewer blocks on a multiprocessor. Declare the "

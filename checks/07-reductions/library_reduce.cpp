@@ -14,7 +14,7 @@ void done_by_library(const Observation& run, std::string_view function) {
     const auto& launches = run.optimised->launches;
     if (std::none_of(launches.begin(), launches.end(),
                      [](const LaunchCount& launch) { return launch.from_library; })) {
-        rule::broken("The library did not do the work",
+        rule::broken({"rule/library-not-used", "The library did not do the work"},
                      text("The result is right, but ", function, " launched no kernel of Thrust's or CUB's."),
                      launches.empty() ? warpbook::report::Position{} : launches.front().where);
     }

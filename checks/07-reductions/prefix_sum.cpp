@@ -23,7 +23,7 @@ std::vector<int> without_offsets(const std::vector<int>& in) {
 void spans_blocks(const Observation& run) {
     if (!run.optimised || run.optimised->launches.empty()) return;
     if (launched(*run.optimised).blocks == run.optimised->launches.size()) {
-        rule::broken("One block does it all",
+        rule::broken({"rule/single-block", "One block does it all"},
                      "The result is right, but a block runs on one multiprocessor, and the others stay idle. "
                      "Give each tile a block.",
                      run.optimised->launches.front().where);

@@ -72,7 +72,7 @@ inline void uses_own_kernels(const Observation& run) {
     if (!run.optimised) return;
     for (const LaunchCount& launch : run.optimised->launches) {
         if (launch.from_library) {
-            rule::broken("A library did the work",
+            rule::broken({"rule/library-used", "A library did the work"},
                          "That is the right choice at work, and in library_reduce. Here, write the kernel.",
                          launch.where);
         }
@@ -88,7 +88,7 @@ inline void combines_as_a_tree(const Observation& run) {
 
     const Accesses atomics = accesses(*run.optimised, Space::shared, Direction::atomic);
     if (atomics.by_threads > threads / 4) {
-        rule::broken("A queue, not a tree",
+        rule::broken({"rule/shared-atomics-for-a-tree", "A queue, not a tree"},
                      text("The result is right, but the ", threads, " threads made ", atomics.by_threads,
                           " atomic operations on shared memory, and those on one address take turns. Combine "
                           "the values in pairs instead, many pairs at once."),
@@ -97,7 +97,7 @@ inline void combines_as_a_tree(const Observation& run) {
     // A tree takes 0.1 to 0.7 steps for each thread, by its shape; one thread on its own takes 1.
     const Accesses loads = accesses(*run.optimised, Space::shared, Direction::load);
     if (5 * loads.words_by_warps > 4 * threads) {
-        rule::broken("One after another, not as a tree",
+        rule::broken({"rule/serial-reduction", "One after another, not as a tree"},
                      text("The result is right, but combining the values of ", threads, " threads took ",
                           loads.words_by_warps,
                           " loads from shared memory, one after another. In a tree many threads each combine "

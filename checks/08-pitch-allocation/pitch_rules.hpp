@@ -24,7 +24,7 @@ inline void copies_both_ways_with(const Observation& run, std::string_view funct
             instead = call.where;
         }
         if (used) continue;
-        broken(text(function, " is not used"),
+        broken({"rule/function-not-used", text(function, " is not used")},
                text("The result is right, but this exercise is about ", function, ", and the copy to the ",
                     way == Transfer::to_device ? "device" : "host", " does not use it."),
                instead);
@@ -43,7 +43,7 @@ inline void few_copies(const Observation& run) {
         last = call.where;
     }
     if (copies <= most) return;
-    broken("Too many copies",
+    broken({"rule/too-many-copies", "Too many copies"},
            text("The result is right, but it took ", copies,
                 " copies. Each call costs microseconds, however little it moves. One call can copy all the "
                 "rows, if it is told the two pitches."),

@@ -36,10 +36,10 @@ void counts_on_the_device(const Observation& run, std::size_t bytes) {
     if (!run.optimised) return;
     if (total_of(*run.optimised, {.direction = simulator::Direction::load}).bytes < bytes) {
         rule::broken(
-            "The work was not done on the GPU",
+            {"rule/not-on-gpu", "The work was not done on the GPU"},
             "The result is right, but no kernel read all the samples. Let clipped_kernel count them.");
     } else if (bytes_transferred(*run.optimised, simulator::CallCount::Transfer::to_device) < bytes) {
-        rule::broken("The samples are not copied",
+        rule::broken({"rule/samples-not-copied", "The samples are not copied"},
                      "The result is right, but this exercise is about copies from pinned memory. Allocate "
                      "`samples` with cudaMallocHost, and copy them to device_samples with cudaMemcpyAsync.");
     }

@@ -42,13 +42,13 @@ struct Problem {
             {{"The columns were scaled, not the rows. That is what the row-major index gives, "
               "row * ld + column. In a column-major matrix, it is the column that is multiplied by the "
               "leading dimension. If your index has that right, look at which factor you take.",
-              transposed(from_transpose, rows)},
+              transposed(from_transpose, rows), "wrong-result/wrong-row-length"},
              {"This is the transpose of A, scaled: A is read with a row-major index. In a column-major "
               "matrix, it is the column that is multiplied by the leading dimension.",
-              from_transpose},
+              from_transpose, "wrong-result/wrong-row-length"},
              {"This is the transpose of the right result: B is written with a row-major index. In a "
               "column-major matrix, it is the column that is multiplied by the leading dimension.",
-              transposed(scaled(a.host()), rows)},
+              transposed(scaled(a.host()), rows), "wrong-result/wrong-row-length"},
              {"This is A itself: the factors were not used.", a.host()}});
     }
 };

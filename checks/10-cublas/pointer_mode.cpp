@@ -67,7 +67,7 @@ struct Problem {
         blas::require(cublasGetPointerMode(handle.get(), &mode));
         if (mode != CUBLAS_POINTER_MODE_HOST) {
             rule::broken(
-                "The handle is left in device pointer mode",
+                {"rule/pointer-mode-not-restored", "The handle is left in device pointer mode"},
                 "The result is right, but the caller's next call with `&alpha` would fail: the handle "
                 "keeps its mode. Set it back to CUBLAS_POINTER_MODE_HOST before you return.");
         }

@@ -45,11 +45,11 @@ struct Problem {
             {{"A column was scaled, not a row. In a column-major matrix, a row starts `row` elements in, and "
               "its "
               "elements are a leading dimension apart.",
-              with_scaled(row * rows, rows, 1)},
+              with_scaled(row * rows, rows, 1), "wrong-result/wrong-row-length"},
              {"The row starts in the right place, but it was given a step of 1, which goes down the column. "
               "The "
               "next element of a row is a leading dimension further on.",
-              with_scaled(row, columns, 1)},
+              with_scaled(row, columns, 1), "wrong-result/wrong-row-length"},
              {"Row 0 was scaled. Pass the address of the first element of the row that you want.",
               with_scaled(0, columns, rows)},
              {"The row below was scaled. Arrays count from 0 in cuBLAS too: only an index that it returns is "
@@ -59,12 +59,12 @@ struct Problem {
              {"The whole matrix was scaled, not one row.", with_scaled(0, rows * columns, 1)},
              {"The step was lda, which belongs to the host's matrix. The copy on the device has a leading "
               "dimension of its own.",
-              with_scaled(row, columns, lda)},
+              with_scaled(row, columns, lda), "wrong-result/wrong-row-length"},
              {"The length was `rows`, but a row has one element for each column.",
               with_scaled(row, rows, rows)},
              {"The step was `columns`. In a column-major matrix, the next element of a row is a whole column "
               "further on: a leading dimension.",
-              with_scaled(row, columns, columns)},
+              with_scaled(row, columns, columns), "wrong-result/wrong-row-length"},
              {"The padding has got into the matrix: it went to the device as if its columns were `rows` "
               "apart. On the "
               "host they are lda apart.",

@@ -67,19 +67,19 @@ struct Problem : Block {
             "apart.";
         expect_equal(
             parent, reference::with_product_added(a.host(), b.host(), parent.host(), ld, top, left, m, n, k),
-            {{blocks_ld, after_gemm(corner, m)},
-             {blocks_ld, after_gemm(top + left * m, m)},
+            {{blocks_ld, after_gemm(corner, m), "wrong-result/wrong-row-length"},
+             {blocks_ld, after_gemm(top + left * m, m), "wrong-result/wrong-row-length"},
              {"The corner was found with the leading dimension of the block, m, where it needs that of the "
               "parent. Each column to the left of the block is ld_parent elements long.",
-              after_gemm(top + left * m, ld)},
+              after_gemm(top + left * m, ld), "wrong-result/wrong-row-length"},
              {"The block has landed with `top` and `left` swapped, which is what a row-major index does. In "
               "a "
               "column-major matrix, it is the column that is multiplied by the leading dimension.",
-              after_gemm(top * ld + left, ld)},
+              after_gemm(top * ld + left, ld), "wrong-result/wrong-row-length"},
              {"The corner was taken to be `top + left` elements in. A step to the right is a whole column: "
               "multiply "
               "`left` by the parent's leading dimension.",
-              after_gemm(top + left, ld)},
+              after_gemm(top + left, ld), "wrong-result/wrong-row-length"},
              {"The block has landed in the parent's first row and column. Give cuBLAS the address of the "
               "block's own corner.",
               after_gemm(0, ld)},

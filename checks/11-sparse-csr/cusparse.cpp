@@ -18,7 +18,7 @@ void expect_handle_kept(const Observation& run) {
                                   &warpbook::simulator::CallCount::function);
     };
     if (calls("cusparseDestroy") <= calls("cusparseCreate")) return;
-    Session::current().fail({.cause = Kind::api_misuse,
+    Session::current().fail({.cause = "api-misuse/callers-handle-destroyed",
                              .title = "The handle was destroyed",
                              .message = "library_spmv destroys the handle, which is the caller's and is "
                                         "still needed. Destroy only what you made."});

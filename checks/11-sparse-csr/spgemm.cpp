@@ -58,7 +58,7 @@ void stays_sparse(const Observation& run, const Matrix& c) {
         if (!call.function.starts_with("cudaMalloc") || call.bytes < std::uint64_t{1} * c.height * c.width)
             continue;
         rule::broken(
-            "The scratch memory is dense",
+            {"rule/scratch-memory-dense", "The scratch memory is dense"},
             text("The result is right, but this allocates ", call.bytes, " bytes for a product with ",
                  c.nnz(), " entries. With a million rows and columns, no GPU has room for every element."),
             call.where);

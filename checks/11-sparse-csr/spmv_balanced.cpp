@@ -35,7 +35,7 @@ void no_thread_does_much(const Observation& run, const Matrix& matrix, int long_
                              ? "A warp for the long row is better than a thread, but it is "
                                "still only 32 threads. "
                              : "";
-    rule::broken("A few threads do most of the work",
+    rule::broken({"rule/unbalanced-work", "A few threads do most of the work"},
                  text("The result is right, but the busiest thread read ", bytes, " bytes, enough for ",
                       entries, " entries. The limit is ", allowed, ", which is 2% of the matrix.\n", advice,
                       "A launch lasts as long as its busiest thread. Give every thread a few entries, and "

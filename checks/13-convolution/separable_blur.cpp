@@ -71,7 +71,7 @@ void takes_two_thin_passes(const Observation& run, const Job& job) {
     for (const auto& launch : run.optimised->launches) multiply_adds += launch.multiply_adds;
     const std::uint64_t each = multiply_adds / job.in.size();
     if (each <= 7 * taps) return;
-    rule::broken("The filter is not separated",
+    rule::broken({"rule/filter-not-separated", "The filter is not separated"},
                  text("The result is right, but each pixel took ", each, " multiplications, where ", 2 * taps,
                       " would do.\nBlur along the rows first, and then blur that result down the columns."),
                  line_that_wrote(&*run.optimised, "out"));

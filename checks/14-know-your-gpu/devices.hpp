@@ -85,7 +85,7 @@ inline void fills_the_device_once(const simulator::LaunchCount& launch, std::str
     const int multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
     const int resident = resident_blocks(threads_per_block(launch), shared_bytes_of(launch));
     if (static_cast<int>(blocks_of(launch)) == multiprocessors * resident) return;
-    rule::broken("The launch does not fit this GPU",
+    rule::broken({"rule/launch-does-not-fit-this-gpu", "The launch does not fit this GPU"},
                  text("The result is right, but the launch has ", shape_of(launch), ". Device ",
                       current_device(), " holds ", multiprocessors * resident, " such blocks at a time: ",
                       resident, " on each of its ", multiprocessors, " multiprocessors. ", advice),

@@ -50,7 +50,7 @@ void no_plain_allocation(const Observation& run) {
     if (!run.unoptimised) return;
     for (const auto& call : run.unoptimised->calls) {
         if (call.function != "cudaMalloc") continue;
-        rule::broken("An allocation in every call",
+        rule::broken({"rule/allocation-in-every-call", "An allocation in every call"},
                      "The result is right, but cudaMalloc goes to the driver for new memory each time, which "
                      "can take longer "
                      "than the kernels. Take it from the pool with cudaMallocAsync, and give it back with "
@@ -100,7 +100,7 @@ TEST_CASE("allocates in the stream, from a pool that keeps its memory") {
         rule::ordered_in_stream(run, stream.get());
         if (run.optimised && bytes_of(cudaMemPoolAttrReservedMemCurrent) == 0) {
             rule::broken(
-                "The pool does not keep its memory",
+                {"rule/pool-does-not-keep-its-memory", "The pool does not keep its memory"},
                 text("The result is right, but once the host had waited, the pool of device ", device,
                      " held no memory, so the next call must get it from the driver again. Its release "
                      "threshold is ",

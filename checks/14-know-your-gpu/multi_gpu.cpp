@@ -35,7 +35,7 @@ void parts_are_fair(const simulator::Activity& activity, int n) {
             total_of(own, {.direction = simulator::Direction::store}).bytes / sizeof(unsigned);
         if (2 * written * count >= static_cast<std::uint64_t>(n)) continue;
         return rule::broken(
-            "A GPU is left out",
+            {"rule/gpu-left-out", "A GPU is left out"},
             text("The result is right, but kernels on device ", device, " wrote ", written, " of the ", n,
                  " hashes. This machine has ", count,
                  " devices: call cudaSetDevice for each, and give it its part."),
@@ -69,7 +69,7 @@ void devices_work_at_once(std::vector<Step> steps) {
     for (std::size_t index = 0; index < steps.size(); ++index) {
         if (!after[index] || steps[index].kind != Step::Kind::host_wait) continue;
         return rule::broken(
-            "The GPUs take turns",
+            {"rule/gpus-not-concurrent", "The GPUs take turns"},
             text("The result is right, but ", steps[index].what, " makes the host wait here until device ",
                  early, " is done, and only then does device ", launch.device,
                  " get its kernel. That is no quicker than one GPU. Start them all in one loop, and wait for "

@@ -32,7 +32,7 @@ void judge_launch(const warpbook::simulator::LaunchCount& launch, float returned
              " holds ", resident_blocks(threads, shared_bytes) * threads, " threads, of the ",
              attribute(cudaDevAttrMaxThreadsPerMultiProcessor), " that it has room for.");
     if (reached < best) {
-        rule::broken("Another block size would fill the GPU better",
+        rule::broken({"rule/low-occupancy", "Another block size would fill the GPU better"},
                      text("The counts are right, but the occupancy is ", percent(reached),
                           " where it could be ", percent(best), ". ", account,
                           " Ask cudaOccupancyMaxPotentialBlockSize, and tell it about the shared memory."),
@@ -42,7 +42,7 @@ void judge_launch(const warpbook::simulator::LaunchCount& launch, float returned
         launch,
         "cudaOccupancyMaxPotentialBlockSize gives that number too, if you tell it about the shared memory.");
     if (!(std::abs(returned - reached) < 1e-3)) {
-        rule::broken("That is not the launch's occupancy",
+        rule::broken({"rule/wrong-occupancy", "That is not the launch's occupancy"},
                      text("The counts are right, but the function returned ", returned, ". ", account,
                           " That is an occupancy of ", reached, "."),
                      launch.where);

@@ -56,7 +56,7 @@ void require_reuse(const Observation& run) {
         for (const char* costly : {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cublasCreate"}) {
             if (!call.function.starts_with(costly)) continue;
             rule::broken(
-                "Every call allocates",
+                {"rule/allocation-in-every-call", "Every call allocates"},
                 "The result is right, but this line runs in every call of 'times', and it can take longer "
                 "than the product.\nDo it once, in 'set', and keep what it gives in a static variable.",
                 call.where);
@@ -70,7 +70,7 @@ void require_pinned(const Observation& run) {
         using enum warpbook::simulator::Step::Kind;
         if (!step.pageable || (step.kind != upload && step.kind != download)) continue;
         rule::broken(
-            "A copy uses pageable memory",
+            {"rule/pageable-copy", "A copy uses pageable memory"},
             "The result is right, but this copy's host memory is not pinned, as an mxArray's never is.\n"
             "Keep a pinned buffer for each vector, and use std::memcpy between that and the mxArray.",
             step.where);

@@ -25,7 +25,7 @@ void warps_are_full(const Observation& run) {
     if (!run.optimised) return;
     const AccessTotal loads = total_of(*run.optimised, {.direction = warpbook::simulator::Direction::load});
     if (loads.lanes >= 24 * loads.requests) return;
-    rule::broken("The warps are not full",
+    rule::broken({"rule/partial-warps", "The warps are not full"},
                  text("The result is right, but on average only ", loads.lanes / loads.requests,
                       " of a warp's 32 threads take part in a load. Use blocks of whole warps."),
                  loads.busiest_line());

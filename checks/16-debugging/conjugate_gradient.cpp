@@ -45,7 +45,8 @@ struct Problem : Equations {
                   "iteration that is done after that must change nothing. Let alpha and beta be 0 when their "
                   "divisor is."
                 : "x holds NaN. Either a divisor was 0, or the numbers grew without end. Compare the "
-                  "iteration with plain_solver, line by line.");
+                  "iteration with plain_solver, line by line.",
+            "wrong-result/not-a-number");
         expect_close(x, right.x, within(1e60));
         return result;
     }
@@ -79,7 +80,7 @@ struct Problem : Equations {
         cublasPointerMode_t mode = CUBLAS_POINTER_MODE_HOST;
         blas::require(cublasGetPointerMode(handle.get(), &mode));
         if (mode != CUBLAS_POINTER_MODE_HOST) {
-            rule::broken("The handle is left in device pointer mode",
+            rule::broken({"rule/pointer-mode-not-restored", "The handle is left in device pointer mode"},
                          "The result is right, but the caller's next call with `&alpha` would fail. Set the "
                          "handle back to CUBLAS_POINTER_MODE_HOST before you return.");
         }
@@ -110,7 +111,7 @@ struct Problem : Equations {
         if (std::ssize(stops) <= done + done / 4 + 6) return;
         const auto times_at = [&](const auto& line) { return std::ranges::count(stops, line); };
         rule::broken(
-            "The host waits within an iteration",
+            {"rule/host-waits-in-loop", "The host waits within an iteration"},
             text("The result is right, but the host stopped to wait for the GPU ", stops.size(), " times in ",
                  done, " iterations, and each time the GPU ran dry. It may wait once ",
                  "between two iterations, to look at the residual.\nIn host pointer mode, every dot ",

@@ -87,7 +87,7 @@ TEST_CASE("prints a line for each bad index, and no other") {
             values);
         rule::finished_on_return(run, "A kernel's lines reach the host only when the host waits for it.");
         if (run.optimised && total_of(*run.optimised, {.buffer = "indices"}).lanes == 0) {
-            rule::broken("No kernel looks at the indices",
+            rule::broken({"rule/not-on-gpu", "No kernel looks at the indices"},
                          "The lines are right, but this exercise is about printf in a kernel.");
         }
     }

@@ -13,13 +13,12 @@ namespace fs = std::filesystem;
 
 report::Result judge_on_gpu(const book::Exercise& exercise, const std::string& source,
                             toolchain::Toolchain toolchain = {}) {
-    static const judge::Judge judge({}, {.device = judge::Device::gpu, .simulates = false});
+    static const judge::Judge judge({.device = judge::Device::gpu, .simulates = false});
     const ScratchFolder folder;
     const fs::path file = folder.path() / exercise.file().filename();
     write_file(file, source);
     toolchain.gpu_lock = folder.path() / "gpu.lock";  // No time is kept, so the runs need not take turns.
-    const judge::Answer answer{
-        .exercise = exercise, .file = file, .name = file.filename(), .output_folder = folder.path()};
+    const judge::Answer answer{.exercise = exercise, .file = file, .name = file.filename()};
     return judge.judge(answer, toolchain).result;
 }
 
@@ -50,9 +49,9 @@ bool is_clean(const std::string& log) {
 
 }  // namespace
 
-Trial try_wrong_answer_on_gpu(const book::Exercise& exercise, const std::string& source) {
+TestOutcome try_wrong_answer_on_gpu(const book::Exercise& exercise, const std::string& source) {
     const report::Result result = judge_on_gpu(exercise, source);
-    Trial trial{.verdict = verdict_of(result)};
+    TestOutcome trial{.verdict = verdict_of(result)};
     if (result.findings.empty()) {
         trial.faults.emplace_back(result.not_judged ? "it was not judged" : "it is right on the GPU");
     } else if (result.findings[0].kind() != report::Kind::wrong_result) {
@@ -61,8 +60,8 @@ Trial try_wrong_answer_on_gpu(const book::Exercise& exercise, const std::string&
     return trial;
 }
 
-Trial try_under_sanitizer(const book::Exercise& exercise, const std::string& source) {
-    Trial trial;
+TestOutcome try_under_sanitizer(const book::Exercise& exercise, const std::string& source) {
+    TestOutcome trial;
     const auto with_each_tool = [&](const Command& command, const fs::path& folder) {
         if (!command.uses_gpu) return run_process(command);
         std::vector<Outcome> outcomes;

@@ -9,8 +9,8 @@
 namespace warpbook::authoring {
 
 // The verdict that an answer must draw.
-struct Demand {
-    std::string finding{};        // Its kind; empty for a pass.
+struct ExpectedVerdict {
+    std::string finding{};        // Its kind or its cause; empty for a pass.
     std::string line{};           // Text in the blamed line.
     std::string says{};           // Text in the title or the message.
     bool simulator_only = false;  // One real GPU may hide this mistake.
@@ -21,11 +21,11 @@ inline constexpr const char* any_finding = "a finding";
 struct KnownAnswer {
     std::string name{};
     std::string source{};
-    Demand demand{};
+    ExpectedVerdict expected{};
 };
 
 struct KnownAnswers {
-    Demand starter{};
+    ExpectedVerdict starter{};
     std::vector<KnownAnswer> wrong{};
     std::vector<KnownAnswer> right{};
 };

@@ -1,9 +1,9 @@
 authoring_sources = files(
+  'book_test_run.cpp',
   'faults.cpp',
   'gpu_trials.cpp',
   'known_answers.cpp',
   'new_exercise.cpp',
-  'proof.cpp',
   'quotes.cpp',
   'trial.cpp',
 )

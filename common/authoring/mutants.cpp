@@ -49,13 +49,13 @@ std::string judge_stamp(const book::Exercise& exercise) {
     return digest_of(stamps);
 }
 
-Fate fate_of(const BookMutant& mutant, bool keep_kills) {
+MutantOutcome fate_of(const BookMutant& mutant, bool keep_kills) {
     const fs::path folder =
         installation().build_root / "mutants" / mutant.exercise->id() / digest_of(mutant.mutant.source);
-    const Fate stored = fate_in(read_file(folder / "result.json").value_or(""));
-    if (stored == Fate::killed && keep_kills) return stored;
+    const MutantOutcome stored = fate_in(read_file(folder / "result.json").value_or(""));
+    if (stored == MutantOutcome::killed && keep_kills) return stored;
     const std::string stamp = judge_stamp(*mutant.exercise);
-    if (stored != Fate::not_judged && read_file(folder / "stamp") == stamp) return stored;
+    if (stored != MutantOutcome::not_judged && read_file(folder / "stamp") == stamp) return stored;
 
     const Checked checked = check_answer(*mutant.exercise, mutant.mutant.source);
     write_file(folder / "verdict.txt", mutant.name() + '\n' + checked.verdict);
@@ -65,7 +65,7 @@ Fate fate_of(const BookMutant& mutant, bool keep_kills) {
 }
 
 int judge_all(const std::vector<BookMutant>& mutants, bool keep_kills) {
-    std::vector<Fate> fates(mutants.size());
+    std::vector<MutantOutcome> fates(mutants.size());
     std::mutex turn;
     int done = 0;
     int failed = 0;

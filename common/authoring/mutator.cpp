@@ -63,9 +63,9 @@ struct Edit {
 };
 
 // Each operator looks at one token, and says what it would change there.
-class Sites {
+class MutationSites {
 public:
-    explicit Sites(std::string_view code) : tokens_(tokens_of(code)) {}
+    explicit MutationSites(std::string_view code) : tokens_(tokens_of(code)) {}
 
     std::vector<Edit> edits() const {
         std::vector<Edit> found;
@@ -208,7 +208,7 @@ std::vector<Mutant> mutants_of(const std::string& source) {
     const std::string code = toolchain::code_of(source);
     std::vector<Mutant> mutants;
     std::map<std::string, int> seen;
-    for (const Edit& edit : Sites(code).edits()) {
+    for (const Edit& edit : MutationSites(code).edits()) {
         std::string change = change_of(code, edit);
         if (const int times = ++seen[change]; times > 1) change += " (" + std::to_string(times) + ")";
         const int line = 1 + std::ranges::count(std::string_view(code).substr(0, edit.begin), '\n');

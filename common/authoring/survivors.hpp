@@ -28,15 +28,15 @@ struct BookMutant {
 // Throws Error for a list that is malformed, or names what is no mutant of the chapter.
 std::vector<BookMutant> chapter_mutants(const book::Book& book, const std::string& chapter);
 
-enum class Fate { killed, survived, not_compiled, not_judged };
+enum class MutantOutcome { killed, survived, not_compiled, not_judged };
 
 // From the JSON of `warpbook check`.
-Fate fate_in(const std::string& json);
+MutantOutcome fate_in(const std::string& json);
 
 // What is amiss with this mutant meeting this fate; empty if nothing.
-std::string fate_fault(const BookMutant& mutant, Fate fate);
+std::string fate_fault(const BookMutant& mutant, MutantOutcome outcome);
 
 // The counts by chapter, as Markdown. `fates` has one entry for each mutant.
-std::string count_table(const std::vector<BookMutant>& mutants, const std::vector<Fate>& fates);
+std::string count_table(const std::vector<BookMutant>& mutants, const std::vector<MutantOutcome>& fates);
 
 }  // namespace warpbook::authoring

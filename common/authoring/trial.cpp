@@ -37,36 +37,36 @@ Checked check_file(const book::Exercise& exercise, const fs::path& file) {
     return {outcome.exit_code, read_file(json).value_or(""), outcome.output.text};
 }
 
-Trial held_to(const Demand& demand, const Checked& checked, const std::string& source) {
-    Trial trial{verdict_faults(checked.json, source, demand), checked.verdict};
-    if (trial.faults.empty() && checked.exit_code != (demand.finding.empty() ? 0 : 1))
+TestOutcome held_to(const ExpectedVerdict& expected, const Checked& checked, const std::string& source) {
+    TestOutcome trial{verdict_faults(checked.json, source, expected), checked.verdict};
+    if (trial.faults.empty() && checked.exit_code != (expected.finding.empty() ? 0 : 1))
         trial.faults.push_back("the command exited with " + std::to_string(checked.exit_code));
     return trial;
 }
 
 }  // namespace
 
-Faults verdict_faults(const std::string& json, const std::string& source, const Demand& demand) {
+Faults verdict_faults(const std::string& json, const std::string& source, const ExpectedVerdict& expected) {
     const auto record = nlohmann::json::parse(json, nullptr, false);
     if (!record.contains("results") || record["results"].size() != 1) return {"the command gave no result"};
     const nlohmann::json& result = record["results"][0];
     const std::string status = result.value("status", "");
-    if (demand.finding.empty())
+    if (expected.finding.empty())
         return status == "passed" ? Faults{} : Faults{"it should pass, but is " + status};
-    if (result.at("findings").empty()) return {"it should draw " + demand.finding + ", but is " + status};
+    if (result.at("findings").empty()) return {"it should draw " + expected.finding + ", but is " + status};
 
     Faults faults;
     const nlohmann::json& finding = result["findings"][0];
-    if (const std::string kind = finding.value("kind", "");
-        kind != demand.finding && demand.finding != any_finding) {
-        faults.push_back("it should draw " + demand.finding + ", but draws " + kind);
+    if (const std::string kind = finding.value(contains(expected.finding, "/") ? "cause" : "kind", "");
+        kind != expected.finding && expected.finding != any_finding) {
+        faults.push_back("it should draw " + expected.finding + ", but draws " + kind);
     }
-    if (line_of(source, finding.value("line", 0)).find(demand.line) == std::string::npos) {
-        faults.push_back("the blamed line should contain \"" + demand.line + "\"");
+    if (line_of(source, finding.value("line", 0)).find(expected.line) == std::string::npos) {
+        faults.push_back("the blamed line should contain \"" + expected.line + "\"");
     }
-    if ((finding.value("title", "") + '\n' + finding.value("message", "")).find(demand.says) ==
+    if ((finding.value("title", "") + '\n' + finding.value("message", "")).find(expected.says) ==
         std::string::npos) {
-        faults.push_back("the verdict should say \"" + demand.says + "\"");
+        faults.push_back("the verdict should say \"" + expected.says + "\"");
     }
     return faults;
 }
@@ -82,12 +82,13 @@ Checked check_answer(const book::Exercise& exercise, const std::string& source) 
     return checked;
 }
 
-Trial try_file(const book::Exercise& exercise, const fs::path& file, const Demand& demand) {
-    return held_to(demand, check_file(exercise, file), read_file(file).value_or(""));
+TestOutcome try_file(const book::Exercise& exercise, const fs::path& file, const ExpectedVerdict& expected) {
+    return held_to(expected, check_file(exercise, file), read_file(file).value_or(""));
 }
 
-Trial try_answer(const book::Exercise& exercise, const std::string& source, const Demand& demand) {
-    return held_to(demand, check_answer(exercise, source), source);
+TestOutcome try_answer(const book::Exercise& exercise, const std::string& source,
+                       const ExpectedVerdict& expected) {
+    return held_to(expected, check_answer(exercise, source), source);
 }
 
 fs::path example_of(const book::Exercise& exercise) {
@@ -95,13 +96,13 @@ fs::path example_of(const book::Exercise& exercise) {
     return exercise.folder() / (exercise.is_mex ? "example_polyval.cu" : "example.cu");
 }
 
-Trial try_example(const book::Exercise& exercise) {
+TestOutcome try_example(const book::Exercise& exercise) {
     const fs::path chapter = exercise.folder();
     const auto outcome =
         exercise.is_mex
             ? warpbook(exercise, {"run", example_of(exercise), "--", chapter / "example_script.m"})
             : warpbook(exercise, {"run", example_of(exercise), "-I" + chapter.parent_path().string()});
-    Trial trial{.verdict = outcome.output.text};
+    TestOutcome trial{.verdict = outcome.output.text};
     if (outcome.exit_code != 0)
         trial.faults.push_back("`warpbook run` exited with " + std::to_string(outcome.exit_code));
     return trial;

@@ -8,7 +8,7 @@
 
 namespace warpbook::authoring {
 
-struct Trial {
+struct TestOutcome {
     Faults faults{};
     std::string verdict{};  // As the command would print it for the learner's own file.
 };
@@ -23,16 +23,18 @@ struct Checked {
 Checked check_answer(const book::Exercise& exercise, const std::string& source);
 
 // A file that keeps its path is compiled once, however often it is tried.
-Trial try_file(const book::Exercise& exercise, const std::filesystem::path& file, const Demand& demand);
+TestOutcome try_file(const book::Exercise& exercise, const std::filesystem::path& file,
+                     const ExpectedVerdict& expected);
 
-Trial try_answer(const book::Exercise& exercise, const std::string& source, const Demand& demand);
+TestOutcome try_answer(const book::Exercise& exercise, const std::string& source,
+                       const ExpectedVerdict& expected);
 
 std::filesystem::path example_of(const book::Exercise& exercise);
 
 // The worked example of the exercise's chapter, which must exit with 0 and draw no finding.
-Trial try_example(const book::Exercise& exercise);
+TestOutcome try_example(const book::Exercise& exercise);
 
 // How the JSON of `warpbook check` on this source falls short of the demand.
-Faults verdict_faults(const std::string& json, const std::string& source, const Demand& demand);
+Faults verdict_faults(const std::string& json, const std::string& source, const ExpectedVerdict& expected);
 
 }  // namespace warpbook::authoring

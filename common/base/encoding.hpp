@@ -1,4 +1,5 @@
-// From the bytes of a file, however it was saved, to clean text.
+// From bytes, however they were saved, to text. Sources, sheets and the names in archives all come through
+// here.
 #pragma once
 
 #include <optional>
@@ -12,10 +13,8 @@ struct Decoded {
     std::string encoding{};  // What it was read as; empty for UTF-8.
 };
 
-// Nothing if the bytes are not text.
+// Nothing if the text would hold a zero. An older encoding is uchardet's guess, which needs about a dozen
+// characters to be right, so tell the user what it was.
 std::optional<Decoded> decode_text(std::string_view bytes);
-
-// A file's name as UTF-8. Old zip files spell names in the code page of whoever made them.
-std::string decode_name(std::string_view bytes);
 
 }  // namespace warpbook

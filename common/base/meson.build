@@ -20,5 +20,5 @@ base_sources = files(
   'strings.cpp',
   'unicode.cpp',
 )
-base_lib = static_library('base', base_sources, dependencies: [common_dep, threads_dep, iconv_dep])
+base_lib = static_library('base', base_sources, dependencies: [common_dep, threads_dep, text_deps])
 base_dep = declare_dependency(link_with: base_lib, dependencies: [common_dep, threads_dep])

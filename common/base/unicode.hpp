@@ -1,7 +1,8 @@
-// Reading UTF-8 one character at a time.
+// UTF-8 text as characters: a thin layer over utf8proc.
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace warpbook {
@@ -16,6 +17,10 @@ struct Character {
 Character first_character(std::string_view text);
 
 bool is_utf8(std::string_view text);
+std::string utf8_of(char32_t code);
+
+// For comparing names: the same for any case, and for any way to encode one letter.
+std::string folded(std::string_view text);
 
 // The columns that a terminal gives the text.
 int columns_of(std::string_view text);

@@ -1,66 +1,49 @@
 #include "book/book.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/process.hpp"
 #include "base/strings.hpp"
+#include "book/finding_pattern.hpp"
 
 namespace warpbook::book {
 namespace {
 
 using Selection = std::vector<const Exercise*>;
 
-toml::table parse_list(const fs::path& list) {
-    try {
-        return toml::parse(read_required_file(list));
-    } catch (const toml::parse_error& error) {
-        throw Error(shown(list) + ":" + std::to_string(error.source().begin.line) + ": " +
-                    std::string(error.description()));
-    }
+Exercise read_exercise(Exercise exercise, const formats::TomlTable& entry) {
+    exercise.name = entry.text("name");
+    if (exercise.name.empty()) entry.refuse("name", "this exercise has no `name`");
+    exercise.list_line = entry.line();
+    exercise.summary = entry.text("summary");
+    exercise.fingerprint = entry.text("fingerprint");
+    exercise.speed = entry.find<double>("speed");
+    exercise.ceiling = entry.text("ceiling");
+    if (!exercise.ceiling.empty() && exercise.ceiling != "tensor" && exercise.ceiling != "link")
+        entry.refuse("ceiling",
+                     "the ceiling of " + exercise.name + R"( must be "tensor" or "link", or be left out.)");
+    exercise.slow_starter = entry.flag("slow_starter");
+    exercise.why = entry.text("why");
+    exercise.takes_picture = entry.flag("takes_picture");
+    exercise.hints = entry.texts("hints");
+    for (const formats::TomlTable& clue : entry.tables("clues", {"cause", "finding", "says", "advice"}))
+        exercise.clues.push_back({kind_or_cause_in(clue), clue.text("says"), clue.required_text("advice")});
+    return exercise;
 }
 
 void read_chapter(Book& book, const std::string& chapter) {
     Exercise common{.root = book.root, .chapter = chapter, .opens_chapter = true};
-    const toml::table list = parse_list(common.list());
-    common.chapter_title = list["title"].value_or(chapter);
-    common.is_mex = list["mex"].value_or(false);
-    if (const toml::array* headers = list["ready_made"].as_array()) {
-        for (const toml::node& header : *headers) common.ready_made.emplace_back(header.value_or(""));
-    }
-    const toml::array* entries = list["exercise"].as_array();
-    if (entries == nullptr) throw Error(shown(common.list()) + " lists no [[exercise]].");
-
-    for (const toml::node& node : *entries) {
-        const toml::node_view entry(node);
-        Exercise& exercise = book.exercises.emplace_back(common);
-        exercise.name = entry["name"].value_or("");
-        if (exercise.name.empty()) throw Error(shown(common.list()) + " lists an exercise without a name.");
-        exercise.list_line = static_cast<int>(node.source().begin.line);
-        exercise.summary = entry["summary"].value_or("");
-        exercise.fingerprint = entry["fingerprint"].value_or("");
-        exercise.speed = entry["speed"].value<double>();
-        exercise.ceiling = entry["ceiling"].value_or("");
-        if (entry["ceiling"] && exercise.ceiling != "tensor" && exercise.ceiling != "link") {
-            throw Error(shown(common.list()) + ": the ceiling of " + exercise.name +
-                        R"( must be "tensor" or "link", or be left out.)");
-        }
-        exercise.slow_starter = entry["slow_starter"].value_or(false);
-        exercise.why = entry["why"].value_or("");
-        exercise.takes_picture = entry["takes_picture"].value_or(false);
-        if (const toml::array* hints = entry["hints"].as_array()) {
-            for (const toml::node& hint : *hints) exercise.hints.emplace_back(hint.value_or(""));
-        }
-        if (const toml::array* clues = entry["clues"].as_array()) {
-            for (const toml::node& one : *clues) {
-                const toml::node_view clue(one);
-                exercise.clues.push_back(
-                    {clue["finding"].value_or(""), clue["says"].value_or(""), clue["advice"].value_or("")});
-            }
-        }
+    const formats::TomlTable list(common.list(), {"title", "mex", "ready_made", "exercise"});
+    common.chapter_title = list.find<std::string>("title").value_or(chapter);
+    common.is_mex = list.flag("mex");
+    common.ready_made = list.texts("ready_made");
+    const auto entries = list.tables("exercise", {"name", "summary", "fingerprint", "hints", "why", "speed",
+                                                  "ceiling", "slow_starter", "takes_picture", "clues"});
+    if (entries.empty()) throw Error(shown(common.list()) + " lists no [[exercise]].");
+    for (const formats::TomlTable& entry : entries) {
+        book.exercises.push_back(read_exercise(common, entry));
         common.opens_chapter = false;
     }
 }

@@ -11,8 +11,8 @@ namespace warpbook::book {
 
 // What a finding usually means in one exercise, where the simulator sees only its effect.
 struct Clue {
-    std::string finding{};  // Its kind: "race".
-    std::string says{};     // Words of its message.
+    std::string kind_or_cause{};
+    std::string says{};  // Words that its message must hold too.
     std::string advice{};
 };
 

@@ -14,21 +14,10 @@ namespace {
 
 // Named, since a checkout also holds builds, progress, and perhaps a class's submissions and grades.
 constexpr std::array book_parts{"README.md", "chapters", "checks", "docs", "solutions"};
-constexpr std::array tool_parts{".ci",
-                                ".clang-format",
-                                ".clang-tidy",
-                                ".clangd",
-                                ".devcontainer",
-                                ".gitattributes",
-                                ".gitignore",
-                                "CHANGELOG.md",
-                                "LICENSE",
-                                "Makefile",
-                                "common",
-                                "docs",
-                                "environment.yml",
-                                "meson.build",
-                                "meson_options.txt"};
+constexpr std::array tool_parts{
+    ".ci",        ".clang-format",   ".clang-tidy",     ".clangd",          ".devcontainer", ".gitattributes",
+    ".gitignore", "CHANGELOG.md",    "CONTRIBUTING.md", "LICENSE",          "Makefile",      "common",
+    "docs",       "environment.yml", "meson.build",     "meson_options.txt"};
 
 // For a book that has no README of its own.
 constexpr const char* plain_readme = R"(# CUDA exercises

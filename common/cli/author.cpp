@@ -20,23 +20,24 @@ int author_new(const std::string& id) {
             "DIR`.");
     const authoring::NewExercise made = authoring::write_exercise(root, id);
 
-    report::Page page = page_for(Stream::out);
-    page.paragraph(made.id + " is a small exercise that works. Change it into yours:", report::Ink::plain, 0);
-    page.gap();
+    report::Document document = document_for(Stream::out);
+    document.paragraph(
+        made.id + " is a small exercise that works. Change it into yours:", report::Style::plain, 0);
+    document.gap();
     std::size_t width = 0;
     for (const auto& [file, role] : made.files) width = std::max(width, shown(file).size());
     for (const auto& [file, role] : made.files)
-        page.whole_line({{fmt::format("{:{}}", shown(file), width + 2), report::Ink::cyan}, {role}});
-    page.gap();
-    page.paragraph("After you change the starter, run " + command_line("fingerprint " + made.id) +
-                       ". Prove the exercise with " + command_line("author test " + made.id) + ".",
-                   report::Ink::plain, 0);
-    print(page);
+        document.whole_line({{fmt::format("{:{}}", shown(file), width + 2), report::Style::cyan}, {role}});
+    document.gap();
+    document.paragraph("After you change the starter, run " + command_line("fingerprint " + made.id) +
+                           ". Prove the exercise with " + command_line("author test " + made.id) + ".",
+                       report::Style::plain, 0);
+    print(document);
     return 0;
 }
 
-int author_test(const authoring::ProofOptions& options) {
-    return authoring::prove(book::read_book(book::book_root()), options);
+int author_test(const authoring::BookTestOptions& options) {
+    return authoring::test_book(book::read_book(book::book_root()), options);
 }
 
 }  // namespace warpbook::cli

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/errors.hpp"
 #include "base/parallel.hpp"
@@ -20,19 +19,20 @@ constexpr int seconds_with_a_matrix = 120;
 constexpr const char* nothing_timed = "Nothing was timed: the checks of those exercises have no timed case.";
 
 // The check reads the file itself. It is read here first so that a fault in it is not taken for the GPU's.
-void offer_matrix(const std::string& file, CheckOptions& options) {
+void load_matrix(const std::string& file, CheckOptions& options) {
     if (options.exercises.empty())
         throw Error("--matrix needs an exercise that multiplies by a sparse matrix, such as spmv_balanced.");
-    const Activity activity("Reading " + file);
+    const StatusLine status_line("Reading " + file);
     matrix_market::read_matrix_market(file);
-    ::setenv("WARPBOOK_MATRIX", fs::absolute(file).c_str(), 1);
-    options.time_limit = std::max(options.time_limit, seconds_with_a_matrix);
+    options.request.matrix = fs::absolute(file);
+    options.request.cpu_seconds = seconds_with_a_matrix;
 }
 
 std::vector<Exercise> exercises_to_time(const Workbook& workbook, const CheckOptions& options) {
     std::vector<Exercise> chosen;
     for (const Exercise* exercise : workbook.book().find_all(options.exercises)) {
-        if (options.solution || !options.exercises.empty() || workbook.standing(*exercise) == Standing::done)
+        if (options.solution || !options.exercises.empty() ||
+            workbook.state_of(*exercise) == ExerciseState::done)
             chosen.push_back(*exercise);
     }
     if (chosen.empty())
@@ -53,7 +53,7 @@ bool is_timed(const Exercise& exercise) {
 
 // A check that never calls Benchmark::kernel would take a turn on the GPU for nothing.
 void drop_untimed(std::vector<Exercise>& exercises) {
-    const Activity activity("Compiling the checks");
+    const StatusLine status_line("Compiling the checks");
     std::vector<Exercise> all = std::exchange(exercises, {});
     std::vector<char> timed(all.size());
     for_each_in_parallel(all.size(), [&](std::size_t index) { timed[index] = is_timed(all[index]); });
@@ -64,14 +64,14 @@ void drop_untimed(std::vector<Exercise>& exercises) {
 }
 
 // The best one comes last.
-std::vector<Entry> versions_of(const Exercise& exercise, const Workbook& workbook,
-                               const CheckOptions& options) {
+std::vector<AnswerFile> versions_of(const Exercise& exercise, const Workbook& workbook,
+                                    const CheckOptions& options) {
     if (!options.solution) return {{&exercise, exercise.file()}};
     if (!fs::exists(exercise.solution()))
         throw Error("This copy of the book has no " + shown(exercise.solution()) + ".");
-    std::vector<Entry> entries;
+    std::vector<AnswerFile> entries;
     if (options.steps && exercise.slow_starter) {
-        if (workbook.standing(exercise) == Standing::untouched) {
+        if (workbook.state_of(exercise) == ExerciseState::untouched) {
             entries.push_back({&exercise, exercise.file(), true});
         } else {
             say("Note: " + shown(exercise.file()) + " has been changed, so its starter is not timed.");
@@ -107,7 +107,7 @@ bool was_timed(const report::Result& result) {
 using Results = std::vector<std::optional<report::Result>>;
 
 // Adds to the run the exercises all of whose versions have been judged.
-report::BenchRun with_results(report::BenchRun run, const std::vector<Entry>& entries,
+report::BenchRun with_results(report::BenchRun run, const std::vector<AnswerFile>& entries,
                               const Results& results) {
     for (std::size_t index = 0; index < entries.size();) {
         const Exercise* exercise = entries[index].exercise;
@@ -130,7 +130,7 @@ report::BenchRun with_results(report::BenchRun run, const std::vector<Entry>& en
 }
 
 // A starter is meant to break its exercise's rules.
-int exit_code_of(const Entry& entry, const report::Result& result) {
+int exit_code_of(const AnswerFile& entry, const report::Result& result) {
     if (entry.is_starter && was_timed(result)) return 0;
     if (entry.is_starter) {
         say("Note: " + result.file + " could not be timed. " + command_line("bench " + entry.exercise->name) +
@@ -140,20 +140,20 @@ int exit_code_of(const Entry& entry, const report::Result& result) {
 }
 
 void print_run(const report::BenchRun& run, const std::string& ceilings_problem) {
-    report::Page page = page_for(Stream::out);
-    page.whole_line({});
-    report::write_bench(page, run);
-    page.gap();
+    report::Document document = document_for(Stream::out);
+    document.whole_line({});
+    report::write_bench(document, run);
+    document.gap();
     if (!ceilings_problem.empty())
-        page.paragraph("Note: not every ceiling was measured. " + ceilings_problem);
+        document.paragraph("Note: not every ceiling was measured. " + ceilings_problem);
     // A verdict of one line leaves out why a yardstick is missing.
     for (const report::Versions& versions : run.exercises) {
         if (versions.back().yardstick() != nullptr) continue;
         for (const report::Remark& remark : versions.back().result.remarks) {
-            if (contains(remark.text, "was not timed")) page.paragraph("Note: " + remark.text);
+            if (remark.topic == report::untimed_yardstick_topic) document.paragraph("Note: " + remark.text);
         }
     }
-    print(page);
+    print(document);
 }
 
 }  // namespace
@@ -162,21 +162,21 @@ int bench(CheckOptions options, const std::string& matrix) {
     if (!options.json.empty()) start_json_report(options.json, report::check_json({}), {matrix});
     const Workbook workbook(options.solution ? book::book_root() : working_copy());
     std::vector<Exercise> exercises = exercises_to_time(workbook, options);
-    if (!matrix.empty()) offer_matrix(matrix, options);
-    options.on = "gpu";
-    options.timing = true;
+    if (!matrix.empty()) load_matrix(matrix, options);
+    options.request.device = judge::Device::gpu;
+    options.request.times_slow_answers = true;
     Checker checker(options, nullptr);
 
     drop_untimed(exercises);
-    std::vector<Entry> entries;
+    std::vector<AnswerFile> entries;
     for (Exercise& exercise : exercises) {
         if (!matrix.empty()) exercise.speed.reset();  // The target is for the check's own matrix.
-        for (const Entry& entry : versions_of(exercise, workbook, options)) entries.push_back(entry);
+        for (const AnswerFile& entry : versions_of(exercise, workbook, options)) entries.push_back(entry);
     }
     // Not beside the compilers, whose use of the host's memory slows the link.
-    const judge::Survey survey = [&] {
-        const Activity activity("Measuring the card's ceilings");
-        return judge::survey_card(toolchain::Toolchain{}, checker.gpu());
+    const judge::CardMeasurement measurement = [&] {
+        const StatusLine status_line("Measuring the card's ceilings");
+        return judge::measure_card(toolchain::Toolchain{}, checker.gpu());
     }();
 
     // The file is written after every result, so that a run that is cut short loses none of them.
@@ -185,7 +185,7 @@ int bench(CheckOptions options, const std::string& matrix) {
     const auto results = checker.check(entries, [&](std::size_t index, const report::Result& result) {
         if (!matrix.empty()) require_timed_on(matrix, result);
         so_far[index] = result;
-        run = with_results({command_for(options, matrix), survey.card}, entries, so_far);
+        run = with_results({command_for(options, matrix), measurement.card}, entries, so_far);
         if (!options.json.empty()) write_file(options.json, report::bench_json(run));
     });
 
@@ -194,7 +194,7 @@ int bench(CheckOptions options, const std::string& matrix) {
         exit_code = std::max(exit_code, exit_code_of(entries[index], results[index]));
     }
     if (run.exercises.empty()) throw Error(nothing_timed);
-    print_run(run, survey.problem);
+    print_run(run, measurement.problem);
     return exit_code;
 }
 

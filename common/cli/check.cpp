@@ -4,7 +4,7 @@
 #include "base/installation.hpp"
 #include "base/strings.hpp"
 #include "cli/checking.hpp"
-#include "cli/picture_offer.hpp"
+#include "cli/picture_input.hpp"
 #include "cli/report_file.hpp"
 #include "report/document/timings.hpp"
 #include "report/html/run_page.hpp"
@@ -27,20 +27,20 @@ int exit_code(const std::vector<Result>& results, bool meson) {
 }
 
 void print_summary(const std::vector<Result>& results, bool with_timings) {
-    report::Page page = page_for(Stream::out);
-    page.whole_line({});
+    report::Document document = document_for(Stream::out);
+    document.whole_line({});
     if (with_timings) {
-        report::write_timing_summary(page, results);
+        report::write_timing_summary(document, results);
         // Such as why the GPU was not used. The one-line verdicts above leave these out.
         Words notes;
         for (const Result& result : results) {
             for (const report::Remark& remark : result.remarks) {
                 if (result.status != Status::passed || std::ranges::count(notes, remark.text) > 0) continue;
                 notes.push_back(remark.text);
-                page.paragraph("Note: " + remark.text);
+                document.paragraph("Note: " + remark.text);
             }
         }
-        page.gap();
+        document.gap();
     }
     Words counts;
     for (const Status status : {Status::passed, Status::failed, Status::not_started, Status::not_judged}) {
@@ -48,13 +48,13 @@ void print_summary(const std::vector<Result>& results, bool with_timings) {
             counts.push_back(std::to_string(count) + " " + replaced(std::string(name_of(status)), "-", " "));
         }
     }
-    page.paragraph(joined(counts, ", ") + ".", report::Ink::bold);
-    print(page);
+    document.paragraph(joined(counts, ", ") + ".", report::Style::bold);
+    print(document);
 }
 
 std::vector<Result> check_solutions(const CheckOptions& options) {
     const book::Book book = book::read_book(book::book_root());
-    std::vector<Entry> entries;
+    std::vector<AnswerFile> entries;
     for (const Exercise* exercise : book.find_all(options.exercises)) {
         if (!fs::exists(exercise->solution()))
             throw Error("This copy of the book has no " + shown(exercise->solution()) + ".");
@@ -78,7 +78,7 @@ std::vector<Result> check_file(const CheckOptions& options) {
 
 std::vector<Result> check_named(const CheckOptions& options) {
     Workbook workbook;
-    std::vector<Entry> entries;
+    std::vector<AnswerFile> entries;
     for (const Exercise* exercise : workbook.book().find_all(options.exercises))
         entries.push_back({exercise, exercise->file()});
     Checker checker(options, &workbook);
@@ -104,7 +104,7 @@ std::vector<Result> check_next(const CheckOptions& options) {
         results.push_back(checker.check({{exercise, exercise->file()}}).front());
         const Exercise* next = workbook.next_unfinished();
         if (results.back().status != Status::passed || next == nullptr || next == exercise ||
-            workbook.standing(*next) == Standing::untouched) {
+            workbook.state_of(*next) == ExerciseState::untouched) {
             checker.advise(*exercise, results.back());
             break;
         }
@@ -124,19 +124,20 @@ void write_page(const std::string& path, const std::vector<Result>& results) {
                             .mistakes_page = shown(installation().mistakes_page())}});
     }
     write_file(path, report::run_page(entries));
-    report::Page page = page_for(Stream::out);
-    page.whole_line({{"To see the run drawn, open "}, {path, report::Ink::cyan}, {" in a browser."}});
-    print(page);
+    report::Document document = document_for(Stream::out);
+    document.whole_line({{"To see the run drawn, open "}, {path, report::Style::cyan}, {" in a browser."}});
+    print(document);
 }
 
 }  // namespace
 
-int check(const CheckOptions& options) {
+int check(CheckOptions options) {
+    options.request.diagrams = options.html.has_value();
     const std::string own_picture = options.picture.value_or("");
     if (!options.json.empty())
         start_json_report(options.json, report::check_json({}), {options.file, own_picture});
     if (options.html) start_html_report(*options.html, {options.file, own_picture, options.json});
-    const auto picture = offer_picture(options);
+    const auto picture = load_picture(options);
     const std::vector<Result> results = options.solution            ? check_solutions(options)
                                         : !options.file.empty()     ? check_file(options)
                                         : options.exercises.empty() ? check_next(options)

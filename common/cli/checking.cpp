@@ -13,32 +13,26 @@ namespace {
 
 using report::Status;
 
-judge::JudgeOptions judge_options(const CheckOptions& options) {
-    const judge::Device device = options.on == "gpu"   ? judge::Device::gpu
-                                 : options.on == "sim" ? judge::Device::simulator
-                                                       : judge::Device::automatic;
-    return {.device = device,
-            .cpu_seconds = options.time_limit,
-            .compiles_ahead = usable_cores() > 1,
-            .times_slow_answers = options.timing,
-            .diagrams = options.html.has_value()};
+judge::Request with_output_folder(judge::Request request, const Workbook* workbook) {
+    request.output_folder =
+        (workbook != nullptr ? workbook->state_folder() : installation().writable_folder()) / "output";
+    return request;
 }
 
 }  // namespace
 
 Checker::Checker(const CheckOptions& options, Workbook* workbook)
-    : options_(options), workbook_(workbook), judge_(toolchain::Toolchain{}, judge_options(options)) {
-    if (options.on != "gpu" || gpu().usable()) return;
+    : options_(options), workbook_(workbook), judge_(with_output_folder(options.request, workbook)) {
+    if (options.request.device != judge::Device::gpu || gpu().usable()) return;
     const std::string need = " needs a GPU that can be used. " + gpu().problem;
-    throw Error(options.timing ? "Timing" + need + " `warpbook check` works without one."
-                               : "--on gpu" + need + " Without that flag the simulator judges.");
+    throw Error(options.request.times_slow_answers
+                    ? "Timing" + need + " `warpbook check` works without one."
+                    : "--on gpu" + need + " Without that flag the simulator judges.");
 }
 
-std::vector<report::Result> Checker::check(const std::vector<Entry>& entries, const Listener& listener) {
+std::vector<report::Result> Checker::check(const std::vector<AnswerFile>& entries, const Listener& listener) {
     const bool many = entries.size() > 1;
-    Activity activity("Checking");
-    const fs::path output = workbook_ != nullptr ? workbook_->state_folder() / "output"
-                                                 : installation().writable_folder() / "output";
+    StatusLine status_line("Checking");
 
     std::mutex mutex;
     std::vector<std::optional<judge::Judgement>> judgements(entries.size());
@@ -52,9 +46,8 @@ std::vector<report::Result> Checker::check(const std::vector<Entry>& entries, co
             .exercise = *exercise,
             .file = file,
             .name = shown(file),
-            .output_folder = output,
             .may_be_starter = !options_.solution || is_starter,
-            .on_stage = [&](const std::string& stage) { activity.set(name + ": " + stage); }};
+            .on_stage = [&](const std::string& stage) { status_line.set(name + ": " + stage); }};
         judge::Judgement judgement = judge_.judge(answer);
 
         const std::lock_guard lock(mutex);
@@ -63,16 +56,16 @@ std::vector<report::Result> Checker::check(const std::vector<Entry>& entries, co
         while (results.size() < entries.size()) {
             std::optional<judge::Judgement>& next = judgements[results.size()];
             if (!next) break;
-            report::Page page = page_for(Stream::out);
-            write(page, *entries[results.size()].exercise, *next, many);
-            activity.print(page);
+            report::Document document = document_for(Stream::out);
+            write(document, *entries[results.size()].exercise, *next, many);
+            status_line.print(document);
             results.push_back(next->result);
         }
     });
     return results;
 }
 
-void Checker::write(report::Page& page, const Exercise& exercise, judge::Judgement& judgement,
+void Checker::write(report::Document& document, const Exercise& exercise, judge::Judgement& judgement,
                     bool one_of_many) {
     report::Result& result = judgement.result;
     const bool passed = result.status == Status::passed;
@@ -84,13 +77,13 @@ void Checker::write(report::Page& page, const Exercise& exercise, judge::Judgeme
     // Among many, a line is enough for what needs no attention.
     if (one_of_many && (result.status == Status::not_started || (passed && options_.solution))) {
         const bool tuned = result.file.ends_with("_tuned.cu");
-        page.heading(report::headline(result.status, result.exercise + (tuned ? " (tuned)" : "")),
-                     passed              ? ""
-                     : options_.solution ? "the starter"
-                                         : "not started");
+        document.heading(report::headline(result.status, result.exercise + (tuned ? " (tuned)" : "")),
+                         passed              ? ""
+                         : options_.solution ? "the starter"
+                                             : "not started");
         return;
     }
-    report::write_verdict(page, result,
+    report::write_verdict(document, result,
                           {.progress = workbook_ != nullptr ? workbook_->tally() : result.file,
                            .task = exercise.summary,
                            .why = exercise.why,
@@ -109,8 +102,7 @@ std::string Checker::advice_for(const Exercise& exercise, const report::Result& 
         return "Next: this is neither a pass nor a fail. If the set-up is at fault, " + goal_line("doctor") +
                " says how to mend it.";
     }
-    const std::string title = result.findings.empty() ? "" : result.findings.front().title;
-    if (title.starts_with("The file is")) {
+    if (!result.findings.empty() && result.findings.front().cause.id().starts_with("compile-error/file-")) {
         return "Next: save your code in that file, or get the starter back with " +
                command_line("reset " + exercise.name) + ".";
     }
@@ -126,9 +118,9 @@ std::string Checker::advice_for(const Exercise& exercise, const report::Result& 
 
 void Checker::advise(const Exercise& exercise, const report::Result& result) const {
     if (workbook_ == nullptr) return;
-    report::Page page = page_for(Stream::out);
-    page.paragraph(advice_for(exercise, result));
-    print(page);
+    report::Document document = document_for(Stream::out);
+    document.paragraph(advice_for(exercise, result));
+    print(document);
 }
 
 }  // namespace warpbook::cli

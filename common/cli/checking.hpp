@@ -8,12 +8,12 @@
 #include "cli/commands.hpp"
 #include "cli/workbook.hpp"
 #include "judge/judge.hpp"
-#include "report/document/page.hpp"
+#include "report/document/document.hpp"
 
 namespace warpbook::cli {
 
 // A file to judge as the answer to an exercise.
-struct Entry {
+struct AnswerFile {
     const Exercise* exercise = nullptr;
     fs::path file{};
     bool is_starter = false;  // Among solutions.
@@ -27,7 +27,7 @@ public:
     using Listener = std::function<void(std::size_t index, const report::Result& result)>;
 
     // Prints each verdict in order, as soon as it is known. The listener hears of each at once, in any order.
-    std::vector<report::Result> check(const std::vector<Entry>& entries, const Listener& listener = {});
+    std::vector<report::Result> check(const std::vector<AnswerFile>& entries, const Listener& listener = {});
 
     const toolchain::Gpu& gpu() const { return judge_.gpu(); }
 
@@ -35,7 +35,8 @@ public:
     void advise(const Exercise& exercise, const report::Result& result) const;
 
 private:
-    void write(report::Page& page, const Exercise& exercise, judge::Judgement& judgement, bool one_of_many);
+    void write(report::Document& document, const Exercise& exercise, judge::Judgement& judgement,
+               bool one_of_many);
     std::string advice_for(const Exercise& exercise, const report::Result& result) const;
 
     CheckOptions options_;

@@ -16,10 +16,10 @@ constexpr int needs_mending = 2;
 // Without a path, the thing is `lacking`, and `note` says what follows.
 void print_row(const char* name, const fs::path& path, const char* lacking = "MISSING",
                const std::string& note = "") {
-    report::Page page = page_for(Stream::out);
-    page.whole_line({{fmt::format("{:7} {:11} {}", path.empty() ? lacking : "ok", name,
-                                  path.empty() ? note : path.string())}});
-    print(page);
+    report::Document document = document_for(Stream::out);
+    document.whole_line({{fmt::format("{:7} {:11} {}", path.empty() ? lacking : "ok", name,
+                                      path.empty() ? note : path.string())}});
+    print(document);
 }
 
 std::string lack_in(const Installation& tool) {

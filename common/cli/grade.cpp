@@ -3,6 +3,7 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
+#include "cli/request_flags.hpp"
 #include "grader/grade.hpp"
 
 namespace warpbook::cli {
@@ -27,25 +28,24 @@ void add_class_options(CLI::App& app, GradeOptions& options) {
     app.add_option("--gradescope-root", output.gradescope_root)->group("");
 }
 
-void add_marking_options(CLI::App& app, GradeOptions& options) {
+void add_judging_flags(CLI::App& app, GradeOptions& options) {
     const auto between = [](int least, int most) { return CLI::Range(least, most).description(""); };
-    app.add_option("--on", options.on, "sim: never use a GPU; gpu: insist on one")
-        ->check(CLI::IsMember({"sim", "gpu"}));
+    grader::Confinement::Options& confinement = options.conditions.confinement;
+    add_request_flags(app, options.conditions.request);
     app.add_option("--jobs", options.jobs, "Answers judged at once (one for each core), or Slurm tasks")
         ->check(between(1, 1000))
         ->type_name("N");
-    app.add_option("--time-limit", options.time_limit, "CPU seconds for each run in the simulator (20)")
-        ->check(between(1, 86400))
-        ->type_name("SECONDS");
-    app.add_option("--memory-limit", options.memory_limit, "Memory for each compile and each run (4096)")
+    app.add_option("--memory-limit", confinement.memory_mib, "Memory for each compile and each run (4096)")
         ->check(between(256, 1 << 20))
         ->type_name("MIB");
-    app.add_option("--tools", options.tools, "Show this folder in the sandbox, for a compiler that needs it")
+    app.add_option("--tools", confinement.tools,
+                   "Show this folder in the sandbox, for a compiler that needs it")
         ->check(CLI::ExistingDirectory.description(""))
         ->allow_extra_args(false)
         ->type_name("DIR");
-    app.add_flag("--unconfined", options.unconfined,
-                 "Run students' code without a sandbox, with all your rights");
+    app.add_flag_callback(
+        "--unconfined", [&confinement] { confinement.confines = false; },
+        "Run students' code without a sandbox, with all your rights");
     CLI::Option* slurm =
         app.add_flag("--slurm", options.slurm, "Judge in a Slurm job array, and wait for it");
     app.add_option("--sbatch", options.sbatch, "Pass this to sbatch, as in --sbatch=--partition=gpu")
@@ -69,7 +69,7 @@ int grade(const Words& words) {
         "    warpbook grade submissions.zip --rubric rubric.toml --gradebook export.csv --out graded");
     GradeOptions options;
     add_class_options(app, options);
-    add_marking_options(app, options);
+    add_judging_flags(app, options);
     bool bundles = false;
     bool prepares = false;
     bool is_task = false;

@@ -8,24 +8,25 @@ void show_next_hint(Workbook& workbook, const Exercise& exercise) {
     const int last = std::min(seen + 1, total);
     workbook.set_hints_seen(exercise, last);
 
-    report::Page page = page_for(Stream::out);
+    report::Document document = document_for(Stream::out);
     for (int index = seen < total ? seen : 0; index < last; ++index) {
-        page.heading(
-            {{"Hint " + std::to_string(index + 1) + " of " + std::to_string(total), report::Ink::bold}},
+        document.heading(
+            {{"Hint " + std::to_string(index + 1) + " of " + std::to_string(total), report::Style::bold}},
             exercise.id());
-        page.gap();
-        page.paragraph(exercise.hints[index]);
-        page.gap();
+        document.gap();
+        document.paragraph(exercise.hints[index]);
+        document.gap();
     }
     if (last < total) {
-        page.paragraph("Ask again for the next hint.", report::Ink::faint);
+        document.paragraph("Ask again for the next hint.", report::Style::faint);
     } else {
         const bool has_solution = fs::exists(exercise.solution());
-        page.paragraph("There are no more hints. The lesson is " + shown(exercise.lesson()) +
-                           (has_solution ? ", and the solution is " + shown(exercise.solution()) : "") + ".",
-                       report::Ink::faint);
+        document.paragraph("There are no more hints. The lesson is " + shown(exercise.lesson()) +
+                               (has_solution ? ", and the solution is " + shown(exercise.solution()) : "") +
+                               ".",
+                           report::Style::faint);
     }
-    print(page);
+    print(document);
 }
 
 int hint(const std::string& exercise) {

@@ -5,12 +5,12 @@
 namespace warpbook::cli {
 namespace {
 
-using report::Ink;
+using report::Style;
 
-report::Span sign_of(Standing standing) {
-    if (standing == Standing::done) return {"✓ ", Ink::green};
-    return standing == Standing::in_progress ? report::Span{"● ", Ink::yellow}
-                                             : report::Span{"○ ", Ink::faint};
+report::Span sign_of(ExerciseState state_of) {
+    if (state_of == ExerciseState::done) return {"✓ ", Style::green};
+    return state_of == ExerciseState::in_progress ? report::Span{"● ", Style::yellow}
+                                                  : report::Span{"○ ", Style::faint};
 }
 
 }  // namespace
@@ -22,40 +22,41 @@ int list(const Words& exercises) {
     std::size_t name_width = 0;
     for (const Exercise* exercise : chosen) name_width = std::max(name_width, exercise->name.size());
 
-    report::Page page = page_for(Stream::out);
+    report::Document document = document_for(Stream::out);
     std::string chapter;
     const Exercise* unchecked = nullptr;
     for (const Exercise* exercise : chosen) {
         if (exercise->chapter != chapter) {
             chapter = exercise->chapter;
-            page.gap();
-            page.line({{chapter, Ink::bold}, {"  " + exercise->chapter_title}}, 0);
+            document.gap();
+            document.line({{chapter, Style::bold}, {"  " + exercise->chapter_title}}, 0);
         }
         const bool awaits_recheck = workbook.awaits_recheck(*exercise);
         if (awaits_recheck && unchecked == nullptr) unchecked = exercise;
-        page.line({{exercise == next ? "→ " : "  ", Ink::cyan},
-                   sign_of(workbook.standing(*exercise)),
-                   {exercise->name + std::string(name_width + 2 - exercise->name.size(), ' ')},
-                   awaits_recheck ? report::Span{"not checked since its check changed", Ink::yellow}
-                                  : report::Span{exercise->summary, Ink::faint}},
-                  0);
+        document.line({{exercise == next ? "→ " : "  ", Style::cyan},
+                       sign_of(workbook.state_of(*exercise)),
+                       {exercise->name + std::string(name_width + 2 - exercise->name.size(), ' ')},
+                       awaits_recheck ? report::Span{"not checked since its check changed", Style::yellow}
+                                      : report::Span{exercise->summary, Style::faint}},
+                      0);
     }
-    page.gap();
-    page.line({sign_of(Standing::done),
-               {"done   "},
-               sign_of(Standing::in_progress),
-               {"in progress   "},
-               sign_of(Standing::untouched),
-               {"not started"}});
-    page.gap();
+    document.gap();
+    document.line({sign_of(ExerciseState::done),
+                   {"done   "},
+                   sign_of(ExerciseState::in_progress),
+                   {"in progress   "},
+                   sign_of(ExerciseState::untouched),
+                   {"not started"}});
+    document.gap();
     if (unchecked != nullptr) {
-        page.paragraph("A pass keeps its tick when its check or a header changes. To check one again, run " +
-                       command_line("check " + unchecked->name) + ".");
-        page.gap();
+        document.paragraph(
+            "A pass keeps its tick when its check or a header changes. To check one again, run " +
+            command_line("check " + unchecked->name) + ".");
+        document.gap();
     }
-    page.paragraph(workbook.tally() + ". " +
-                   (next != nullptr ? "Next: " + how_to_start(*next) + "." : all_done));
-    print(page);
+    document.paragraph(workbook.tally() + ". " +
+                       (next != nullptr ? "Next: " + how_to_start(*next) + "." : all_done));
+    print(document);
     return 0;
 }
 

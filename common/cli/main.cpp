@@ -7,6 +7,7 @@
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/examples.hpp"
+#include "cli/request_flags.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -16,11 +17,7 @@ constexpr int could_not_judge = 2;
 constexpr const char* id_help = "Exercises or chapters: 03-bounds-checks/ragged_tail, ragged_tail, 03";
 
 void add_judging_options(CLI::App& command, CheckOptions& options) {
-    command.add_option("--on", options.on, "sim: never use a GPU; gpu: insist on one")
-        ->check(CLI::IsMember({"sim", "gpu"}));
-    command.add_option("--time-limit", options.time_limit, "CPU seconds for each run in the simulator (20)")
-        ->check(CLI::Range(1, 86400).description(""))
-        ->type_name("SECONDS");
+    add_request_flags(command, options.request);
     command
         .add_option_function<std::string>(
             "--picture", [&options](const std::string& file) { options.picture = file; },
@@ -28,7 +25,8 @@ void add_judging_options(CLI::App& command, CheckOptions& options) {
         ->type_name("FILE");
 }
 
-void add_author_commands(CLI::App& app, authoring::ProofOptions& options, std::string& id, int& exit_code) {
+void add_author_commands(CLI::App& app, authoring::BookTestOptions& options, std::string& id,
+                         int& exit_code) {
     CLI::App* author = app.add_subcommand("author", "Write an exercise of your own, and prove it")
                            ->footer(examples_for("author test", examples_for("author new")))
                            ->require_subcommand(1);
@@ -47,7 +45,7 @@ void add_author_commands(CLI::App& app, authoring::ProofOptions& options, std::s
     testing
         ->add_option("--part", options.parts,
                      "What to test, in place of solutions and answers; may be repeated")
-        ->check(CLI::IsMember(authoring::proof_parts()))
+        ->check(CLI::IsMember(authoring::book_test_parts()))
         ->allow_extra_args(false);
     testing->add_option("--match", options.match, "Only the tests whose names contain this")
         ->type_name("WORDS");
@@ -128,7 +126,7 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
         "--no-solutions", [&] { copy.with_solutions = false; },
         "A handout: leave out the solutions and the known answers");
     copying->add_option("--only", copy.only, "Only these exercises or chapters")->type_name("ID");
-    authoring::ProofOptions proof;
+    authoring::BookTestOptions proof;
     add_author_commands(app, proof, id, exit_code);
     add("doctor", "Say what was found on this machine, and how to mend what was not", doctor);
     add("fingerprint", "For authors: record the exercises' files as the untouched starters", [&] {

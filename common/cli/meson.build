@@ -11,7 +11,7 @@ cli_sources = files(
   'keyboard.cpp',
   'list.cpp',
   'main.cpp',
-  'picture_offer.cpp',
+  'picture_input.cpp',
   'progress.cpp',
   'report_file.cpp',
   'reset.cpp',

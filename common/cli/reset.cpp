@@ -40,7 +40,7 @@ int reset(const Words& exercises) {
     }
     std::vector<std::pair<const Exercise*, std::string>> starters;
     for (const Exercise* exercise : workbook.book().find_all(exercises)) {
-        if (workbook.standing(*exercise) == Standing::untouched) {
+        if (workbook.state_of(*exercise) == ExerciseState::untouched) {
             say(shown(exercise->file()) + " is the untouched starter already.");
         } else {
             starters.emplace_back(exercise, starter_of(workbook, *exercise));

@@ -63,16 +63,16 @@ int run(const Words& words) {
     if (const auto limit = take_option(own, "--time-limit")) program.cpu_seconds = seconds_in(*limit);
     program.build = toolchain::parse_nvcc_arguments(own);
 
-    std::optional<Activity> activity(std::in_place, "Compiling " + program.build.files.front().name);
-    program.on_start = [&] { activity.reset(); };
+    std::optional<StatusLine> status_line(std::in_place, "Compiling " + program.build.files.front().name);
+    program.on_start = [&] { status_line.reset(); };
     const report::Result result = judge::run_program(toolchain::Toolchain{}, program);
-    activity.reset();
+    status_line.reset();
 
     if (json) write_file(*json, report::run_json(result));
-    report::Page page = page_for(Stream::error);
-    if (result.exit_code) page.whole_line({});  // The program's last line may be unfinished.
-    report::write_program_verdict(page, result, shown(installation().mistakes_page()));
-    print(page, Stream::error);
+    report::Document document = document_for(Stream::error);
+    if (result.exit_code) document.whole_line({});  // The program's last line may be unfinished.
+    report::write_program_verdict(document, result, shown(installation().mistakes_page()));
+    print(document, Stream::error);
     return report::exit_code_for(result.status);
 }
 

@@ -6,7 +6,7 @@
 #include "base/task.hpp"
 #include "cli/checking.hpp"
 #include "cli/keyboard.hpp"
-#include "cli/picture_offer.hpp"
+#include "cli/picture_input.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -14,9 +14,9 @@ namespace {
 constexpr int poll_milliseconds = 100;
 
 // Notices saves by looking at files by name, which needs no file events and survives a save by rename.
-class Saves {
+class SaveWatcher {
 public:
-    explicit Saves(const book::Book& book) : book_(book) {
+    explicit SaveWatcher(const book::Book& book) : book_(book) {
         for (const Exercise& exercise : book.exercises) stamps_.push_back(stamp_of(exercise.file()));
     }
 
@@ -95,7 +95,7 @@ public:
 private:
     const Exercise* first_open(const std::vector<const Exercise*>& exercises) const {
         for (const Exercise* exercise : exercises) {
-            if (workbook_.standing(*exercise) != Standing::done) return exercise;
+            if (workbook_.state_of(*exercise) != ExerciseState::done) return exercise;
         }
         return exercises.front();
     }
@@ -113,12 +113,13 @@ private:
             saves_.follow(exercise);
             const report::Result result = checker_.check({{&exercise, exercise.file()}}).front();
             // A file that was saved again during its check has not passed as it now is.
-            if (result.status == report::Status::passed && workbook_.standing(exercise) == Standing::done) {
+            if (result.status == report::Status::passed &&
+                workbook_.state_of(exercise) == ExerciseState::done) {
                 current_ = workbook_.next_unfinished(from_start_ ? nullptr : &exercise);
             }
             const bool moved = current_ != nullptr && current_ != &exercise;
             if (moved) saves_.follow(*current_);
-            go_on = moved && workbook_.standing(*current_) != Standing::untouched;
+            go_on = moved && workbook_.state_of(*current_) != ExerciseState::untouched;
             if (!go_on) checker_.advise(exercise, result);
         }
         if (current_ == nullptr) return;
@@ -126,19 +127,19 @@ private:
         next_check_.emplace([sources = judge::check_sources(*current_)](const std::stop_token& stop) {
             return judge::compile_check(sources, stop);
         });
-        report::Page page = page_for(Stream::out);
-        page.whole_line({});
-        page.paragraph(
+        report::Document document = document_for(Stream::out);
+        document.whole_line({});
+        document.paragraph(
             "Watching " + current_->id() + "." +
                 (keyboard_.is_present() ? "\nKeys: h for a hint, Enter to check it now, q to quit." : ""),
-            report::Ink::faint);
-        print(page);
+            report::Style::faint);
+        print(document);
     }
 
     bool from_start_;
     Workbook workbook_;
     Checker checker_;
-    Saves saves_;
+    SaveWatcher saves_;
     Keyboard keyboard_;
     const Exercise* current_ = nullptr;
     std::optional<Task<judge::CompiledCheck>> next_check_;  // Compiled while the learner reads and types.
@@ -146,8 +147,8 @@ private:
 
 }  // namespace
 
-int watch(const CheckOptions& options) {
-    const auto picture = offer_picture(options);
+int watch(CheckOptions options) {
+    const auto picture = load_picture(options);
     Watcher(options).watch();
     return 0;
 }

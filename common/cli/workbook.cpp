@@ -32,16 +32,17 @@ Workbook::Workbook(const fs::path& root) : book_(book::read_book(root)), progres
     }
 }
 
-Standing Workbook::standing(const Exercise& exercise) const {
+ExerciseState Workbook::state_of(const Exercise& exercise) const {
     const std::optional<toolchain::Source> source = toolchain::try_read_source(exercise.file());
-    if (!source) return Standing::in_progress;
+    if (!source) return ExerciseState::in_progress;
     const std::string fingerprint = book::fingerprint_of(source->text);
-    if (fingerprint == exercise.fingerprint) return Standing::untouched;
-    return fingerprint == progress_.get("passed", exercise.id()) ? Standing::done : Standing::in_progress;
+    if (fingerprint == exercise.fingerprint) return ExerciseState::untouched;
+    return fingerprint == progress_.get("passed", exercise.id()) ? ExerciseState::done
+                                                                 : ExerciseState::in_progress;
 }
 
 bool Workbook::awaits_recheck(const Exercise& exercise) const {
-    return standing(exercise) == Standing::done &&
+    return state_of(exercise) == ExerciseState::done &&
            progress_.get("checked", exercise.id()) != judge::check_edition(exercise);
 }
 
@@ -50,13 +51,15 @@ const Exercise* Workbook::next_unfinished(const Exercise* after) const {
     const std::size_t first = after != nullptr ? after - all.data() + 1 : 0;
     for (std::size_t step = 0; step < all.size(); ++step) {
         const Exercise& exercise = all[(first + step) % all.size()];
-        if (standing(exercise) != Standing::done) return &exercise;
+        if (state_of(exercise) != ExerciseState::done) return &exercise;
     }
     return nullptr;
 }
 
 std::string Workbook::tally() const {
-    const auto is_done = [this](const Exercise& exercise) { return standing(exercise) == Standing::done; };
+    const auto is_done = [this](const Exercise& exercise) {
+        return state_of(exercise) == ExerciseState::done;
+    };
     return std::to_string(std::ranges::count_if(book_.exercises, is_done)) + " of " +
            std::to_string(book_.exercises.size()) + " done";
 }

@@ -10,7 +10,7 @@ namespace warpbook::cli {
 
 using book::Exercise;
 
-enum class Standing { untouched, in_progress, done };
+enum class ExerciseState { untouched, in_progress, done };
 
 // The book that the learner works in. Throws Error if that would be the installed one.
 fs::path working_copy();
@@ -23,7 +23,7 @@ public:
     const book::Book& book() const { return book_; }
 
     // Done means that the file holds the very text that last passed.
-    Standing standing(const Exercise& exercise) const;
+    ExerciseState state_of(const Exercise& exercise) const;
 
     // Whether it is done, but passed an older check, or under older headers.
     bool awaits_recheck(const Exercise& exercise) const;

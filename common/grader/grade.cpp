@@ -9,7 +9,7 @@
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/words.hpp"
-#include "grader/judging/marking.hpp"
+#include "grader/judging/class_judging.hpp"
 #include "grader/outputs/bundle.hpp"
 #include "report/terminal/console.hpp"
 
@@ -23,7 +23,7 @@ Exercises exercises_of(const Rubric& rubric) {
 }
 
 void build(const Exercises& exercises) {
-    const report::Activity activity("Compiling the checks");
+    const report::StatusLine status_line("Compiling the checks");
     compile_checks(exercises);
 }
 
@@ -35,45 +35,46 @@ book::Book instructors_book(const fs::path& submissions) {
 }
 
 bool needs_gpu(const GradeOptions& options, const Rubric& rubric) {
-    return options.on == "gpu" || rubric.needs_gpu();
+    return options.conditions.on_gpu() || rubric.needs_gpu();
 }
 
 // Settled once for the whole class, so that no student is graded under other terms than the rest.
 bool chooses_gpu(const GradeOptions& options, const Rubric& rubric, std::vector<std::string>& notes) {
     const bool needed = needs_gpu(options, rubric);
-    if (needed && options.on == "sim")
-        throw Error("The rubric gives points for speed, which --on sim cannot measure.");
+    const bool refused = options.conditions.request.device == judge::Device::simulator;
+    if (needed && refused) throw Error("The rubric gives points for speed, which --on sim cannot measure.");
     // The machine that submits a job says nothing about those that run it.
-    if (options.slurm || options.on == "sim") return needed;
+    if (options.slurm || refused) return needed;
     const toolchain::Gpu gpu = toolchain::find_gpu();
     if (needed && !gpu.usable()) {
-        throw Error((options.on == "gpu" ? "The GPU cannot be used. "
-                                         : "The rubric gives points for speed, and no GPU can be used. ") +
+        throw Error((options.conditions.on_gpu()
+                         ? "The GPU cannot be used. "
+                         : "The rubric gives points for speed, and no GPU can be used. ") +
                     gpu.problem);
     }
     if (gpu.state == toolchain::Gpu::State::unusable) notes.push_back("The GPU was not used. " + gpu.problem);
     return gpu.usable();
 }
 
-Terms terms_for(const GradeOptions& options, const Rubric& rubric, const book::Book& book,
-                std::vector<std::string>& notes) {
-    Terms terms{.seed = rubric.seed,
-                .on_gpu = chooses_gpu(options, rubric, notes),
-                .needs_gpu = needs_gpu(options, rubric),
-                .cpu_seconds = options.time_limit,
-                .confinement = {.confines = !options.unconfined, .memory_mib = options.memory_limit}};
-    if (options.unconfined) notes.emplace_back("Students' code ran unconfined.");
-    for (const fs::path& folder : options.tools) terms.confinement.tools.push_back(fs::absolute(folder));
+Conditions conditions_for(const GradeOptions& options, const Rubric& rubric, const book::Book& book,
+                          std::vector<std::string>& notes) {
+    Conditions conditions = options.conditions;
+    conditions.request.seed = rubric.seed;
+    conditions.request.device =
+        chooses_gpu(options, rubric, notes) ? judge::Device::gpu : judge::Device::simulator;
+    conditions.request.excuses_card = !needs_gpu(options, rubric);
+    if (!conditions.confinement.confines) notes.emplace_back("Students' code ran unconfined.");
+    for (fs::path& folder : conditions.confinement.tools) folder = fs::absolute(folder);
     const Installation& tools = installation();
     for (const fs::path& path : {book.root, tools.source_root, tools.build_root, options.submissions,
                                  options.rubric, options.output.folder, options.output.gradebook}) {
-        if (!path.empty()) terms.confinement.hidden.push_back(fs::absolute(path));
+        if (!path.empty()) conditions.confinement.hidden.push_back(fs::absolute(path));
     }
-    return terms;
+    return conditions;
 }
 
 Intake read_download(const GradeOptions& options, const Matcher& matcher, const Store& store) {
-    const report::Activity activity("Reading " + options.submissions.string());
+    const report::StatusLine status_line("Reading " + options.submissions.string());
     fs::remove_all(store.answers());
     Intake intake = take_in({options.submissions, options.output.folder, !options.student.empty()},
                             {matcher, store.answers(), {}});
@@ -81,22 +82,22 @@ Intake read_download(const GradeOptions& options, const Matcher& matcher, const 
     return intake;
 }
 
-void announce(const Intake& intake, const Marking& marking, const Terms& terms) {
+void announce(const Intake& intake, const ClassJudging& judging, const Conditions& conditions) {
     constexpr std::array<const char*, 5> sources{"", " from Canvas", " from Moodle", " from Blackboard",
                                                  " from Gradescope"};
     std::string text = fmt::format("{}{}: {} to judge {}", counted(std::ssize(intake.uploads), "upload"),
                                    sources.at(static_cast<std::size_t>(intake.platform)),
-                                   counted(static_cast<std::int64_t>(marking.pending()), "answer"),
-                                   terms.on_gpu ? "on the GPU" : "in the simulator");
-    if (marking.settled() > 0)
-        text += ", " + grouped(static_cast<std::int64_t>(marking.settled())) + " judged before";
+                                   counted(static_cast<std::int64_t>(judging.pending()), "answer"),
+                                   conditions.on_gpu() ? "on the GPU" : "in the simulator");
+    if (judging.settled() > 0)
+        text += ", " + grouped(static_cast<std::int64_t>(judging.settled())) + " judged before";
     report::say(text + ".", report::Stream::error);
 }
 
 // A fault of the machine usually hits many answers alike, and the instructor is the one to mend it.
-void write_students(const Marking& marking, Outputs& outputs) {
+void write_students(const ClassJudging& judging, Outputs& outputs) {
     std::map<std::string, int> reasons;
-    marking.for_each_student([&](const Student& student) {
+    judging.for_each_student([&](const Student& student) {
         outputs.add(student);
         for (const Attempt& attempt : student.attempts) {
             const report::Result& result = attempt.result;
@@ -123,7 +124,7 @@ int grade(const GradeOptions& options) {
     if (fs::equivalent(options.submissions, options.output.folder, ignored))
         throw Error("--out needs a folder of its own, not the submissions'.");
     std::vector<std::string> notes;
-    const Terms terms = terms_for(options, rubric, book, notes);
+    const Conditions conditions = conditions_for(options, rubric, book, notes);
 
     const Store store(options.output.folder);
     const Descriptor claim = store.claim();
@@ -135,12 +136,12 @@ int grade(const GradeOptions& options) {
     Outputs outputs({intake.platform, rubric.exercises(), notes}, rubric, options.output);
 
     build(exercises);
-    const Marking marking(intake.uploads, exercises, terms, store);
-    announce(intake, marking, terms);
-    options.slurm ? marking.judge_on_slurm({options.jobs, options.sbatch}) : marking.judge_here(options.jobs);
+    const ClassJudging judging(intake.uploads, exercises, conditions, store);
+    announce(intake, judging, conditions);
+    options.slurm ? judging.judge_on_slurm({options.jobs, options.sbatch}) : judging.judge_here(options.jobs);
     fs::remove_all(store.scratch(), ignored);
 
-    write_students(marking, outputs);
+    write_students(judging, outputs);
     const Summary summary = outputs.close(report::Terminal::of(static_cast<int>(report::Stream::out)));
     fmt::print("{}", summary.text);
     return summary.complete ? 0 : 2;

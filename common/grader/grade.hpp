@@ -15,12 +15,8 @@ struct GradeOptions {
     std::vector<std::string> only{};
     fs::path rubric{};
     OutputOptions output{};
-    std::string on{};  // "sim", "gpu", or empty to choose.
+    Conditions conditions{};
     int jobs = 0;
-    int time_limit = Terms{}.cpu_seconds;
-    int memory_limit = Confinement::Options{}.memory_mib;
-    bool unconfined = false;
-    std::vector<fs::path> tools{};
     bool slurm = false;
     Arguments sbatch{};
 };

@@ -37,12 +37,12 @@ inline Observation observe_borrower(Work answer) {
     for (const warpbook::simulator::CallCount& call : run.unoptimised->calls) {
         if (call.function == "cublasCreate") {
             ++own_handles;
-            rule::broken("A second handle",
+            rule::broken({"rule/second-handle", "A second handle"},
                          "The result is right, but this makes a handle of its own, and that is slow. Use the "
                          "one that you were given.",
                          call.where);
         } else if (call.function == "cublasDestroy" && --own_handles < 0) {
-            Session::current().fail({.cause = Kind::api_misuse,
+            Session::current().fail({.cause = "api-misuse/callers-handle-destroyed",
                                      .title = "The caller's handle was destroyed",
                                      .where = call.where,
                                      .message =

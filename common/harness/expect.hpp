@@ -7,6 +7,7 @@
 #include "harness/buffers.hpp"
 #include "harness/buffers/element.hpp"
 #include "harness/tolerance.hpp"
+#include "report/record/cause.hpp"
 
 namespace warpbook::harness {
 
@@ -15,6 +16,7 @@ namespace warpbook::harness {
 struct Alternative {
     std::string_view explanation;
     Values values;
+    report::Cause cause = "wrong-result/typical-mistake";
 };
 using Alternatives = std::initializer_list<Alternative>;
 
@@ -30,7 +32,7 @@ void expect_close(std::string_view name, Values result, Values expected, const T
                   Alternatives alternatives = {});
 
 // A wrong result with this message, in whole sentences, unless the condition holds. It makes no CUDA call.
-void expect(bool condition, std::string_view message);
+void expect(bool condition, std::string_view message, report::Cause cause = "wrong-result/expectation");
 
 // The host may read this pinned or managed buffer now: the answer has waited for its own work. Call it
 // straight after the answer, before anything else waits for the device.

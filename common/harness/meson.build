@@ -1,7 +1,7 @@
 # These go through every element of a buffer.
 harness_loops = static_library(
   'harness_loops',
-  files('buffers/png.cpp', 'buffers/values.cpp', 'compare/comparison.cpp', 'compare/tolerance.cpp'),
+  files('buffers/values.cpp', 'compare/comparison.cpp', 'compare/tolerance.cpp'),
   dependencies: common_dep,
   pic: true,
   override_options: optimised,
@@ -35,11 +35,11 @@ harness_sources = files(
   'timing/benchmark.cpp',
   'timing/stopwatch.cpp',
 )
-harness_core = static_library('harness_core', harness_sources, dependencies: [common_dep, cuda_dep], pic: true)
+harness_core = static_library('harness_core', harness_sources, dependencies: [common_dep, cuda_dep, png_dep], pic: true)
 
 harness_dep = declare_dependency(
   link_whole: [harness_loops, harness_core, formats_lib],  # Of an inline function, the linker keeps the first copy.
-  dependencies: [channel_dep, cuda_dep, doctest_dep, threads_dep, dl_dep],
+  dependencies: [channel_dep, cuda_dep, doctest_dep, png_dep, threads_dep, dl_dep],
 )
 
 # The library's CUDA symbols stay undefined until a check is linked, with the simulator or with NVIDIA's runtime.

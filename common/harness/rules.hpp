@@ -67,8 +67,14 @@ void uses_shared_memory_or_shuffles(const Observation& run, std::string_view adv
 void calls(const Observation& run, std::string_view function, std::string_view advice = {});
 void never_calls(const Observation& run, std::string_view function, std::string_view advice = {});
 
-// For a rule of the check's own, worked out from the Observation.
-void broken(std::string_view title, std::string_view message, const report::Position& where = {});
+// For a rule of the check's own, worked out from the Observation: broken({"rule/my-cause", "My title"}, ...).
+void broken(const report::Title& title, std::string_view message, const report::Position& where = {});
+
+// The same, with the cause "rule/other".
+inline void broken(const std::convertible_to<std::string_view> auto& title, std::string_view message,
+                   const report::Position& where = {}) {
+    broken(report::Title{.words = std::string(title)}, message, where);
+}
 
 }  // namespace rule
 

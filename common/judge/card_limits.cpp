@@ -7,6 +7,7 @@
 namespace warpbook::judge {
 namespace {
 
+// By the name of CUDA's error, which a finding quotes whether the harness, CUDA_CHECK or a check met it.
 struct CardLimit {
     const char* error;
     bool old_cards_only;  // On a card that has all that the simulated one has, the error is the answer's.

@@ -20,8 +20,8 @@ toolchain::Transcript run_ceilings(const toolchain::Toolchain& toolchain, const 
 }
 
 // Timings and counters are labelled with their resource: the first are the ceilings, the second the limits.
-void take_in(Survey& survey, const toolchain::Transcript& transcript) {
-    report::Card& card = survey.card;
+void take_in(CardMeasurement& measurement, const toolchain::Transcript& transcript) {
+    report::Card& card = measurement.card;
     for (const report::Timing& timing : transcript.timings) {
         if (const auto resource = report::resource_named(timing.label))
             card.ceilings[*resource] = report::rate_on(*resource, timing);
@@ -31,35 +31,30 @@ void take_in(Survey& survey, const toolchain::Transcript& transcript) {
             card.limits[*resource] = counter.value;
     }
     for (const report::Remark& remark : transcript.remarks) {
-        constexpr std::string_view driver = "driver ";
-        if (remark.text.starts_with(driver)) {
-            card.driver = remark.text.substr(driver.size());
-        } else {
-            survey.problem = remark.text;
-        }
+        (remark.topic == report::driver_version_topic ? card.driver : measurement.problem) = remark.text;
     }
     if (transcript.not_judged) {
-        survey.problem = transcript.not_judged->reason;
+        measurement.problem = transcript.not_judged->reason;
     } else if (!transcript.findings.empty()) {
-        survey.problem = transcript.findings.front().message;
+        measurement.problem = transcript.findings.front().message;
     } else if (!transcript.finished) {
-        survey.problem =
+        measurement.problem =
             "The program that does so ended with code " + std::to_string(transcript.outcome.exit_code) + ".";
     }
 }
 
 }  // namespace
 
-Survey survey_card(const toolchain::Toolchain& toolchain, const toolchain::Gpu& gpu) {
-    Survey survey{{.name = gpu.name,
-                   .driver = "for CUDA " + toolchain::version_text(gpu.driver_version),
-                   .toolkit = toolchain::version_text(toolchain::compilers().cuda_version)}};
+CardMeasurement measure_card(const toolchain::Toolchain& toolchain, const toolchain::Gpu& gpu) {
+    CardMeasurement measurement{{.name = gpu.name,
+                                 .driver = "for CUDA " + toolchain::version_text(gpu.driver_version),
+                                 .toolkit = toolchain::version_text(toolchain::compilers().cuda_version)}};
     try {
-        take_in(survey, run_ceilings(toolchain, gpu));
+        take_in(measurement, run_ceilings(toolchain, gpu));
     } catch (const std::runtime_error& error) {
-        survey.problem = error.what();
+        measurement.problem = error.what();
     }
-    return survey;
+    return measurement;
 }
 
 }  // namespace warpbook::judge

@@ -7,12 +7,12 @@
 
 namespace warpbook::judge {
 
-struct Survey {
+struct CardMeasurement {
     report::Card card{};
     std::string problem{};  // Why ceilings are missing, if any are.
 };
 
 // Takes its turn on the GPU, as an answer does.
-Survey survey_card(const toolchain::Toolchain& toolchain, const toolchain::Gpu& gpu);
+CardMeasurement measure_card(const toolchain::Toolchain& toolchain, const toolchain::Gpu& gpu);
 
 }  // namespace warpbook::judge

@@ -81,7 +81,11 @@ Arguments include_flags(const CheckSources& sources) {
 }  // namespace
 
 CheckSources check_sources(const book::Exercise& exercise) {
-    const fs::path root = book::checks_root(exercise.root);
+    fs::path root = book::checks_root(exercise.root);
+    // In a learner's copy from release 0.1, checks/ is source code of that release's tool.
+    const fs::path& tool = installation().source_root;
+    if (fs::exists(root / "checks/meson.build") && fs::exists(tool / "checks" / (exercise.id() + ".cpp")))
+        root = tool;
     return {root / "checks" / exercise.chapter / (exercise.name + ".cpp"),
             {root / "chapters", root / "chapters" / exercise.chapter}};
 }

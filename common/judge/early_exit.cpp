@@ -18,7 +18,7 @@ std::optional<report::Finding> failed_cuda_check(const toolchain::Source& source
     if (at == nowhere || !contains(line.substr(at), "(cudaError")) return std::nullopt;
 
     const std::string_view reason = line.substr(at + failed.size(), longest_reason);
-    report::Finding finding{.cause = report::Kind::crash,
+    report::Finding finding{.cause = "crash/cuda-check-failed",
                             .title = "CUDA_CHECK stopped the program",
                             .where = {source.name},
                             .message = std::string("CUDA reported: ").append(reason).append(".")};
@@ -27,7 +27,7 @@ std::optional<report::Finding> failed_cuda_check(const toolchain::Source& source
             std::from_chars(line.data() + file.size(), line.data() + line.size(), finding.where.line);
     }
     if (contains(reason, "cudaErrorLaunchOutOfResources")) {
-        finding.cause = report::Kind::launch_config;
+        finding.cause = "launch-config/too-many-registers";
         finding.title = "The launch was refused";
         finding.message +=
             "\nA block's threads together need more registers than the GPU has for a block. Use smaller "
@@ -50,7 +50,7 @@ report::Finding early_exit(const toolchain::Source& source, int exit_code, std::
         if (const auto call = toolchain::find_function(source, name); call && where.line == 0)
             where.line = call->line;
     }
-    return {.cause = report::Kind::crash,
+    return {.cause = "crash/early-exit",
             .title = "The answer ended the program",
             .where = where,
             .message = "The program exited with code " + std::to_string(exit_code) +

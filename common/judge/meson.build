@@ -4,6 +4,7 @@ judge_sources = files(
   'checks.cpp',
   'early_exit.cpp',
   'judge.cpp',
+  'judging_run.cpp',
   'program.cpp',
   'signature.cpp',
 )

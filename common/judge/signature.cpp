@@ -15,14 +15,6 @@ std::string name_before_parenthesis(std::string_view text) {
     return std::string(text.substr(text.find_last_of(" *&:") + 1));
 }
 
-bool is_clash_with_declaration(const report::Finding& finding) {
-    const std::string_view first_error =
-        std::string_view(finding.message).substr(0, finding.message.find('\n'));
-    return contains(first_error, "cannot overload") || contains(first_error, "declaration is incompatible") ||
-           contains(first_error, "redeclared") || contains(first_error, "and later 'static'") ||
-           contains(first_error, "linkage specification");
-}
-
 std::string name_at_fault(const toolchain::Mistake& mistake, const toolchain::Source& answer) {
     if (const auto* undefined = dynamic_cast<const toolchain::Undefined*>(&mistake)) {
         return name_before_parenthesis(undefined->symbol);
@@ -31,8 +23,9 @@ std::string name_at_fault(const toolchain::Mistake& mistake, const toolchain::So
     const auto line = static_cast<std::size_t>(mistake.finding.where.line);
     const bool in_answer =
         mistake.finding.where.file == answer.compiled_as() && line >= 1 && line <= lines.size();
-    return in_answer && is_clash_with_declaration(mistake.finding) ? name_before_parenthesis(lines[line - 1])
-                                                                   : "";
+    return in_answer && mistake.finding.cause == "compile-error/conflicting-declaration"
+               ? name_before_parenthesis(lines[line - 1])
+               : "";
 }
 
 }  // namespace
@@ -55,13 +48,13 @@ report::Finding explain_signature(const toolchain::Mistake& mistake, const book:
                                     ";\n\n";
     if (const std::optional<toolchain::Mention> written = toolchain::find_function(answer, name)) {
         return {
-            .cause = finding.cause,
+            .cause = "compile-error/signature-changed",
             .title = "The signature of " + name + " has changed",
             .where = {answer.name, written->line},
             .message = "The check calls " + name + " as " + declaration +
                        "Define it with exactly those types, outside any namespace and not static or inline."};
     }
-    return {.cause = finding.cause,
+    return {.cause = "compile-error/function-missing",
             .title = "The function " + name + " is missing",
             .where = {answer.name},
             .message = "The check calls " + name + " as " + declaration + "This file does not define it."};

@@ -27,7 +27,7 @@ public:
         }
 
         // Returns when no job is preparing. Call it at most once.
-        void wait_for_quiet() {
+        void wait_to_time() {
             std::unique_lock lock(turns_.mutex_);
             is_timing_ = true;
             --turns_.preparing_;

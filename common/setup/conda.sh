@@ -53,7 +53,10 @@ make_environment() {
     for other in "${place%.*}".*; do [[ $other == "$place" ]] || rm -rf "$other"; done
 }
 
-listed_packages() { sed -n '/^dependencies/,$ s/^ *- \([^[:space:]]*\).*/\1/p' environment.yml; }
+listed_packages() {
+    sed -n '/^dependencies/,$ s/^ *- \([^[:space:]]*\).*/\1/p' environment.yml |
+        if [[ ${need[uchardet]} == required ]]; then cat; else grep -v uchardet; fi
+}
 
 # All of them, so that the compiler sees libraries of one origin. Only a toolkit outside .env is kept.
 install_with_conda() {

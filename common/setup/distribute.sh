@@ -63,7 +63,9 @@ make_package() {
     depends="\"cuda-version $major.*\", \"binutils\", \"bubblewrap\", \"__glibc >=$(version_in_environment "sysroot_$platform")\""
     for name in $(listed_packages | grep -E '^(cuda-|libcu)'); do depends+=", \"${name/>/ >}\""; done
     for name in gxx libstdcxx; do depends+=", \"$name >=$(version_in_environment "$name")\""; done
-    for name in fmt libarchive libiconv libjpeg-turbo libpng; do depends+=", \"$name ~=$(version_in_environment "$name")\""; done
+    for name in fmt libarchive libiconv libjpeg-turbo libpng libutf8proc uchardet yaml-cpp; do
+        [[ ${need[$name]:-} == optional ]] || depends+=", \"$name ~=$(version_in_environment "$name")\""
+    done
     index="\"name\": \"warpbook\", \"version\": \"$(release)\", \"build\": \"cuda$major\", \"build_number\": 0, \"license\": \"MIT\", \"subdir\": \"$platform\", \"depends\": [$depends]"
     file=build/channel/$platform/warpbook-$(release)-cuda$major.tar.bz2
 

@@ -41,13 +41,16 @@ libraries = {
   'libarchive': {'header': 'archive.h', 'library': 'archive'},
   'libpng': {'header': 'png.h', 'library': 'png'},
   'libjpeg': {'header': 'jpeglib.h', 'library': 'jpeg'},
+  'libutf8proc': {'header': 'utf8proc.h', 'library': 'utf8proc'},
+  'uchardet': {'header': 'uchardet/uchardet.h', 'library': 'uchardet', 'required': host_machine.cpu_family() == 'x86_64'},
+  'yaml-cpp': {'header': 'yaml-cpp/yaml.h', 'library': 'yaml-cpp'},
 }
 found = {}
 foreach name, library : libraries
   # The environment's g++ finds the environment's libraries by itself, and pkg-config would show it the system's.
   dep = dependency(uses_environment ? '' : name, method: 'pkg-config', include_type: 'system', required: false)
   if not dep.found() and 'library' in library
-    dep = cpp.find_library(library['library'], has_headers: library['header'], required: 'alone' not in library)
+    dep = cpp.find_library(library['library'], has_headers: library['header'], required: library.get('required', 'alone' not in library))
   endif
   if 'alone' in library and not (dep.found() and cpp.links('int main() {}', args: '-Wl,--no-as-needed', dependencies: dep))
     cpp.has_header(library['header'], required: true)
@@ -64,7 +67,10 @@ archive_dep = found['libarchive']
 png_dep = found['libpng']
 jpeg_dep = found['libjpeg']
 threads_dep = dependency('threads')
-iconv_dep = dependency('iconv')  # conda's is a library of its own, whose header hides glibc's.
+# conda's iconv is a library of its own, whose header hides glibc's.
+text_deps = [dependency('iconv'), found['uchardet'], found['libutf8proc']]
+# On Debian 13 it needs symbols of a newer C++ library than this g++ links with. The system's has them at run time.
+yaml_dep = declare_dependency(dependencies: found['yaml-cpp'], link_args: '-Wl,--allow-shlib-undefined')
 dl_dep = cpp.find_library('dl', required: false)
 
 # Only editors, linters and tests need these: the command itself looks for Octave when it runs.

@@ -5,6 +5,7 @@ names=() missing=()
 declare -A looked_for minimum need apt_packages found trouble
 while read -r name fields; do
     read -r "looked_for[$name]" "minimum[$name]" "need[$name]" "apt_packages[$name]" <<<"$fields"
+    [[ ${need[$name]} != x86_64 ]] || need[$name]=$([[ $HOSTTYPE == x86_64 ]] && echo required || echo optional)
     names+=("$name")
 done < <(grep -v '^#' common/setup/needs.txt)
 

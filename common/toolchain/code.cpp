@@ -79,6 +79,22 @@ std::string code_of(std::string_view text) {
     return code;
 }
 
+// In Shift-JIS, GBK and Big5 the second byte of a character can be that of a backslash.
+std::optional<Decoded> decode_source(std::string_view bytes) {
+    std::optional<Decoded> decoded = decode_text(bytes);
+    if (!decoded || decoded->encoding.empty() || decoded->encoding.starts_with("UTF-")) return decoded;
+    std::string& text = decoded->text;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = std::max(end_of_prose(text, at), at + 1);
+        if (text.compare(at, 2, "//") == 0) {
+            const std::size_t last = text.find_last_not_of(" \t\n", end - 1);
+            if (text[last] == '\\' && static_cast<unsigned char>(text[last - 1]) >= 0x80) text[last] = '?';
+        }
+        at = end;
+    }
+    return decoded;
+}
+
 std::optional<Mention> find_function(const Source& source, std::string_view name) {
     const std::string code = code_of(source.text);
     for (std::size_t at = code.find(name); at != nowhere; at = code.find(name, at + 1)) {
@@ -115,7 +131,7 @@ std::optional<report::Finding> find_stray_character(const Source& source) {
         const int column = 1 + columns_of(std::string_view(source.text).substr(line_start, at - line_start));
         const bool visible = stray->remedy != plain_space && stray->remedy != delete_it;
         return report::Finding{
-            .cause = report::Kind::compile_error,
+            .cause = "compile-error/stray-character",
             .title = "A " + std::string(stray->name) + " in the code",
             .where = {source.name, line_at(code, at)},
             .message = "Column " + std::to_string(column) + " holds a " + stray->name + " (" +

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/encoding.hpp"
 #include "report/record/finding.hpp"
 #include "toolchain/source.hpp"
 
@@ -15,6 +16,10 @@ bool is_in_name(char letter);
 
 // The text with comments and the insides of literals blanked, so that offsets and lines stay the same.
 std::string code_of(std::string_view text);
+
+// decode_text, for C++. A wrong guess at an older encoding may garble a comment, but never joins it to the
+// next line.
+std::optional<Decoded> decode_source(std::string_view bytes);
 
 struct Mention {
     int line = 0;

@@ -11,13 +11,13 @@ namespace warpbook::toolchain {
 namespace {
 
 // Words of the compiler's message, and words of the line with its spaces taken out.
-struct KnownSlip {
+struct KnownError {
     std::string_view said;
     std::string_view written;
     std::string_view advice;
 };
 
-constexpr KnownSlip known_slips[] = {
+constexpr KnownError known_errors[] = {
     {"arguments, but takes just", "<<<",
      "A launch returns nothing that could be checked. Put it on a line of its own, and check "
      "cudaGetLastError() after it."},
@@ -115,8 +115,9 @@ std::string compile_advice(std::string_view message, std::string_view code, int 
     std::ranges::copy_if(after.substr(0, after.find('\n')), std::back_inserter(written),
                          [](char letter) { return letter != ' ' && letter != '\t'; });
 
-    for (const KnownSlip& slip : known_slips) {
-        if (contains(message, slip.said) && contains(written, slip.written)) return std::string(slip.advice);
+    for (const KnownError& known : known_errors) {
+        if (contains(message, known.said) && contains(written, known.written))
+            return std::string(known.advice);
     }
     if (constexpr std::string_view opening = "identifier \"", closing = "\" is undefined";
         message.size() > opening.size() + closing.size() && message.starts_with(opening) &&

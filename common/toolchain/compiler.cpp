@@ -75,7 +75,7 @@ std::string response_file(const Source& source, const Compilation& compilation) 
 [[noreturn]] void explain_failure(const Outcome& outcome, const Source& source) {
     if (outcome.exceeded != Outcome::Limit::none) {
         throw Mistake(
-            {.cause = report::Kind::compile_error,
+            {.cause = "compile-error/endless-compile",
              .title = "Compiling does not end",
              .where = {source.name},
              .message = outcome.exceeded == Outcome::Limit::resource

@@ -85,6 +85,36 @@ std::optional<int> line_without_semicolon(const Diagnostic& error, const Source&
     return std::nullopt;
 }
 
+// By the compiler's words, of which the first that match count.
+report::Cause cause_of(std::string_view error) {
+    struct Known {
+        std::string_view words;
+        report::Cause cause;
+    };
+    static constexpr auto known = std::to_array<Known>({
+        {"cannot overload", "compile-error/conflicting-declaration"},
+        {"declaration is incompatible", "compile-error/conflicting-declaration"},
+        {"redeclared", "compile-error/conflicting-declaration"},
+        {"and later 'static'", "compile-error/conflicting-declaration"},
+        {"linkage specification", "compile-error/conflicting-declaration"},
+        {"be configured", "compile-error/launch-syntax"},
+        {"__host__", "compile-error/host-or-device"},
+        {"__global__", "compile-error/host-or-device"},
+        {"device code", "compile-error/host-or-device"},
+        {"variable length array", "compile-error/shared-array-size"},
+        {"too much shared data", "compile-error/shared-array-size"},
+        {"overloaded function \"atomic", "compile-error/argument-type"},
+        {"is incompatible with parameter", "compile-error/argument-type"},
+        {"Unresolved extern function", "compile-error/link-undefined"},
+        {"\" is undefined", "compile-error/undefined-name"},
+        {"expected a", "compile-error/syntax"},
+    });
+    for (const Known& one : known) {
+        if (contains(error, one.words)) return one.cause;
+    }
+    return "compile-error/other";
+}
+
 }  // namespace
 
 std::vector<Diagnostic> parse_diagnostics(std::string_view log) {
@@ -117,7 +147,7 @@ std::optional<report::Finding> compile_error_in(const std::vector<Diagnostic>& d
     if (auto stray = find_stray_character(source)) return stray;
 
     report::Finding finding{
-        .cause = report::Kind::compile_error,
+        .cause = cause_of(errors[0].text),
         .title = "Compile error",
         .where = errors[0].where.line > 0 ? errors[0].where : report::Position{source.name},
         .message = "nvcc says: " + errors[0].text};
@@ -155,7 +185,7 @@ void add_warnings(report::Result& result, const std::vector<Diagnostic>& warning
             continue;
         }
         result.findings.insert(result.findings.begin(),
-                               {.cause = report::Kind::uninitialized,
+                               {.cause = "uninitialized/unset-variable",
                                 .title = "Variable used before it is set",
                                 .where = warning.where,
                                 .message = "The result is wrong, and nvcc warns that " + warning.text +

@@ -11,7 +11,7 @@
 namespace warpbook::toolchain {
 namespace {
 
-struct Recorder {
+struct TranscriptBuilder {
     Transcript& transcript;
 
     void operator()(const report::Finding& finding) const {
@@ -47,7 +47,7 @@ Transcript execute(const Toolchain& toolchain, const Executable& executable, Com
 Transcript read_transcript(Outcome outcome) {
     Transcript transcript{.outcome = std::move(outcome)};
     for (const std::string_view line : split(transcript.outcome.channel, '\n')) {
-        if (const auto message = report::decode(line)) std::visit(Recorder{transcript}, *message);
+        if (const auto message = report::decode(line)) std::visit(TranscriptBuilder{transcript}, *message);
     }
     // An answer can write to the channel too, and each of these costs work later.
     constexpr std::size_t most = 1000;
@@ -58,9 +58,8 @@ Transcript read_transcript(Outcome outcome) {
 
 std::optional<report::Finding> fatal_finding(const Outcome& outcome, const Limits& limits) {
     using enum Outcome::Limit;
-    using report::Kind;
     if (outcome.exceeded == output) {
-        return report::Finding{.cause = Kind::timeout,
+        return report::Finding{.cause = "timeout/too-much-output",
                                .title = "Too much output",
                                .message = "It was stopped after printing " +
                                           grouped(limits.output_bytes >> 20) +
@@ -68,13 +67,13 @@ std::optional<report::Finding> fatal_finding(const Outcome& outcome, const Limit
                                           "thread of a large launch."};
     }
     if (outcome.exceeded == resource) {
-        return report::Finding{.cause = Kind::crash,
+        return report::Finding{.cause = "crash/resource-limit",
                                .title = "A limit was passed",
                                .message = "It was stopped for using " + outcome.excess + "."};
     }
     if (outcome.exceeded != none) {
         const int seconds = outcome.exceeded == cpu ? limits.cpu_seconds : limits.wall_seconds;
-        return report::Finding{.cause = Kind::timeout,
+        return report::Finding{.cause = "timeout/time-limit",
                                .title = "Time ran out",
                                .message = "It was stopped after " + counted(seconds, "second") +
                                           ". Look for a loop or a wait that never ends. If it only needs "
@@ -82,7 +81,7 @@ std::optional<report::Finding> fatal_finding(const Outcome& outcome, const Limit
     }
     if (outcome.signal == 0) return std::nullopt;
     return report::Finding{
-        .cause = Kind::crash,
+        .cause = "crash/killed",
         .title = "Crash",
         .message = "The program was ended by signal " + std::to_string(outcome.signal) + " (" +
                    ::strsignal(outcome.signal) + ")." +

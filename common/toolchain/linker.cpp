@@ -51,7 +51,7 @@ std::string_view library_of(std::string_view symbol) {
 }
 
 // Runs the binary tools for one link, in its folder.
-struct Bench {
+struct LinkTools {
     const Toolchain& toolchain;
     const fs::path& folder;
     const std::stop_token& stop;
@@ -77,12 +77,12 @@ struct Symbols {
     std::set<std::string> defined;
     std::set<std::string> wanted;
 
-    void add(const Bench& bench, const char* table, const std::vector<fs::path>& files) {
+    void add(const LinkTools& link_tools, const char* table, const std::vector<fs::path>& files) {
         // Told no format, nm tries every compiler's plug-in, and loading LLVM's takes longer than the
         // listing.
         Arguments arguments{compilers().nm, "--target=elf64-little", "--portability", "--no-sort", table};
         arguments.insert(arguments.end(), files.begin(), files.end());
-        const std::string listing = bench.output_of(arguments);
+        const std::string listing = link_tools.output_of(arguments);
         for (const std::string_view line : split(listing, '\n')) {
             const std::size_t space = line.find(' ');
             if (space == nowhere || line.starts_with("_Z") || line.ends_with(':')) continue;
@@ -137,12 +137,12 @@ Arguments search_at_run_time(const fs::path& folder) {
     return {"-Xlinker", "-rpath", "-Xlinker", folder};
 }
 
-Arguments simulator_arguments(const Bench& bench, const fs::path& simulator,
+Arguments simulator_arguments(const LinkTools& link_tools, const fs::path& simulator,
                               const std::vector<std::string>& missing) {
     Arguments arguments = search_at_run_time(simulator.parent_path());
     append(arguments, {simulator, "-Wl,--wrap=memcmp,--wrap=memcpy,--wrap=memmove,--wrap=memset"});
     if (!missing.empty()) {
-        write_file(bench.folder / "stubs.cpp", stubs_for(missing));
+        write_file(link_tools.folder / "stubs.cpp", stubs_for(missing));
         // Optimised into jumps, so that the simulator sees the user's call as its caller.
         append(arguments, {"-O2", "stubs.cpp"});
     }
@@ -185,8 +185,9 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
             throw Error("Warpbook's own libraries cannot be linked here: they lack " + symbol + ". " +
                         installation().repair_advice());
         }
-        report::Finding finding{.cause = report::Kind::compile_error, .where = position_before(line, at)};
+        report::Finding finding{.cause = "compile-error/link-undefined", .where = position_before(line, at)};
         if (at != undefined) {
+            finding.cause = "compile-error/link-defined-twice";
             finding.title = "Defined twice";
             finding.message = symbol + " is defined in more than one file.";
             throw Mistake(std::move(finding));
@@ -201,62 +202,64 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
 }
 
 // What stands between the user's objects and the system's libraries.
-struct Surroundings {
+struct LinkInputs {
     Arguments check;     // The exercise's, with the harness.
     Arguments runtime;   // The user's own flags, and the simulator or NVIDIA's libraries.
     fs::path simulator;  // Empty for a GPU.
 };
 
-Surroundings surroundings_for(const Bench& bench, const Linkage& linkage, Symbols symbols) {
+LinkInputs link_inputs_for(const LinkTools& link_tools, const Linkage& linkage, Symbols symbols) {
     const Installation& tools = installation();
     const bool simulated = linkage.runtime == Runtime::simulator;
-    Surroundings around{{}, linkage.flags, {}};
+    LinkInputs inputs{{}, linkage.flags, {}};
     if (!linkage.check.empty()) {
         for (const fs::path& object : linkage.check) {
             symbols.add_own("--extern-only", object);
-            around.check.push_back(object);
+            inputs.check.push_back(object);
         }
-        around.check.push_back(tools.harness());
-        append(around.check, search_at_run_time(tools.harness().parent_path()));
+        inputs.check.push_back(tools.harness());
+        append(inputs.check, search_at_run_time(tools.harness().parent_path()));
     }
-    if (simulated) around.simulator = tools.simulator();
+    if (simulated) inputs.simulator = tools.simulator();
     if (!linkage.check.empty()) symbols.add_own("--dynamic", tools.harness());
-    if (simulated) symbols.add_own("--dynamic", around.simulator);
+    if (simulated) symbols.add_own("--dynamic", inputs.simulator);
 
     const std::vector<std::string> missing = symbols.missing_from_nvidia();
-    append(around.runtime,
-           simulated ? simulator_arguments(bench, around.simulator, missing) : gpu_arguments(missing));
-    append(around.runtime, {"-ldl", "-lrt"});
+    append(inputs.runtime,
+           simulated ? simulator_arguments(link_tools, inputs.simulator, missing) : gpu_arguments(missing));
+    append(inputs.runtime, {"-ldl", "-lrt"});
     // conda's g++ would name the place where its environment was made, and an installation may have moved.
     if (const fs::path& prefix = compilers().conda_prefix; !prefix.empty())
-        append(around.runtime, search_at_run_time(prefix / "lib"));
-    return around;
+        append(inputs.runtime, search_at_run_time(prefix / "lib"));
+    return inputs;
 }
 
-void run_linker(const Bench& bench, const Arguments& arguments) {
-    const Outcome outcome = bench.run(arguments);
+void run_linker(const LinkTools& link_tools, const Arguments& arguments) {
+    const Outcome outcome = link_tools.run(arguments);
     if (outcome.exit_code != 0) explain_failure(outcome.output.text);
 }
 
-Arguments link_program(const Bench& bench, const Linkage& linkage, const Symbols& symbols, bool hides_main) {
+Arguments link_program(const LinkTools& link_tools, const Linkage& linkage, const Symbols& symbols,
+                       bool hides_main) {
     const Compilers& tools = compilers();
-    const fs::path program = bench.folder / "program";
+    const fs::path program = link_tools.folder / "program";
     Arguments arguments{tools.host_compiler, "-o", program, "-pthread", "-Wl,--no-as-needed"};
     for (const fs::path& object : linkage.objects) {
         arguments.push_back(hides_main ? object.filename() : object);
-        if (hides_main) bench.output_of({tools.objcopy, "--localize-symbol=main", object, arguments.back()});
+        if (hides_main)
+            link_tools.output_of({tools.objcopy, "--localize-symbol=main", object, arguments.back()});
     }
-    const Surroundings around = surroundings_for(bench, linkage, symbols);
-    append(arguments, around.check);
-    append(arguments, around.runtime);
-    run_linker(bench, arguments);
+    const LinkInputs inputs = link_inputs_for(link_tools, linkage, symbols);
+    append(arguments, inputs.check);
+    append(arguments, inputs.runtime);
+    run_linker(link_tools, arguments);
     return {program};
 }
 
 // The user's objects become one MEX file, and the check another, which calls the first through Octave.
-Arguments link_mex_files(const Bench& bench, const Linkage& linkage, const Symbols& symbols) {
+Arguments link_mex_files(const LinkTools& link_tools, const Linkage& linkage, const Symbols& symbols) {
     if (!symbols.defined.contains("mexFunction")) throw Undefined(missing_gateway(), "mexFunction");
-    const Surroundings around = surroundings_for(bench, linkage, symbols);
+    const LinkInputs inputs = link_inputs_for(link_tools, linkage, symbols);
 
     // A shared library may leave anything undefined. Here that is allowed only for what Octave defines.
     Arguments flags{"-Wl,--no-undefined"};
@@ -264,15 +267,15 @@ Arguments link_mex_files(const Bench& bench, const Linkage& linkage, const Symbo
         if (name.starts_with("mx") || name.starts_with("mex"))
             flags.push_back("-Wl,--ignore-unresolved-symbol=" + name);
     }
-    append(flags, around.runtime);
-    run_linker(bench, prepare_mex_link(bench.folder, linkage.mex_function, linkage.objects, flags));
+    append(flags, inputs.runtime);
+    run_linker(link_tools, prepare_mex_link(link_tools.folder, linkage.mex_function, linkage.objects, flags));
 
     if (!linkage.check.empty()) {
-        flags = around.check;
-        append(flags, around.runtime);
-        run_linker(bench, prepare_mex_link(bench.folder, check_function, bridge_files(), flags));
+        flags = inputs.check;
+        append(flags, inputs.runtime);
+        run_linker(link_tools, prepare_mex_link(link_tools.folder, check_function, bridge_files(), flags));
     }
-    return prepare_octave(bench.folder, linkage.mex_function, around.simulator, !linkage.check.empty());
+    return prepare_octave(link_tools.folder, linkage.mex_function, inputs.simulator, !linkage.check.empty());
 }
 
 }  // namespace
@@ -280,27 +283,27 @@ Arguments link_mex_files(const Bench& bench, const Linkage& linkage, const Symbo
 Executable link(const Toolchain& toolchain, const Linkage& linkage, const std::stop_token& stop) {
     // Not in the temporary folder, which may forbid running programs.
     Executable executable{ScratchFolder(toolchain.cache / "programs"), linkage.runtime};
-    const Bench bench{toolchain, executable.folder.path(), stop};
+    const LinkTools link_tools{toolchain, executable.folder.path(), stop};
     Symbols symbols;
-    if (!linkage.objects.empty()) symbols.add(bench, "--extern-only", linkage.objects);
+    if (!linkage.objects.empty()) symbols.add(link_tools, "--extern-only", linkage.objects);
     executable.main_set_aside = !linkage.check.empty() && symbols.defined.contains("main");
     executable.command = linkage.mex_function.empty()
-                             ? link_program(bench, linkage, symbols, executable.main_set_aside)
-                             : link_mex_files(bench, linkage, symbols);
+                             ? link_program(link_tools, linkage, symbols, executable.main_set_aside)
+                             : link_mex_files(link_tools, linkage, symbols);
     return executable;
 }
 
 fs::path link_gpu_library(const fs::path& object, const fs::path& folder) {
     const Toolchain toolchain;
     const std::stop_token never;
-    const Bench bench{toolchain, folder, never};
+    const LinkTools link_tools{toolchain, folder, never};
     Symbols symbols;
-    symbols.add(bench, "--extern-only", {object});
+    symbols.add(link_tools, "--extern-only", {object});
     fs::path library = folder / "library.so";
     // Its copies of inline functions and of CUB's kernels must not give way to an answer's.
     Arguments arguments{compilers().host_compiler, "-shared", "-Wl,-Bsymbolic", "-o", library, object};
     append(arguments, gpu_arguments(symbols.missing_from_nvidia()));
-    run_linker(bench, arguments);
+    run_linker(link_tools, arguments);
     return library;
 }
 

@@ -87,7 +87,7 @@ std::string function_name_of(const Source& source) {
 }
 
 report::Finding missing_gateway() {
-    return {.cause = report::Kind::compile_error,
+    return {.cause = "compile-error/no-mex-function",
             .title = "There is no gateway that Octave can call",
             .message =
                 "A MEX file includes mex.h, and defines exactly this function, outside any namespace:\n\n"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "base/encoding.hpp"
 #include "base/errors.hpp"
 #include "base/strings.hpp"
+#include "toolchain/code.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -46,30 +46,34 @@ std::string Source::compiled_as() const {
 }
 
 Source read_source(const fs::path& path, const std::string& name) {
-    const auto refusal = [&](const std::string& title, const std::string& message) {
-        return Mistake(
-            {.cause = report::Kind::compile_error, .title = title, .where = {name}, .message = message});
+    const auto refusal = [&](const report::Title& title, const std::string& message) {
+        return Mistake({.cause = title.cause, .title = title.words, .where = {name}, .message = message});
     };
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (status.type() == fs::file_type::not_found)
-        throw refusal("The file is missing", "There is no such file.");
+        throw refusal({"compile-error/file-missing", "The file is missing"}, "There is no such file.");
     if (!error && !fs::is_regular_file(status)) {
-        throw refusal("Not a file", "This is a folder or a device, not a source file.");
+        throw refusal({"compile-error/file-not-regular", "Not a file"},
+                      "This is a folder or a device, not a source file.");
     }
     if (!error && fs::file_size(path, error) > largest_source_bytes) {
-        throw refusal("The file is too large", "A source file may have 16 MiB at most.");
+        throw refusal({"compile-error/file-too-large", "The file is too large"},
+                      "A source file may have 16 MiB at most.");
     }
     const std::optional<std::string> bytes = read_file(path);
-    if (!bytes) throw refusal("The file cannot be read", std::generic_category().message(errno) + ".");
+    if (!bytes)
+        throw refusal({"compile-error/file-unreadable", "The file cannot be read"},
+                      std::generic_category().message(errno) + ".");
 
-    std::optional<Decoded> decoded = decode_text(*bytes);
+    std::optional<Decoded> decoded = decode_source(*bytes);
     if (!decoded || decoded->text.starts_with("{\\rtf") || decoded->text.starts_with("%PDF")) {
-        throw refusal("The file is not plain text",
+        throw refusal({"compile-error/file-not-text", "The file is not plain text"},
                       "It looks like a word processor's document, an archive or a compiled program. Save the "
                       "code as plain text.");
     }
-    if (trimmed(decoded->text).empty()) throw refusal("The file is empty", "It holds no code.");
+    if (trimmed(decoded->text).empty())
+        throw refusal({"compile-error/file-empty", "The file is empty"}, "It holds no code.");
     // Links stay as they are, unless ".." after one would lead somewhere else.
     const fs::path absolute = fs::absolute(path);
     const bool same = fs::equivalent(absolute.lexically_normal(), absolute, error);

@@ -45,7 +45,7 @@ warpbook::report::Position line_to_blame(const Fault& fault, const Buffer& buffe
 [[noreturn]] void fail(const Fault& fault, const Buffer& buffer, const Matrix& got, const Matrix& right) {
     Session& session = Session::current();
 
-    session.fail({.cause = Kind::wrong_result,
+    session.fail({.cause = "wrong-result/invalid-csr",
                   .title = fault.title,
                   .where = line_to_blame(fault, buffer),
                   .message = fault.message,

@@ -56,7 +56,7 @@ void shares_tiles(const Counted& counted) {
     const double each = per_multiply_add(counted, global.bytes);
     if (each <= 0.5) return;
     rule::broken(
-        "Too many loads from global memory",
+        {"rule/too-many-global-loads", "Too many loads from global memory"},
         text("The result is right, but ", each,
              " elements were loaded from global memory for each multiply-add, and this exercise allows "
              "0.5.\nTake both A and B through shared memory. With tiles of 32 × 32 it is 2 / 32."),
@@ -73,7 +73,7 @@ void reuses_registers(const Counted& counted) {
     if (each < 1) return;
     const bool local_is_to_blame = per_multiply_add(counted, needed) < 1;
     rule::broken(
-        "Too many loads for each multiply-add",
+        {"rule/too-little-reuse", "Too many loads for each multiply-add"},
         text("The result is right, but ", each,
              " elements were loaded for each multiply-add, and this exercise needs less than 1.\n",
              local_is_to_blame
@@ -90,13 +90,13 @@ void copies_asynchronously(const Counted& counted) {
     const Activity& activity = *counted.run.optimised;
     const AccessTotal global = loads(activity, Space::global);
     if (4 * bytes_copied_asynchronously(activity) < global.bytes) {
-        rule::broken("The copies are not asynchronous",
+        rule::broken({"rule/synchronous-tile-copies", "The copies are not asynchronous"},
                      "The result is right, but the tiles were filled with ordinary loads and stores. This "
                      "exercise is about __pipeline_memcpy_async.",
                      global.busiest_line());
     } else if (!multiplies_during_copies(activity)) {
         rule::broken(
-            "Copying and multiplying take turns",
+            {"rule/copies-not-overlapped", "Copying and multiplying take turns"},
             "The result is right, but the copies were waited for before the multiplying began, so "
             "nothing overlaps.\nStart the copies for the next step, then multiply the current tiles, and "
             "only then wait.");
@@ -111,7 +111,7 @@ void double_buffers(const Counted& counted) {
         multiplies_during_copies(activity))
         return;
     rule::broken(
-        "Loading and multiplying take turns",
+        {"rule/loads-not-overlapped", "Loading and multiplying take turns"},
         "The result is right, but there is always a barrier between these loads and the multiplying, so "
         "the block has nothing to do while they travel.\nLoad the next step's numbers before you "
         "multiply the current tiles, and store them in shared memory afterwards.",
@@ -123,7 +123,7 @@ void uses_tensor_cores(const Counted& counted) {
     const std::uint64_t done = over_launches(*counted.run.optimised, &LaunchCount::tensor_multiply_adds);
     if (2 * done >= counted.multiply_adds) return;
     rule::broken(
-        "The tensor cores are not used",
+        {"rule/tensor-cores-not-used", "The tensor cores are not used"},
         text("The result is right, but the tensor cores made ", done == 0 ? "none" : text("only ", done),
              " of the ", static_cast<std::int64_t>(counted.multiply_adds),
              " multiply-adds. This exercise is about wmma::mma_sync."));

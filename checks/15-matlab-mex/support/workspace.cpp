@@ -15,9 +15,9 @@ namespace {
 
 using warpbook::report::Position;
 
-[[noreturn]] void fail(std::string title, std::string message) {
+[[noreturn]] void fail(warpbook::report::Title title, std::string message) {
     Session::current().fail(
-        {.cause = Kind::wrong_result, .title = std::move(title), .message = std::move(message)});
+        {.cause = title.cause, .title = std::move(title.words), .message = std::move(message)});
 }
 
 // An exit handler. The check itself never ends that way.
@@ -33,7 +33,7 @@ void report_exit() {
         if (!call.function.starts_with("cudaFree")) where = call.where;
     }
     session.fail(
-        {.cause = Kind::crash,
+        {.cause = "crash/early-exit",
          .title = "The answer ended Octave",
          .where = where,
          .message = "It called exit, as CUDA_CHECK does after a failure. In a MEX file that ends the user's "
@@ -138,17 +138,18 @@ Workspace::Raised Workspace::attempt(const std::string& statement) const {
 void Workspace::fail_for(const Raised& error, const std::string& statement) const {
     const auto says = [&](const char* words) { return error.message.find(words) != std::string::npos; };
     if (error.by_answer)
-        fail("A good call raised an error",
+        fail({"wrong-result/good-call-refused", "A good call raised an error"},
              text("`", statement, "` should work, but it says:", error.message));
     if (says("failed to load"))
         Session::current().give_up("Octave cannot load the MEX file. " + error.message);
     if (says("undefined") || says("called with too many outputs")) {
-        fail("No result",
+        fail({"wrong-result/no-result", "No result"},
              text("`", statement,
                   "` returned without setting plhs[0]. Make an array, with mxCreateNumericArray or "
                   "mxCreateDoubleMatrix, and store it there, even if it is empty."));
     }
-    fail("Octave raised an error", text("During `", statement, "`, Octave says: ", error.message));
+    fail({"wrong-result/octave-error", "Octave raised an error"},
+         text("During `", statement, "`, Octave says: ", error.message));
 }
 
 Observation Workspace::call(const std::string& statement) const {
@@ -167,7 +168,7 @@ bool Workspace::try_call(const std::string& statement) const {
 void Workspace::refuses(const BadCall& call) const {
     Session::current().test.has_expectation = true;
     if (attempt(call.statement).by_answer) return;
-    fail("A bad call was not refused",
+    fail({"wrong-result/bad-call-accepted", "A bad call was not refused"},
          text(call.fault, "\nYour file should raise an error for this call, with mexErrMsgIdAndTxt."));
 }
 
@@ -175,7 +176,8 @@ void Workspace::fetch(const Buffer& output, const Size& size) const {
     const Storage& storage = output.storage();
     const std::string& name = storage.name();
     if (text_of(text("char('0' + exist('", name, "', 'var'))")) != "1")
-        fail("No result", text("The call did not set ", name, ". ", text_of("warpbook_error.message")));
+        fail({"wrong-result/no-result", "No result"},
+             text("The call did not set ", name, ". ", text_of("warpbook_error.message")));
 
     const std::string wanted = storage.type().bytes() == sizeof(float) ? "single" : "double";
     std::string type = text_of(text("class(", name, ")"));
@@ -183,13 +185,15 @@ void Workspace::fetch(const Buffer& output, const Size& size) const {
         if (text_of(text("char('0' + is", kind, "(", name, "))")) == "1") type = text(kind, " ", type);
     }
     if (type != wanted)
-        fail("The result has the wrong class", text(name, " should be ", wanted, ", but it is ", type, "."));
+        fail({"wrong-result/wrong-class", "The result has the wrong class"},
+             text(name, " should be ", wanted, ", but it is ", type, "."));
 
     std::string sides = text_of(text("sprintf(' × %d', size(", name, "))"));
     sides.erase(0, std::strlen(" × "));
     if (const std::string expected = spelled(size, " × "); sides != expected) {
-        fail("The result has the wrong size", text(name, " should be ", expected, ", but it is ", sides,
-                                                   ". Rows come first, and then columns."));
+        fail({"wrong-result/wrong-size", "The result has the wrong size"},
+             text(name, " should be ", expected, ", but it is ", sides,
+                  ". Rows come first, and then columns."));
     }
     const octave::Elements elements = octave::elements_of(name.c_str());
     if (elements.bytes > 0) std::memcpy(storage.address(), elements.data, storage.packed_bytes());

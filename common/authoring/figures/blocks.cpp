@@ -66,9 +66,9 @@ std::string wrapped(const std::string& paragraph) {
     return text;
 }
 
-class Filler {
+class BlockFiller {
 public:
-    Filler(const Measurements& data, const std::string& chapter) : data_(data), chapter_(chapter) {}
+    BlockFiller(const Measurements& data, const std::string& chapter) : data_(data), chapter_(chapter) {}
 
     std::string fill(const Lines& lines) {
         std::string text;
@@ -97,7 +97,7 @@ private:
             const std::string_view field = unit.substr(at + 1, end - at - 1);
             try {
                 text += field_text(field, data_, chapter_);
-            } catch (const Missing& why) {
+            } catch (const NotMeasured& why) {
                 // The other fields are still read, so that a misspelt one shows before there is any data.
                 if (missing_.empty()) missing_ = "{" + std::string(field) + "}: " + why.what();
             }
@@ -133,7 +133,7 @@ FilledPage fill_blocks(std::string_view page, const Measurements& data, const st
                 "A block needs `<!-- measured`, `-->` and `<!-- /measured -->`, each on a line of its own.");
 
         for (auto kept = line + 1; kept <= template_end; ++kept) filled.text += std::string(*kept) + '\n';
-        Filler filler(data, chapter);
+        BlockFiller filler(data, chapter);
         try {
             filled.text += filler.fill({line + 1, template_end}) + std::string(closing) + '\n';
         } catch (const Error& error) {

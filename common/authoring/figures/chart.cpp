@@ -34,7 +34,7 @@ int power_in(double value) {
 
 }  // namespace
 
-Sheet::Sheet(std::string_view title, double height)
+Canvas::Canvas(std::string_view title, double height)
     : text_(fmt::format(
           R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" role="img">
   <title>{2}</title>
@@ -44,23 +44,23 @@ Sheet::Sheet(std::string_view title, double height)
     text({20, 28}, title, "bold");
 }
 
-void Sheet::text(Point at, std::string_view words, std::string_view style) {
+void Canvas::text(Point at, std::string_view words, std::string_view style) {
     text_ += fmt::format("  <text x=\"{:.1f}\" y=\"{:.1f}\" class=\"{}\">{}</text>\n", at.x, at.y, style,
                          report::escaped(words));
 }
 
-void Sheet::line(Point from, Point to, std::string_view style) {
+void Canvas::line(Point from, Point to, std::string_view style) {
     text_ += fmt::format("  <line x1=\"{:.1f}\" y1=\"{:.1f}\" x2=\"{:.1f}\" y2=\"{:.1f}\" class=\"{}\"/>\n",
                          from.x, from.y, to.x, to.y, style);
 }
 
-void Sheet::bar(Point corner, Point size, std::string_view style) {
+void Canvas::bar(Point corner, Point size, std::string_view style) {
     text_ +=
         fmt::format("  <rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\" class=\"{}\"/>\n",
                     corner.x, corner.y, size.x, size.y, style);
 }
 
-void Sheet::dot(Point at, std::string_view style) {
+void Canvas::dot(Point at, std::string_view style) {
     text_ +=
         fmt::format("  <circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3.5\" class=\"{}\"/>\n", at.x, at.y, style);
 }
@@ -84,22 +84,22 @@ double LogAxis::most() const {
     return std::pow(10.0, last_power_);
 }
 
-void draw_grid(Sheet& sheet, const LogAxis& x, std::string_view x_name, const LogAxis& y,
+void draw_grid(Canvas& canvas, const LogAxis& x, std::string_view x_name, const LogAxis& y,
                std::string_view y_name) {
     const Point corner{x(x.least()), y(y.least())};
     const Point opposite{x(x.most()), y(y.most())};
     for (int power = power_in(x.least()); power <= power_in(x.most()); ++power) {
         const double at = x(std::pow(10.0, power));
-        sheet.line({at, corner.y}, {at, opposite.y}, "grid");
-        sheet.text({at, corner.y + 16}, power_of_ten(power), "faint mid");
+        canvas.line({at, corner.y}, {at, opposite.y}, "grid");
+        canvas.text({at, corner.y + 16}, power_of_ten(power), "faint mid");
     }
     for (int power = power_in(y.least()); power <= power_in(y.most()); ++power) {
         const double at = y(std::pow(10.0, power));
-        sheet.line({corner.x, at}, {opposite.x, at}, "grid");
-        sheet.text({corner.x - 6, at + 4}, power_of_ten(power), "faint end");
+        canvas.line({corner.x, at}, {opposite.x, at}, "grid");
+        canvas.text({corner.x - 6, at + 4}, power_of_ten(power), "faint end");
     }
-    sheet.text({(corner.x + opposite.x) / 2, corner.y + 36}, x_name, "mid");
-    sheet.text({20, opposite.y - 14}, y_name);
+    canvas.text({(corner.x + opposite.x) / 2, corner.y + 36}, x_name, "mid");
+    canvas.text({20, opposite.y - 14}, y_name);
 }
 
 }  // namespace warpbook::figures

@@ -12,11 +12,11 @@ struct Point {
 };
 
 // A style is one or more of the classes in chart.cpp.
-class Sheet {
+class Canvas {
 public:
     static constexpr double width = 760;
 
-    Sheet(std::string_view title, double height);
+    Canvas(std::string_view title, double height);
 
     void text(Point at, std::string_view words, std::string_view style = "");
     void line(Point from, Point to, std::string_view style);
@@ -46,7 +46,7 @@ private:
 };
 
 // The grid, with a label at each power of ten and a name for each axis.
-void draw_grid(Sheet& sheet, const LogAxis& x, std::string_view x_name, const LogAxis& y,
+void draw_grid(Canvas& canvas, const LogAxis& x, std::string_view x_name, const LogAxis& y,
                std::string_view y_name);
 
 }  // namespace warpbook::figures

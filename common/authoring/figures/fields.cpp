@@ -63,8 +63,8 @@ const Timing& row_for(const Query& query, const Version& version) {
                                                 : row_of(version, workload, query.label);
         if (row != nullptr) return *row;
     }
-    throw Missing(version.name + " has no such row. Its labels: " + joined(labels_of(version), "; ") +
-                  ". Its workloads: " + joined(workloads_of(version), "; "));
+    throw NotMeasured(version.name + " has no such row. Its labels: " + joined(labels_of(version), "; ") +
+                      ". Its workloads: " + joined(workloads_of(version), "; "));
 }
 
 Figure figure_for(const std::string& field, const Measurements& data) {
@@ -80,11 +80,11 @@ Figure figure_for(const std::string& field, const Measurements& data) {
     if (query.what == "time") return {row.median_ms, report::time_text(row.median_ms)};
     if (query.what == "share") {
         const auto share = share_of(row, version.result.timings);
-        if (!share) throw Missing(version.name + " has no yardstick there");
+        if (!share) throw NotMeasured(version.name + " has no yardstick there");
         return {*share, report::percent_beside(*share, version.result.speed_target)};
     }
     const auto load = heaviest_load(row, version.declared, data.run().card.ceilings);
-    if (!load) throw Missing("the check of " + version.name + " counts neither bytes nor operations");
+    if (!load) throw NotMeasured("the check of " + version.name + " counts neither bytes nor operations");
     if (query.what == "ceiling") return {load->share, report::percent(load->share)};
     return {rate_on(load->resource, row), data.speed_of(row, version)};
 }
@@ -110,7 +110,7 @@ std::string processor_text(const Measurements& data) {
             if (timing.role == Timing::Role::cpu_reference) return timing.hardware;
         }
     }
-    throw Missing("nothing was timed on a CPU");
+    throw NotMeasured("nothing was timed on a CPU");
 }
 
 std::string targets_met(const Measurements& data) {

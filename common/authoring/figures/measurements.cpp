@@ -65,7 +65,7 @@ Measurements::Measurements(book::Book book, report::BenchRun run)
 }
 
 const report::BenchRun& Measurements::run() const {
-    if (run_.exercises.empty()) throw Missing("there are no measurements");
+    if (run_.exercises.empty()) throw NotMeasured("there are no measurements");
     return run_;
 }
 
@@ -74,11 +74,12 @@ const Version& Measurements::version(const std::string& name) const {
         const auto found = std::ranges::find(versions, name, &Version::name);
         if (found != versions.end()) return *found;
     }
-    throw Missing("there are no timings of " + name);
+    throw NotMeasured("there are no timings of " + name);
 }
 
 double Measurements::ceiling(report::Resource resource) const {
-    if (run_.card.ceilings[resource] <= 0) throw Missing("there is no " + title_of(resource) + " ceiling");
+    if (run_.card.ceilings[resource] <= 0)
+        throw NotMeasured("there is no " + title_of(resource) + " ceiling");
     return run_.card.ceilings[resource];
 }
 

@@ -11,7 +11,7 @@
 namespace warpbook::figures {
 
 // A figure is asked for that the data does not hold. That is no mistake: it may not have been measured yet.
-struct Missing : std::runtime_error {
+struct NotMeasured : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 

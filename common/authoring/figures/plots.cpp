@@ -22,7 +22,7 @@ struct Label {
 };
 
 // Writes labels to the right of their points, and moves one down where it would run into another.
-void place_labels(Sheet& sheet, std::vector<Label> labels) {
+void place_labels(Canvas& canvas, std::vector<Label> labels) {
     constexpr double line_height = 14;
     constexpr double letter_width = 7.4;
     constexpr double middle = 300;
@@ -39,7 +39,7 @@ void place_labels(Sheet& sheet, std::vector<Label> labels) {
                    std::abs(other.at.y - at.y) < line_height;
         };
         if (label.at.x > middle && std::ranges::any_of(labels, is_covered)) {
-            sheet.text({label.at.x - 9, label.at.y + 4}, label.words, label.style + " end");
+            canvas.text({label.at.x - 9, label.at.y + 4}, label.words, label.style + " end");
             continue;
         }
         for (const Label& other : placed) {
@@ -49,14 +49,14 @@ void place_labels(Sheet& sheet, std::vector<Label> labels) {
         for (const Label& other : labels) {
             if (is_covered(other)) at.x = other.at.x + 16;
         }
-        sheet.line({label.at.x + 5, label.at.y}, {at.x - 2, at.y}, "thin");
-        sheet.text({at.x, at.y + 4}, label.words, label.style);
+        canvas.line({label.at.x + 5, label.at.y}, {at.x - 2, at.y}, "thin");
+        canvas.text({at.x, at.y + 4}, label.words, label.style);
         placed.push_back({at, label.words});
     }
 }
 
 // Bars for versions that share a yardstick, and last the yardstick's. Returns the y below them.
-double draw_rungs(Sheet& sheet, const std::vector<const Version*>& versions, double y) {
+double draw_rungs(Canvas& canvas, const std::vector<const Version*>& versions, double y) {
     constexpr double left = 190;
     constexpr double longest = 400;
     constexpr double pitch = 26;
@@ -64,9 +64,9 @@ double draw_rungs(Sheet& sheet, const std::vector<const Version*>& versions, dou
     for (const Version* version : versions) most = std::max(most, *version->share());
     const auto rung = [&](const std::string& name, const Timing& timing, double share,
                           const std::string& words, bool is_library) {
-        sheet.text({left - 10, y + 14}, name, is_library ? "end" : "code end");
-        sheet.bar({left, y}, {longest * share / most, 18}, is_library ? "gray" : "blue");
-        sheet.text({left + longest * share / most + 8, y + 14}, speed_text(timing, true) + words);
+        canvas.text({left - 10, y + 14}, name, is_library ? "end" : "code end");
+        canvas.bar({left, y}, {longest * share / most, 18}, is_library ? "gray" : "blue");
+        canvas.text({left + longest * share / most + 8, y + 14}, speed_text(timing, true) + words);
         y += pitch;
     };
     for (const Version* version : versions) {
@@ -83,17 +83,17 @@ std::string matrix_ladder(const Measurements& data) {
     for (const Version* version : data.solutions_in("12-")) {
         if (version->share()) ladders.at(version->declared == Resource::tensor ? 1 : 0).push_back(version);
     }
-    if (ladders[0].empty()) throw Missing("there are no timings of chapter 12");
+    if (ladders[0].empty()) throw NotMeasured("there are no timings of chapter 12");
     const bool has_tensor = !ladders[1].empty();
     const double height = 110 + 26.0 * (ladders[0].size() + (has_tensor ? ladders[1].size() + 2.5 : 0));
-    Sheet sheet("The matrix product, step by step, as a share of cuBLAS's speed", height);
-    sheet.text({20, 46}, data.run().card.name + "; " + ladders[0][0]->headline()->workload, "faint");
-    const double y = draw_rungs(sheet, ladders[0], 64);
+    Canvas canvas("The matrix product, step by step, as a share of cuBLAS's speed", height);
+    canvas.text({20, 46}, data.run().card.name + "; " + ladders[0][0]->headline()->workload, "faint");
+    const double y = draw_rungs(canvas, ladders[0], 64);
     if (has_tensor) {
-        sheet.text({20, y + 26}, "On the tensor cores, to a scale of its own", "bold");
-        draw_rungs(sheet, ladders[1], y + 39);
+        canvas.text({20, y + 26}, "On the tensor cores, to a scale of its own", "bold");
+        draw_rungs(canvas, ladders[1], y + 39);
     }
-    return sheet.svg();
+    return canvas.svg();
 }
 
 std::string roofline(const Measurements& data) {
@@ -111,29 +111,29 @@ std::string roofline(const Measurements& data) {
     }
     const LogAxis x(least.x, most.x, 70, 600);
     const LogAxis y(least.y, most.y, 440, 84);
-    Sheet sheet("The roofline: memory limits the work on the left, and arithmetic that on the right", 496);
-    sheet.text({20, 46}, data.run().card.name, "faint");
-    draw_grid(sheet, x, "operations for each byte that must be read or written", y, "TFLOP/s");
+    Canvas canvas("The roofline: memory limits the work on the left, and arithmetic that on the right", 496);
+    canvas.text({20, 46}, data.run().card.name, "faint");
+    draw_grid(canvas, x, "operations for each byte that must be read or written", y, "TFLOP/s");
 
     const auto on_slope = [&](double rate) { return Point{x(rate / bandwidth), y(rate)}; };
     const double lowest = std::max(y.least(), x.least() * bandwidth);
-    sheet.line(on_slope(lowest), on_slope(data.ceiling(Resource::tensor) / 1e12), "gray");
+    canvas.line(on_slope(lowest), on_slope(data.ceiling(Resource::tensor) / 1e12), "gray");
     const Point halfway = on_slope(data.ceiling(Resource::fp32) / 1e12 / 4);
-    sheet.text({halfway.x - 10, halfway.y - 4},
-               "memory: " + rate_text(data.ceiling(Resource::memory), Resource::memory), "end");
+    canvas.text({halfway.x - 10, halfway.y - 4},
+                "memory: " + rate_text(data.ceiling(Resource::memory), Resource::memory), "end");
     for (const Resource resource : {Resource::fp32, Resource::tensor}) {
         const Point ridge = on_slope(data.ceiling(resource) / 1e12);
-        sheet.line(ridge, {x(x.most()), ridge.y}, resource == Resource::tensor ? "purple" : "blue");
-        sheet.text({ridge.x - 10, ridge.y},
-                   title_of(resource) + ": " + rate_text(data.ceiling(resource), resource), "end");
+        canvas.line(ridge, {x(x.most()), ridge.y}, resource == Resource::tensor ? "purple" : "blue");
+        canvas.text({ridge.x - 10, ridge.y},
+                    title_of(resource) + ": " + rate_text(data.ceiling(resource), resource), "end");
     }
     for (Label& point : points) {
         point.at = {x(point.at.x), y(point.at.y)};
-        sheet.dot(point.at, point.style);
+        canvas.dot(point.at, point.style);
         point.style = "code";
     }
-    place_labels(sheet, points);
-    return sheet.svg();
+    place_labels(canvas, points);
+    return canvas.svg();
 }
 
 // 65536 for "n = 65,536, steps = 8"; 0 if the workload has no such name.
@@ -164,16 +164,16 @@ std::string break_even_plot(const Measurements& data) {
         least = {std::min(least.x, length_in(timing.workload)), std::min(least.y, timing.median_ms)};
         most = {std::max(most.x, length_in(timing.workload)), std::max(most.y, timing.median_ms)};
     }
-    if (most.x <= least.x) throw Missing("stay_on_device was not timed at several sizes");
+    if (most.x <= least.x) throw NotMeasured("stay_on_device was not timed at several sizes");
     const LogAxis x(least.x, most.x, 70, 560);
     const LogAxis y(least.y, most.y, 380, 84);
-    Sheet sheet("Where the GPU starts to pay: lower is quicker", 436);
-    sheet.text({20, 46}, data.run().card.name + "; " + version.name, "faint");
-    draw_grid(sheet, x, "elements", y, "milliseconds");
+    Canvas canvas("Where the GPU starts to pay: lower is quicker", 436);
+    canvas.text({20, 46}, data.run().card.name + "; " + version.name, "faint");
+    draw_grid(canvas, x, "elements", y, "milliseconds");
     if (const std::string workload = break_even(version); length_in(workload) > 0) {
         const double at = x(length_in(workload));
-        sheet.line({at, y(y.least())}, {at, y(y.most())}, "thin dashed");
-        sheet.text({at, y(y.most()) - 6}, "the GPU wins from " + workload, "faint mid");
+        canvas.line({at, y(y.least())}, {at, y(y.most())}, "thin dashed");
+        canvas.text({at, y(y.most()) - 6}, "the GPU wins from " + workload, "faint mid");
     }
 
     constexpr std::array colours{"orange", "blue", "green", "purple", "gray"};
@@ -184,21 +184,21 @@ std::string break_even_plot(const Measurements& data) {
         for (const Timing& timing : version.result.timings) {
             if (timing.label != label || length_in(timing.workload) <= 0) continue;
             const Point point{x(length_in(timing.workload)), y(timing.median_ms)};
-            if (last) sheet.line(*last, point, colour);
-            sheet.dot(point, colour);
+            if (last) canvas.line(*last, point, colour);
+            canvas.dot(point, colour);
             last = point;
         }
         if (last) ends.push_back({*last, label, colour});
     }
-    place_labels(sheet, ends);
-    return sheet.svg();
+    place_labels(canvas, ends);
+    return canvas.svg();
 }
 
 Plot plot_of(const std::string& name, std::string (*draw)(const Measurements&), const Measurements& data) {
     try {
         return {name, draw(data)};
-    } catch (const Missing& why) {
-        return {name, Sheet(not_yet_measured, 48).svg(), why.what()};
+    } catch (const NotMeasured& why) {
+        return {name, Canvas(not_yet_measured, 48).svg(), why.what()};
     }
 }
 

@@ -16,7 +16,7 @@ using enum Timing::Role;
 
 // The first row holds the headings. A column with nothing under its heading is left out.
 std::string markdown(const std::vector<Cells>& rows) {
-    if (rows.size() < 2) throw Missing("there is nothing for the table");
+    if (rows.size() < 2) throw NotMeasured("there is nothing for the table");
     std::vector<std::string> lines(rows.size(), "|");
     std::string rule = "|";
     for (std::size_t column = 0; column < rows[0].size(); ++column) {
@@ -50,7 +50,7 @@ std::string size_of(const std::string& workload) {
 std::string yardstick_of(const Version& version) {
     const Timing* row = version.yardstick();
     if (row == nullptr) return "";
-    return row->label == "cudaMemcpy on the device" ? "a copy" : row->label;
+    return row->label == report::device_copy_label ? "a copy" : row->label;
 }
 
 std::string share_of(const Version& version) {

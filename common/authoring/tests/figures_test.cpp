@@ -153,7 +153,7 @@ TEST_CASE("runs are merged only if they are true and from one machine") {
     CHECK(field_text("tiles time", data, "") == "2.00 ms");
     CHECK(field_text("command", data, "") ==
           "`warpbook bench --solution --steps` and `warpbook bench 12 --solution`");
-    CHECK_THROWS_AS(data.version("tiles_tuned"), Missing);
+    CHECK_THROWS_AS(data.version("tiles_tuned"), NotMeasured);
     CHECK_NOTHROW(data.version("stay_on_device"));
 
     SUBCASE("a solution that failed loses its figures") {

@@ -35,9 +35,16 @@ whole_machine = {'depends': warpbook, 'is_parallel': false, 'timeout': 0}  # `wa
 
 test('book-lists', env, args: in_book + ['author', 'test', '--tap', '--part=lists'], protocol: 'tap', suite: 'book', depends: warpbook)
 
-# Meson can neither list a folder nor sort.
-foreach list_file : run_command('sh', '-c', 'cd "$0" && ls chapters/*/exercises.toml', source_root, check: false).stdout().split()
-  chapter = fs.name(fs.parent(list_file))
+lists = cpp.run(
+  fs.read('list_exercises.cpp') + 'const char* const chapters_folder = R"path(@0@/chapters)path";'.format(source_root),
+  dependencies: toml_dep,
+  name: 'reading the lists of exercises',
+)
+assert(lists.compiled() and lists.returncode() == 0, 'list_exercises.cpp failed: see meson-logs/meson-log.txt.')
+
+foreach line : lists.stdout() == '' ? [] : lists.stdout().strip().split('\n')
+  chapter = line.split('/')[0]
+  fs.read(source_root / 'chapters' / chapter / 'exercises.toml')  # So that a change to it configures again.
 
   like_a_check = {
     'build_by_default': false,
@@ -46,11 +53,11 @@ foreach list_file : run_command('sh', '-c', 'cd "$0" && ls chapters/*/exercises.
     'dependencies': [fake_gpu_dep, test_main_dep],
   }
 
-  foreach line : fs.read(source_root / list_file).split('\n')
-    words = line.replace('=', ' = ').replace('"', ' ').replace('\'', ' ').split()
-    if words.length() > 2 and [words[0], words[1]] == ['name', '=']
-      check = ['check', '--meson', chapter / words[2]]
-      test(words[2], env, args: in_book + check, suite: chapter, verbose: true, kwargs: whole_machine)
+  # Where the list cannot be read, one test of the whole chapter says why.
+  foreach name : line.split('/')
+    if name != chapter or line == chapter
+      check = ['check', '--meson', name == chapter ? chapter : chapter / name]
+      test(name, env, args: in_book + check, suite: chapter, verbose: true, kwargs: whole_machine)
     endif
   endforeach
 

@@ -204,6 +204,5 @@ TEST_CASE("a compile error points to the page only if the page has it") {
     const Verdict known = Program("__global__ void k() {}\nint main() { k(); }\n").run("");
     CHECK(points_to(known, "compile-errors"));
     CHECK(contains(known.text, "a __global__ function call must be configured"));
-    CHECK_FALSE(
-        report::mistake_anchor({.cause = report::Kind::compile_error, .message = "expected a \";\""}));
+    CHECK_FALSE(report::mistake_anchor("compile-error/syntax"));
 }

@@ -44,10 +44,10 @@ TEST_CASE("a sample has every dropped wait, and few of the rest") {
 TEST_CASE("a mutant must fail, or pass with a reason") {
     const BookMutant plain{};
     const BookMutant excused{.excuse = "equivalent"};
-    CHECK(fate_fault(plain, Fate::killed).empty());
-    CHECK(fate_fault(excused, Fate::survived).empty());
-    CHECK_FALSE(fate_fault(plain, Fate::survived).empty());
-    CHECK_FALSE(fate_fault(excused, Fate::killed).empty());
-    CHECK_FALSE(fate_fault(plain, Fate::not_compiled).empty());
-    CHECK_FALSE(fate_fault(excused, Fate::not_judged).empty());
+    CHECK(fate_fault(plain, MutantOutcome::killed).empty());
+    CHECK(fate_fault(excused, MutantOutcome::survived).empty());
+    CHECK_FALSE(fate_fault(plain, MutantOutcome::survived).empty());
+    CHECK_FALSE(fate_fault(excused, MutantOutcome::killed).empty());
+    CHECK_FALSE(fate_fault(plain, MutantOutcome::not_compiled).empty());
+    CHECK_FALSE(fate_fault(excused, MutantOutcome::not_judged).empty());
 }

@@ -79,3 +79,25 @@ TEST_CASE("a list says what bench needs to know, and a ceiling that does not exi
     CHECK(exercise_with("ceiling = \"link\"").ceiling == "link");
     CHECK_THROWS_AS(exercise_with("ceiling = \"fast\""), Error);
 }
+
+TEST_CASE("a key that is misspelt or of another type is named, with its line") {
+    const auto error_for = [](const std::string& lines) -> std::string {
+        const ScratchFolder root;
+        write_file(root.path() / "chapters/01-a/exercises.toml", "[[exercise]]\nname = \"add\"\n" + lines);
+        try {
+            return read_book(root.path()).exercises.at(0).name;
+        } catch (const Error& error) {
+            return error.what();
+        }
+    };
+    CHECK(contains(error_for("hint = []"), "exercises.toml:3: unknown key `hint`"));
+    CHECK(contains(error_for("\n[[exercises]]"), "exercises.toml:4: unknown key `exercises`"));
+    CHECK(contains(error_for("speed = \"0.9\""), ":3: `speed` takes a number"));
+    CHECK(contains(error_for("slow_starter = 1"), ":3: `slow_starter` takes true or false"));
+    CHECK(contains(error_for("hints = \"one\""), ":3: `hints` must be a list"));
+    CHECK(contains(error_for("hints = [\n\"one\",\n2]"), ":5: `hints` takes text in quotes"));
+    CHECK(contains(error_for("clues = [{ finding = \"race\", advise = \"\" }]"), ":3: unknown key `advise`"));
+    CHECK(contains(error_for("clues = [{ finding = \"races\", advice = \"\" }]"), "no kind of finding"));
+    CHECK(contains(error_for("clues = [{ cause = \"race\", advice = \"\" }]"), "is no cause"));
+    CHECK(error_for("clues = [{ cause = \"race/missing-barrier\", advice = \"\" }]") == "add");
+}

@@ -17,7 +17,7 @@ struct NewBook : Sandbox {
         write(file, replaced(read(file), old_text, new_text));
     }
 
-    Reply prove(const std::string& words) const {
+    Reply test_book(const std::string& words) const {
         return warpbook({"author", "test", "twice", "--match", words});
     }
 };
@@ -42,17 +42,17 @@ TEST_CASE_FIXTURE(NewBook, "a new exercise works, also beside another, and in a 
 TEST_CASE_FIXTURE(NewBook, "each thing that can be wrong with an exercise fails its test") {
     const fs::path solution = "solutions/01-basics/twice.cu";
     edit("checks/01-basics/answers/twice.toml", "\"out-of-bounds\"", "\"race\"");
-    CHECK_REPLY(prove("one thread too many"), 1, "it should draw race, but draws out-of-bounds");
+    CHECK_REPLY(test_book("one thread too many"), 1, "it should draw race, but draws out-of-bounds");
 
     fs::remove(root() / "checks/01-basics/answers/twice.toml");
-    CHECK_REPLY(prove("starter"), 0, "1 passed");
+    CHECK_REPLY(test_book("starter"), 0, "1 passed");
     write("chapters/01-basics/twice.cu", read(solution));
-    const Reply solved = prove("starter");
+    const Reply solved = test_book("starter");
     CHECK_REPLY(solved, 1, "it should draw a finding, but is passed");
     CHECK(solved.says("warpbook fingerprint"));
 
     edit(solution, "2.0f *", "3.0f *");
-    CHECK_REPLY(prove("solution"), 1, "it should pass, but is failed");
+    CHECK_REPLY(test_book("solution"), 1, "it should pass, but is failed");
 
     edit("checks/01-basics/twice.cpp", "expect_equal", "expect_equil");
     const Reply broken = warpbook({"author", "test"});

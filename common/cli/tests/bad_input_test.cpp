@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Sandbox, "a file in another encoding") {
     CHECK_REPLY(check_answer(utf16), 0, "read as UTF-16");
     // nvcc by itself would take the comment's last byte for a backslash, and drop the line after it.
     CHECK_REPLY(check_answer(answer("ragged_tail", "// \xA6\xA8\xA5\x5C\n" + std::string(right_body))), 0,
-                "read as Big5");
+                "is not UTF-8, so it was read as");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a character that only looks right") {

@@ -53,6 +53,12 @@ TEST_CASE_FIXTURE(Sandbox, "progress that release 0.1 stored is read whole") {
     CHECK(read(".warpbook/progress") == replaced(stored, "ragged_tail 1", "ragged_tail 2"));
 }
 
+TEST_CASE_FIXTURE(Sandbox, "a learner's copy from release 0.1 is judged by the tool's checks") {
+    write("checks/meson.build", "");
+    write("checks/03-bounds-checks/ragged_tail.cpp", "#include \"simulator/probe.hpp\"\n");
+    CHECK_REPLY(check_answer(right_answer()), 0, "passed");
+}
+
 TEST_CASE_FIXTURE(Sandbox, "a toolkit of another major version is refused") {
     const int other = toolchain::compilers().cuda_version / 1000 == 12 ? 13 : 12;
     write("nvcc", "#!/bin/sh\necho 'Cuda compilation tools, release " + std::to_string(other) + ".4, V'\n");

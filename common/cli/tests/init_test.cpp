@@ -18,12 +18,11 @@ TEST_CASE_FIXTURE(Sandbox, "a handout has the starters, and nothing that gives a
                                  root() / "chapters/03-bounds-checks/solution");
     write("checks/03-bounds-checks/ragged_tail.cpp", "the check");
     write("chapters/03-bounds-checks/drivers/second_try.cu", solved);
-    const auto materials = {"drivers/tail_main.cu", "captures/memcheck.txt", "captures/capture.sh"};
-    for (const char* file : materials) write(fs::path("chapters/03-bounds-checks") / file, file);
+    const auto parts = {"drivers/tail_main.cu", "captures/memcheck.txt", "captures/capture.sh"};
+    for (const char* file : parts) write(fs::path("chapters/03-bounds-checks") / file, file);
 
     CHECK_REPLY(warpbook({"init", "hand out/", "--no-solutions"}), 0, "without solutions");
-    for (const char* file : materials)
-        CHECK(read(fs::path("hand out/chapters/03-bounds-checks") / file) == file);
+    for (const char* file : parts) CHECK(read(fs::path("hand out/chapters/03-bounds-checks") / file) == file);
     CHECK(read(fs::path("hand out") / second_file) == starter("ragged_tail"));
     CHECK(read("hand out/checks/03-bounds-checks/ragged_tail.cpp") == "the check");
     for (const auto& entry : fs::recursive_directory_iterator(root() / "hand out")) {

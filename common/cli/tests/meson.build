@@ -20,7 +20,7 @@ command_test_sources = files(
 command_tests = executable(
   'command_tests',
   command_test_sources,
-  dependencies: [judge_dep, test_main_dep],
+  dependencies: [judge_dep, picture_decoder_dep, test_main_dep],
   build_by_default: false,
 )
 

@@ -1,5 +1,6 @@
 // `warpbook check --picture`, from the learner's file to the saved result. Decoding has tests of its own.
 #include "cli/tests/sandbox.hpp"
+#include "formats/pictures/decode.hpp"
 
 namespace warpbook::cli::testing {
 namespace {
@@ -43,8 +44,8 @@ TEST_CASE_FIXTURE(PictureBook, "the result is saved, and the learner's picture s
 
     CHECK_REPLY(check("rgb_to_gray", picture), 0, "Saved the picture as");
     CHECK(read(picture) == tiny_png);
-    // The file is not compressed, so it holds its one row as it is.
-    CHECK(read(result).find("\0\x4C\x96\x1D"s) != std::string::npos);
+    CHECK(pictures::read_photo(root() / result).rgb ==
+          std::vector<std::uint8_t>{0x4C, 0x4C, 0x4C, 0x96, 0x96, 0x96, 0x1D, 0x1D, 0x1D});
 }
 
 TEST_CASE_FIXTURE(PictureBook, "a picture that cannot be used is refused before anything is judged") {

@@ -52,7 +52,7 @@ public:
     Reply warpbook(const Arguments& arguments) const;
     Reply other_program(const Arguments& arguments) const;
 
-    // Saves the text as ragged_tail.cu and checks it. Fails the test if that changes the file.
+    // SaveWatcher the text as ragged_tail.cu and checks it. Fails the test if that changes the file.
     Reply check_answer(const std::string& text, const Arguments& flags = {}) const;
 
     std::string gpu = "none";

@@ -25,7 +25,7 @@ int take_index(Lines& lines, std::string_view what, int side) {
 // its mirror image again or more to add to it.
 class OneTriangle {
 public:
-    void admit(const Lines& lines, const Entry& entry) {
+    void admit(const Lines& lines, const MatrixEntry& entry) {
         if (entry.row == entry.column) return;
         const bool is_lower = entry.row > entry.column;
         if (first_line_ == 0) {
@@ -44,14 +44,14 @@ private:
     bool is_lower_ = true;
 };
 
-std::deque<Entry> take_coordinates(Lines& lines, const Header& header) {
-    std::deque<Entry> entries;
+std::deque<MatrixEntry> take_coordinates(Lines& lines, const Header& header) {
+    std::deque<MatrixEntry> entries;
     OneTriangle triangle;
     for (std::int64_t taken = 0; taken < header.listed; ++taken) {
         move_to_entry(lines, header, taken);
-        const Entry entry{.row = take_index(lines, "the row", header.height),
-                          .column = take_index(lines, "the column", header.width),
-                          .value = header.has_values ? lines.value() : 1.0f};
+        const MatrixEntry entry{.row = take_index(lines, "the row", header.height),
+                                .column = take_index(lines, "the column", header.width),
+                                .value = header.has_values ? lines.value() : 1.0f};
         lines.require_end(header.has_values ? "a row, a column and a value"
                                             : "only a row and a column, since the banner says `pattern`");
         if (header.symmetry != Symmetry::general) triangle.admit(lines, entry);
@@ -64,8 +64,8 @@ std::deque<Entry> take_coordinates(Lines& lines, const Header& header) {
 }
 
 // Column by column, zeros included.
-std::deque<Entry> take_array(Lines& lines, const Header& header) {
-    std::deque<Entry> entries;
+std::deque<MatrixEntry> take_array(Lines& lines, const Header& header) {
+    std::deque<MatrixEntry> entries;
     std::int64_t taken = 0;
     for (int column = 0; taken < header.listed; ++column) {
         const int first_row = header.symmetry == Symmetry::general     ? 0
@@ -83,8 +83,8 @@ std::deque<Entry> take_array(Lines& lines, const Header& header) {
 
 }  // namespace
 
-std::deque<Entry> take_entries(Lines& lines, const Header& header) {
-    std::deque<Entry> entries =
+std::deque<MatrixEntry> take_entries(Lines& lines, const Header& header) {
+    std::deque<MatrixEntry> entries =
         header.format == Header::Format::array ? take_array(lines, header) : take_coordinates(lines, header);
     if (lines.next_with_data()) {
         lines.fail("there are more entries than the " + grouped(header.listed) +

@@ -8,7 +8,7 @@
 
 namespace warpbook::matrix_market {
 
-struct Entry {
+struct MatrixEntry {
     int row = 0;  // From 0.
     int column = 0;
     float value = 0;
@@ -16,6 +16,6 @@ struct Entry {
 
 // As listed, with no mirror images. A deque grows with what the file holds, whatever its header claims, and
 // never needs room for two copies.
-std::deque<Entry> take_entries(Lines& lines, const Header& header);
+std::deque<MatrixEntry> take_entries(Lines& lines, const Header& header);
 
 }  // namespace warpbook::matrix_market

@@ -13,24 +13,24 @@ namespace warpbook::matrix_market {
 namespace {
 
 // A counting sort. Each row keeps the file's order.
-Matrix grouped_by_row(const Header& header, const std::deque<Entry>& entries) {
+Matrix grouped_by_row(const Header& header, const std::deque<MatrixEntry>& entries) {
     const auto for_each_entry = [&](const auto& visit) {
         const float sign = header.symmetry == Header::Symmetry::skew ? -1.0f : 1.0f;
-        for (const Entry& entry : entries) {
+        for (const MatrixEntry& entry : entries) {
             visit(entry);
             if (header.symmetry != Header::Symmetry::general && entry.row != entry.column) {
-                visit(Entry{entry.column, entry.row, sign * entry.value});
+                visit(MatrixEntry{entry.column, entry.row, sign * entry.value});
             }
         }
     };
     Matrix matrix{
         .height = header.height, .width = header.width, .offsets = std::vector<int>(header.height + 1)};
-    for_each_entry([&](const Entry& entry) { ++matrix.offsets[entry.row]; });
+    for_each_entry([&](const MatrixEntry& entry) { ++matrix.offsets[entry.row]; });
     std::exclusive_scan(matrix.offsets.begin(), matrix.offsets.end(), matrix.offsets.begin(), 0);
     matrix.columns.resize(matrix.offsets.back());
     matrix.values.resize(matrix.offsets.back());
     std::vector<int> next = matrix.offsets;
-    for_each_entry([&](const Entry& entry) {
+    for_each_entry([&](const MatrixEntry& entry) {
         const int slot = next[entry.row]++;
         matrix.columns[slot] = entry.column;
         matrix.values[slot] = entry.value;

@@ -12,37 +12,39 @@
 namespace warpbook::grader {
 namespace {
 
-// Hands each entry of a download to its owner's sifter.
-class Desk {
+// Hands each entry of a download to its owner's AnswerFinder.
+class DownloadReader {
 public:
-    Desk(Arrangement arrangement, const Sifter::Setting& setting)
-        : arrangement_(std::move(arrangement)), setting_(setting) {
-        intake_.platform = arrangement_.platform;
-        if (arrangement_.is_one_upload)
-            pile_for({.owner = arrangement_.name, .person = {arrangement_.name, arrangement_.name}});
-        if (arrangement_.platform == Platform::plain && !arrangement_.wrapper.empty()) {
-            intake_.notes.push_back("The students were taken from inside " +
-                                    joined(arrangement_.wrapper, "/") + "/.");
+    DownloadReader(DownloadLayout layout, const AnswerFinder::Settings& settings)
+        : layout_(std::move(layout)), settings_(settings) {
+        intake_.platform = layout_.platform;
+        if (layout_.is_one_upload)
+            upload_for({.owner = layout_.name, .person = {layout_.name, layout_.name}});
+        if (layout_.platform == Platform::plain && !layout_.wrapper.empty()) {
+            intake_.notes.push_back("The students were taken from inside " + joined(layout_.wrapper, "/") +
+                                    "/.");
         }
     }
 
-    bool take(const Entry& entry) {
-        const auto [wrapper_end, top] = std::ranges::mismatch(arrangement_.wrapper, entry.path);
+    bool take(const formats::FileEntry& entry) {
+        const auto [wrapper_end, top] = std::ranges::mismatch(layout_.wrapper, entry.path);
         if (top == entry.path.end()) return true;
-        if (is_litter(*top)) return false;
-        if (wrapper_end != arrangement_.wrapper.end()) return leave_aside(entry);
+        if (is_system_clutter(*top)) return false;
+        if (wrapper_end != layout_.wrapper.end()) return leave_aside(entry);
 
-        const bool is_folder = top + 1 != entry.path.end() || entry.type == Entry::Type::folder;
-        const Label label = arrangement_.label_of(*top, is_folder, setting_.matcher);
+        const bool is_folder = top + 1 != entry.path.end() || entry.type == formats::FileEntry::Type::folder;
+        const Label label = layout_.label_of(*top, is_folder, settings_.matcher);
         if (label.role == Label::Role::upload) {
+            if (!entry.name_encoding.empty()) name_encoding_ = entry.name_encoding;
             Names path(top + 1, entry.path.end());
             if (!label.file.empty()) path.insert(path.begin(), label.file);
             // A link among the uploads is the instructor's, but one within an upload is the student's.
-            const bool is_students_link = entry.is_behind_link && arrangement_.is_one_upload;
-            return pile_for(label).sifter.take(is_students_link ? Entry{.type = Entry::Type::link} : entry,
-                                               path, label);
+            const bool is_students_link = entry.is_behind_link && layout_.is_one_upload;
+            return upload_for(label).finder.take(
+                is_students_link ? formats::FileEntry{.type = formats::FileEntry::Type::link} : entry, path,
+                label);
         }
-        if (label.role == Label::Role::aside || is_folder || entry.type != Entry::Type::file)
+        if (label.role == Label::Role::aside || is_folder || entry.type != formats::FileEntry::Type::file)
             return leave_aside(entry);
         if (label.role == Label::Role::receipt) {
             take_receipt(entry, label);
@@ -53,22 +55,29 @@ public:
     }
 
     Intake finish() && {
-        for (auto pile = piles_.begin(); pile != piles_.end(); pile = piles_.erase(pile)) {
-            const Submission& submission = pile->second.submission;
-            Upload& upload = intake_.uploads.emplace_back(std::move(pile->second.sifter).finish());
+        for (auto open = open_uploads_.begin(); open != open_uploads_.end();
+             open = open_uploads_.erase(open)) {
+            const Submission& submission = open->second.submission;
+            Upload& upload = intake_.uploads.emplace_back(std::move(open->second.finder).finish());
             upload.people = submission.people;
             if (submission.created_at) upload.submitted_at = submission.created_at;
             if (upload.people.size() > 1) {
                 upload.notes.push_back(
                     fmt::format("This is the upload of a group of {}.", upload.people.size()));
             }
-            for (Person& person : upload.people) settle(person, pile->first, pile->second.is_confirmed);
+            for (Person& person : upload.people) settle(person, open->first, open->second.is_confirmed);
         }
         if (unconfirmed_ > 0) {
             intake_.notes.push_back(fmt::format(
                 "For {} of the uploads, {}, so the id comes from the file's name.", unconfirmed_,
-                arrangement_.platform == Platform::blackboard ? "there is no receipt"
-                                                              : "submission_metadata.yml names nobody"));
+                layout_.platform == Platform::blackboard ? "there is no receipt"
+                                                         : "submission_metadata.yml names nobody"));
+        }
+        if (!name_encoding_.empty()) {
+            intake_.notes.push_back("Some names of files or folders are not UTF-8, so they were read as " +
+                                    name_encoding_ +
+                                    ". If students' names look wrong, pack the class again with UTF-8 names, "
+                                    "as 7-Zip does in its .7z format.");
         }
         if (!aside_.empty())
             intake_.notes.push_back("Not taken for submissions: " + joined(aside_, ", ") + ".");
@@ -76,44 +85,46 @@ public:
     }
 
 private:
-    struct Pile {
-        Sifter sifter;
+    struct OpenUpload {
+        AnswerFinder finder;
         Submission submission;
         bool is_confirmed = false;  // By a receipt or a roster.
     };
 
-    Pile& pile_for(const Label& label) {
-        if (const auto known = piles_.find(label.owner); known != piles_.end()) return known->second;
-        return piles_.emplace(label.owner, Pile{{setting_, label.owner}, {{label.person}}}).first->second;
+    OpenUpload& upload_for(const Label& label) {
+        if (const auto known = open_uploads_.find(label.owner); known != open_uploads_.end())
+            return known->second;
+        return open_uploads_.emplace(label.owner, OpenUpload{{settings_, label.owner}, {{label.person}}})
+            .first->second;
     }
 
-    bool leave_aside(const Entry& entry) {
+    bool leave_aside(const formats::FileEntry& entry) {
         aside_.push_back(joined(entry.path, "/"));
         return false;
     }
 
-    void take_receipt(const Entry& entry, const Label& label) {
-        Pile& pile = pile_for(label);
-        pile.sifter.take(entry, {}, label);
+    void take_receipt(const formats::FileEntry& entry, const Label& label) {
+        OpenUpload& open = upload_for(label);
+        open.finder.take(entry, {}, label);
         if (const std::optional<Person> person = read_receipt(entry)) {
-            pile.submission.people = {*person};
-            pile.is_confirmed = true;
+            open.submission.people = {*person};
+            open.is_confirmed = true;
         }
     }
 
-    void take_roster(const Entry& entry) {
+    void take_roster(const formats::FileEntry& entry) {
         for (auto& [folder, submission] : read_gradescope_roster(entry)) {
             if (submission.people.empty()) continue;
-            Pile& pile = pile_for({.owner = folder});
-            pile.submission = std::move(submission);
-            pile.is_confirmed = true;
+            OpenUpload& open = upload_for({.owner = folder});
+            open.submission = std::move(submission);
+            open.is_confirmed = true;
         }
     }
 
     // Gives the person a name, and an id that nobody else has.
     void settle(Person& person, const std::string& owner, bool is_confirmed) {
         const bool needs_confirming =
-            arrangement_.platform == Platform::blackboard || arrangement_.platform == Platform::gradescope;
+            layout_.platform == Platform::blackboard || layout_.platform == Platform::gradescope;
         if (needs_confirming && !is_confirmed) ++unconfirmed_;
         if (person.id.empty()) person.id = person.name.empty() ? owner : person.name;
         if (person.name.empty()) person.name = person.id;
@@ -126,33 +137,36 @@ private:
         }
     }
 
-    Arrangement arrangement_;
-    const Sifter::Setting& setting_;
-    std::map<std::string, Pile> piles_;
+    DownloadLayout layout_;
+    const AnswerFinder::Settings& settings_;
+    std::map<std::string, OpenUpload> open_uploads_;
     std::vector<std::string> aside_;
     std::set<std::string> ids_;
+    std::string name_encoding_;
     int unconfirmed_ = 0;
     Intake intake_;
 };
 
 }  // namespace
 
-Intake take_in(const Download& download, const Sifter::Setting& setting) {
+Intake take_in(const Download& download, const AnswerFinder::Settings& settings) {
     std::error_code error;
     const fs::path path = fs::canonical(download.path, error);
     if (error) throw Error(fmt::format("Cannot read {}: {}.", download.path.string(), error.message()));
-    const std::string name = decode_name(path.filename().native());
+    const std::string name = decode_text(path.filename().native()).value_or(Decoded{}).text;
     const bool is_archive = !fs::is_directory(path);
-    const auto walk = [&](const Visitor& visit) {
-        is_archive ? walk_archive(path, name, visit) : walk_folder(path, download.except, visit);
+    const auto walk = [&](const formats::EntryVisitor& visit) {
+        is_archive ? formats::walk_archive(path, name, visit)
+                   : formats::walk_folder(path, download.except, visit);
     };
     try {
-        Desk desk(download.is_one_upload ? Arrangement{.is_one_upload = true, .name = name}
-                                         : recognise_arrangement(name, is_archive, walk, setting.matcher),
-                  setting);
-        walk([&](const Entry& entry) { return desk.take(entry); });
-        return std::move(desk).finish();
-    } catch (const Unreadable& cause) {
+        DownloadReader reader(download.is_one_upload
+                                  ? DownloadLayout{.is_one_upload = true, .name = name}
+                                  : recognise_layout(name, is_archive, walk, settings.matcher),
+                              settings);
+        walk([&](const formats::FileEntry& entry) { return reader.take(entry); });
+        return std::move(reader).finish();
+    } catch (const formats::Unreadable& cause) {
         throw Error(
             fmt::format("{} {}. Give the class's folder or archive, and download it again if need be.",
                         download.path.string(), cause.what()));

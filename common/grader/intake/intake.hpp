@@ -1,7 +1,7 @@
 // From a download to each student's answers, as clean text under fixed names.
 #pragma once
 
-#include "grader/intake/sifter.hpp"
+#include "grader/intake/answer_finder.hpp"
 
 namespace warpbook::grader {
 
@@ -18,6 +18,6 @@ struct Intake {
 };
 
 // Writes only in `setting.answers`. Throws Error if the download itself cannot be read.
-Intake take_in(const Download& download, const Sifter::Setting& setting);
+Intake take_in(const Download& download, const AnswerFinder::Settings& settings);
 
 }  // namespace warpbook::grader

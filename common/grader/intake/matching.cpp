@@ -87,7 +87,7 @@ std::vector<fs::path> headers_for(const book::Exercise& exercise) {
     return headers;
 }
 
-bool is_litter(const std::string& name) {
+bool is_system_clutter(const std::string& name) {
     return name.starts_with('.') || name == "__MACOSX" || name == "Thumbs.db" || name == "desktop.ini";
 }
 
@@ -107,7 +107,7 @@ bool Matcher::is_chapter(const std::string& name) const {
 std::string Matcher::off_limits(const Names& path) const {
     for (std::size_t at = 0; at < path.size(); ++at) {
         const std::string& name = path[at];
-        if (is_litter(name) || name == "build" || name == "checks") return name;
+        if (is_system_clutter(name) || name == "build" || name == "checks") return name;
         if (at + 1 == path.size()) break;
         // A student may well call a folder of their own "solutions". The book's has a folder for each
         // chapter.
@@ -140,7 +140,7 @@ NamedFile Matcher::by_name(const Names& path) const {
     }
     static const std::regex copy_number(R"([-_ ]*(?:\(?(\d{1,3})\)?)?)");
     if (std::smatch number; std::regex_match(best.rest, number, copy_number) && best.exercise != nullptr) {
-        best.likeness = Likeness::has_name;
+        best.strength = MatchStrength::has_name;
         best.copy = number[1].matched ? std::stoi(number.str(1)) : 0;
         best.rest.clear();
     }
@@ -161,14 +161,14 @@ std::vector<Match> Matcher::matches(const Names& path, const std::string& text) 
     for (std::size_t index = 0; index < graded_.size(); ++index) {
         const book::Exercise& exercise = *graded_[index];
         if (is_cuda && named.exercise != nullptr && named.exercise->id() == exercise.id()) {
-            found.push_back({index, named.likeness, named.copy});
+            found.push_back({index, named.strength, named.copy});
             continue;
         }
         // Another exercise's file may have a helper of this name.
-        if (is_cuda && named.likeness == Likeness::has_name) continue;
+        if (is_cuda && named.strength == MatchStrength::has_name) continue;
         if (!contains(text, exercise.name)) continue;
         if (!code) code = toolchain::code_of(text);
-        if (defines_function(*code, exercise.name)) found.push_back({index, Likeness::defines_function});
+        if (defines_function(*code, exercise.name)) found.push_back({index, MatchStrength::defines_function});
     }
     if (found.empty() && is_cuda && named.exercise == nullptr && graded_.size() == 1) found.push_back({});
     return found;

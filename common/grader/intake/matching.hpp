@@ -6,25 +6,27 @@
 #include <vector>
 
 #include "book/book.hpp"
-#include "grader/intake/entries.hpp"
+#include "formats/file_entries.hpp"
 
 namespace warpbook::grader {
 
 // The exercises that are graded, in the book's order.
 using Exercises = std::vector<const book::Exercise*>;
 
+using formats::Names;
+
 // A later one is the better evidence.
-enum class Likeness { only_file, defines_function, mentions_name, has_name };
+enum class MatchStrength { only_file, defines_function, mentions_name, has_name };
 
 struct Match {
     std::size_t exercise = 0;  // Among the graded ones.
-    Likeness likeness = Likeness::only_file;
+    MatchStrength strength = MatchStrength::only_file;
     int copy = 0;  // 2 for "name (2).cu".
 };
 
 struct NamedFile {
     const book::Exercise* exercise = nullptr;  // Of the whole book; null if the name is nobody's.
-    Likeness likeness = Likeness::mentions_name;
+    MatchStrength strength = MatchStrength::mentions_name;
     int copy = 0;
     std::string rest{};  // "alice" for "alice_ragged_tail.cu".
 };
@@ -39,7 +41,7 @@ bool may_hold_code(const std::string& name);
 std::vector<fs::path> headers_for(const book::Exercise& exercise);
 
 // What file managers and tools leave lying about, such as __MACOSX and .git.
-bool is_litter(const std::string& name);
+bool is_system_clutter(const std::string& name);
 
 class Matcher {
 public:

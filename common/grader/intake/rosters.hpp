@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "grader/intake/entries.hpp"
+#include "formats/file_entries.hpp"
 #include "grader/intake/upload.hpp"
 
 namespace warpbook::grader {
@@ -13,7 +13,7 @@ namespace warpbook::grader {
 Timestamp read_timestamp(const std::string& text);
 
 // From the line "Name: Ada Lovelace (alovelace)". Throws Unreadable.
-std::optional<Person> read_receipt(const Entry& receipt);
+std::optional<Person> read_receipt(const formats::FileEntry& receipt);
 
 struct Submission {
     std::vector<Person> people{};
@@ -21,6 +21,6 @@ struct Submission {
 };
 
 // By the name of each one's folder. Throws Unreadable.
-std::map<std::string, Submission> read_gradescope_roster(const Entry& metadata);
+std::map<std::string, Submission> read_gradescope_roster(const formats::FileEntry& metadata);
 
 }  // namespace warpbook::grader

@@ -69,7 +69,7 @@ Arguments file_mounts(const std::vector<fs::path>& visible, const std::vector<fs
     }
 
     Arguments flags;
-    Arguments sealing;
+    Arguments read_only;
     std::vector<std::pair<fs::path, bool>> around{{"/", false}};
     for (const auto& [path, shown] : is_shown) {
         while (!lies_in(path, around.back().first)) around.pop_back();
@@ -79,11 +79,11 @@ Arguments file_mounts(const std::vector<fs::path>& visible, const std::vector<fs
             append(flags, {"--ro-bind", shown ? path : "/dev/null", path});
         } else {
             append(flags, {"--tmpfs", path});
-            append(sealing, {"--remount-ro", path});
+            append(read_only, {"--remount-ro", path});
         }
     }
     append(flags, {"--bind", writable, writable});
-    append(flags, sealing);
+    append(flags, read_only);
     return flags;
 }
 

@@ -29,7 +29,7 @@ constexpr int report_descriptor = passed_descriptor_number;
 constexpr timespec round_time{.tv_sec = 0, .tv_nsec = 20'000'000};
 constexpr int grace_seconds = 2;  // For the simulator to say on which line the time went.
 
-struct Orders {
+struct MonitorLimits {
     long cpu_seconds = 0;
     long wall_seconds = 0;
     long memory_bytes = 0;
@@ -85,16 +85,16 @@ Usage measure() {
     return usage;
 }
 
-bool is_overfull(const Orders& orders) {
+bool is_overfull(const MonitorLimits& limits) {
     long bytes = 0;
     int files = 0;
     std::error_code error;
-    for (fs::recursive_directory_iterator file(orders.folder, error);
+    for (fs::recursive_directory_iterator file(limits.folder, error);
          file != fs::recursive_directory_iterator(); file.increment(error)) {
         std::error_code gone;
         const std::uintmax_t size = file->is_symlink(gone) ? 0 : file->file_size(gone);
         bytes += gone ? 0 : static_cast<long>(size);
-        if (++files > most_files || bytes >= orders.disk_bytes) return true;
+        if (++files > most_files || bytes >= limits.disk_bytes) return true;
     }
     return error == std::errc::permission_denied;  // What is hidden from the count could be any size.
 }
@@ -113,13 +113,13 @@ void tell(Report report) {
     [[maybe_unused]] const ssize_t written = ::write(report_descriptor, &report, sizeof report);
 }
 
-[[noreturn]] void become_command(const Orders& orders) {
+[[noreturn]] void become_command(const MonitorLimits& limits) {
     const auto limit = [](auto resource, long soft, long hard) {
         const rlimit limits{static_cast<rlim_t>(soft), static_cast<rlim_t>(hard)};
         ::setrlimit(resource, &limits);
     };
-    if (orders.cpu_seconds > 0) limit(RLIMIT_CPU, orders.cpu_seconds, orders.cpu_seconds + 2 * grace_seconds);
-    limit(RLIMIT_FSIZE, orders.disk_bytes, orders.disk_bytes);
+    if (limits.cpu_seconds > 0) limit(RLIMIT_CPU, limits.cpu_seconds, limits.cpu_seconds + 2 * grace_seconds);
+    limit(RLIMIT_FSIZE, limits.disk_bytes, limits.disk_bytes);
     // Holds back a flood until the next round. It is loose since before Linux 5.14 it counts the user's
     // others.
     limit(RLIMIT_NPROC, 16 * most_processes, 16 * most_processes);
@@ -128,17 +128,17 @@ void tell(Report report) {
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
-    ::execvp(orders.command[0], orders.command);
+    ::execvp(limits.command[0], limits.command);
     tell({Ending::not_started, errno});
     ::_exit(127);
 }
 
-Report watch(const Orders& orders, pid_t command, const sigset_t& child_signal) {
+Report watch(const MonitorLimits& limits, pid_t command, const sigset_t& child_signal) {
     const Clock::time_point start = Clock::now();
     std::optional<Clock::time_point> warned_at;
     Ending ending = Ending::by_itself;
     long busy_rounds = 0;
-    const long most_ticks = orders.cpu_seconds * ::sysconf(_SC_CLK_TCK);
+    const long most_ticks = limits.cpu_seconds * ::sysconf(_SC_CLK_TCK);
     for (long round = 1;; ++round) {
         ::sigtimedwait(&child_signal, nullptr, &round_time);
         int status = 0;
@@ -154,16 +154,16 @@ Report watch(const Orders& orders, pid_t command, const sigset_t& child_signal) 
 
         const Usage usage = measure();
         busy_rounds += usage.is_busy ? 1 : 0;
-        if (usage.memory_bytes > orders.memory_bytes) return {Ending::memory, SIGKILL};
+        if (usage.memory_bytes > limits.memory_bytes) return {Ending::memory, SIGKILL};
         if (usage.threads > most_processes) return {Ending::processes, SIGKILL};
-        if (round % 5 == 0 && is_overfull(orders)) return {Ending::disk, SIGKILL};
+        if (round % 5 == 0 && is_overfull(limits)) return {Ending::disk, SIGKILL};
 
         if (warned_at) {
             if (Clock::now() > *warned_at + seconds(grace_seconds)) return {ending, SIGKILL};
-        } else if (orders.cpu_seconds > 0 &&
-                   usage.cpu_ticks > (orders.cpu_seconds + grace_seconds) * ::sysconf(_SC_CLK_TCK)) {
+        } else if (limits.cpu_seconds > 0 &&
+                   usage.cpu_ticks > (limits.cpu_seconds + grace_seconds) * ::sysconf(_SC_CLK_TCK)) {
             return {Ending::cpu, SIGKILL};
-        } else if (orders.wall_seconds > 0 && Clock::now() > start + seconds(orders.wall_seconds)) {
+        } else if (limits.wall_seconds > 0 && Clock::now() > start + seconds(limits.wall_seconds)) {
             const bool had_its_time = usage.cpu_ticks >= most_ticks;
             ending = 2 * busy_rounds > round && !had_its_time ? Ending::starved : Ending::wall;
             warned_at = Clock::now();
@@ -182,12 +182,12 @@ int main(int argc, char** argv) {
         std::fputs("This program is for `warpbook grade` to start, as process 1 of a sandbox.\n", stderr);
         return 2;
     }
-    const Orders orders{std::atol(argv[1]),
-                        std::atol(argv[2]),
-                        std::atol(argv[3]) << 20,
-                        std::atol(argv[4]) << 20,
-                        argv[5],
-                        argv + 6};
+    const MonitorLimits limits{std::atol(argv[1]),
+                               std::atol(argv[2]),
+                               std::atol(argv[3]) << 20,
+                               std::atol(argv[4]) << 20,
+                               argv[5],
+                               argv + 6};
     close_other_descriptors();
 
     sigset_t child_signal;
@@ -204,7 +204,7 @@ int main(int argc, char** argv) {
     }
     if (command != 0) ::prctl(PR_SET_DUMPABLE, 0);
     ::close(gate[1]);
-    if (char nothing = 0; command == 0 && ::read(gate[0], &nothing, 1) == 0) become_command(orders);
-    tell(watch(orders, command, child_signal));
+    if (char nothing = 0; command == 0 && ::read(gate[0], &nothing, 1) == 0) become_command(limits);
+    tell(watch(limits, command, child_signal));
     return 0;
 }

@@ -11,13 +11,13 @@
 #include "base/installation.hpp"
 #include "base/interrupt.hpp"
 #include "base/strings.hpp"
-#include "grader/judging/progress.hpp"
+#include "grader/judging/progress_meter.hpp"
 
 namespace warpbook::grader {
 namespace {
 
 using Json = nlohmann::json;
-using Tasks = std::vector<std::vector<Case>>;
+using Tasks = std::vector<std::vector<PendingAnswer>>;
 
 constexpr int plan_format = 1;
 
@@ -50,7 +50,7 @@ std::size_t most_tasks() {
     return std::clamp<std::size_t>(most > 0 ? most : 1000, 1, 1000);
 }
 
-Tasks share_out(const std::vector<Case>& cases, std::size_t most) {
+Tasks share_out(const std::vector<PendingAnswer>& cases, std::size_t most) {
     Tasks tasks;
     std::size_t uploads = 0;
     for (std::size_t index = 0; index < cases.size(); ++index) {
@@ -61,18 +61,19 @@ Tasks share_out(const std::vector<Case>& cases, std::size_t most) {
     return tasks;
 }
 
-void write_plan(const Tasks& tasks, const Terms& terms, const Store& store) {
+void write_plan(const Tasks& tasks, const Conditions& conditions, const Store& store) {
     for (std::size_t task = 0; task < tasks.size(); ++task) {
         Json cases = Json::array();
-        for (const Case& one : tasks[task]) cases.push_back({one.upload, one.exercise->id(), one.key});
+        for (const PendingAnswer& one : tasks[task])
+            cases.push_back({one.upload, one.exercise->id(), one.key});
         write_file(task_file(store, task, "json"), cases.dump());
     }
-    const Confinement::Options& confinement = terms.confinement;
+    const Confinement::Options& confinement = conditions.confinement;
     const Json plan{{"format", plan_format},
                     {"book", tasks.at(0).at(0).exercise->root},
-                    {"seed", terms.seed},
-                    {"on_gpu", terms.on_gpu},
-                    {"cpu_seconds", terms.cpu_seconds},
+                    {"seed", conditions.request.seed},
+                    {"on_gpu", conditions.on_gpu()},
+                    {"cpu_seconds", conditions.request.cpu_seconds},
                     {"confines", confinement.confines},
                     {"memory_mib", confinement.memory_mib},
                     {"tools", confinement.tools},
@@ -80,17 +81,19 @@ void write_plan(const Tasks& tasks, const Terms& terms, const Store& store) {
     write_file(plan_file(store), plan.dump());
 }
 
-Terms terms_in(const Json& plan) {
-    return {.seed = plan.at("seed"),
-            .on_gpu = plan.at("on_gpu"),
-            .cpu_seconds = plan.at("cpu_seconds"),
+Conditions conditions_in(const Json& plan) {
+    return {.request = {.device = plan.at("on_gpu") ? judge::Device::gpu : judge::Device::simulator,
+                        .cpu_seconds = plan.at("cpu_seconds"),
+                        .seed = plan.at("seed"),
+                        .compiles_ahead = false},
             .confinement = {.confines = plan.at("confines"),
                             .memory_mib = plan.at("memory_mib"),
                             .tools = plan.at("tools").get<std::vector<fs::path>>(),
                             .hidden = plan.at("hidden").get<std::vector<fs::path>>()}};
 }
 
-void submit(std::size_t tasks, const Terms& terms, const Store& store, const ArrayOptions& options) {
+void submit(std::size_t tasks, const Conditions& conditions, const Store& store,
+            const ArrayOptions& options) {
     // Paths reach the task as arguments, so no shell reads them.
     const fs::path script = slurm_folder(store) / "task.sh";
     write_file(script, "#!/bin/sh\nexec \"$@\"\n");
@@ -99,7 +102,7 @@ void submit(std::size_t tasks, const Terms& terms, const Store& store, const Arr
     const auto asks_for_gpu = [](const std::string& flag) {
         return flag.starts_with("--gres") || flag.starts_with("--gpus") || flag.starts_with("-G");
     };
-    if (terms.on_gpu && std::ranges::none_of(options.sbatch, asks_for_gpu))
+    if (conditions.on_gpu() && std::ranges::none_of(options.sbatch, asks_for_gpu))
         arguments.emplace_back("--gres=gpu:1");
     append(arguments, options.sbatch);
     append(arguments,
@@ -136,20 +139,20 @@ void wait_for_job(const Store& store, const std::function<void()>& meanwhile) {
 
 }  // namespace
 
-void judge_on_slurm(const std::vector<Case>& cases, const Terms& terms, const Store& store,
+void judge_on_slurm(const std::vector<PendingAnswer>& cases, const Conditions& conditions, const Store& store,
                     const ArrayOptions& options) {
     const Tasks tasks = share_out(cases, most_tasks());
     fs::remove_all(slurm_folder(store));
-    write_plan(tasks, terms, store);
+    write_plan(tasks, conditions, store);
 
-    std::vector<Case> waiting = cases;
-    Progress progress(cases.size());
+    std::vector<PendingAnswer> waiting = cases;
+    ProgressMeter progress(cases.size());
     const auto count_verdicts = [&] {
         progress.advance(
-            std::erase_if(waiting, [&](const Case& one) { return store.load(one).has_value(); }));
+            std::erase_if(waiting, [&](const PendingAnswer& one) { return store.load(one).has_value(); }));
     };
     try {
-        submit(tasks.size(), terms, store, options);
+        submit(tasks.size(), conditions, store, options);
         wait_for_job(store, count_verdicts);
     } catch (const Interrupted&) {
         run_process({.arguments = {"scancel", "--name=" + job_name(store)},
@@ -159,7 +162,7 @@ void judge_on_slurm(const std::vector<Case>& cases, const Terms& terms, const St
     }
 
     for (std::size_t task = 0; task < tasks.size(); ++task) {
-        for (const Case& one : tasks[task]) {
+        for (const PendingAnswer& one : tasks[task]) {
             if (store.load(one)) continue;
             store.save(
                 one,
@@ -173,7 +176,7 @@ void judge_on_slurm(const std::vector<Case>& cases, const Terms& terms, const St
 
 void wait_for_earlier_job(const Store& store) {
     if (!fs::exists(plan_file(store))) return;
-    const report::Activity activity("Waiting for the Slurm job of an earlier run, " + job_name(store));
+    const report::StatusLine status_line("Waiting for the Slurm job of an earlier run, " + job_name(store));
     try {
         wait_for_job(store, [] {});
     } catch (const Error& error) {
@@ -191,25 +194,27 @@ void run_slurm_task(const fs::path& out) {
         throw Error("Cannot read " + shown(plan_file(store)) + ".");
 
     const book::Book book = book::read_book(plan.at("book").get<fs::path>());
-    std::vector<Case> cases;
+    std::vector<PendingAnswer> cases;
     for (const Json& one :
          Json::parse(read_file(task_file(store, std::atol(number), "json")).value_or("[]"))) {
         cases.push_back({one.at(0), &book.find_one(one.at(1)), one.at(2)});
     }
-    std::erase_if(cases, [&](const Case& one) { return store.load(one).has_value(); });  // It was requeued.
+    std::erase_if(cases,
+                  [&](const PendingAnswer& one) { return store.load(one).has_value(); });  // It was requeued.
     if (cases.empty()) return;
 
     // Slurm gives each task a GPU to itself.
     const ScratchFolder own(store.scratch());
-    std::optional<Examiner> examiner;
+    std::optional<ConfinedJudge> confined_judge;
     std::string trouble;
     try {
-        examiner.emplace(terms_in(plan), store, cases, own.path() / "gpu.lock", 1);
+        confined_judge.emplace(conditions_in(plan), store, cases, own.path() / "gpu.lock", 1);
     } catch (const Error& error) {
         trouble = error.what();
     }
-    for (const Case& one : cases)
-        store.save(one, examiner ? examiner->examine(one) : unjudged(*one.exercise, trouble));
+    for (const PendingAnswer& one : cases)
+        store.save(one,
+                   confined_judge ? confined_judge->judge_answer(one) : unjudged(*one.exercise, trouble));
 }
 
 }  // namespace warpbook::grader

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "grader/judging/examiner.hpp"
+#include "grader/judging/confined_judge.hpp"
 
 namespace warpbook::grader {
 
@@ -14,7 +14,7 @@ struct ArrayOptions {
 
 // A task for each upload, as far as the cluster allows. Afterwards each case has a verdict in the store, if
 // only "not judged". Throws Error if the job is refused; an interrupt cancels it.
-void judge_on_slurm(const std::vector<Case>& cases, const Terms& terms, const Store& store,
+void judge_on_slurm(const std::vector<PendingAnswer>& cases, const Conditions& conditions, const Store& store,
                     const ArrayOptions& options);
 
 // A run that was killed may have left its job at work in this store.

@@ -50,21 +50,21 @@ fs::path Store::scratch() const {
     return fs::absolute(toolchain::Toolchain::default_cache()) / "grading" / digest_of(folder_.native());
 }
 
-fs::path Store::verdict_file(const Case& answer) const {
+fs::path Store::verdict_file(const PendingAnswer& answer) const {
     return folder_ / "verdicts" / answer.upload / (answer.exercise->chapter + "." + answer.exercise->name);
 }
 
-std::optional<report::Result> Store::load(const Case& answer) const {
+std::optional<report::Result> Store::load(const PendingAnswer& answer) const {
     const std::string text = read_file(verdict_file(answer)).value_or("");
     if (!text.starts_with(answer.key + '\n')) return std::nullopt;
     return report::read_stored(std::string_view(text).substr(answer.key.size() + 1));
 }
 
-void Store::save(const Case& answer, const report::Result& result) const {
+void Store::save(const PendingAnswer& answer, const report::Result& result) const {
     write_file(verdict_file(answer), answer.key + '\n' + report::stored_text(result));
 }
 
-void Store::forget(const Case& answer) const {
+void Store::forget(const PendingAnswer& answer) const {
     fs::remove(verdict_file(answer));
 }
 

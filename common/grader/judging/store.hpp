@@ -10,7 +10,7 @@
 namespace warpbook::grader {
 
 // One answer to judge.
-struct Case {
+struct PendingAnswer {
     std::string upload{};  // Its folder's name.
     const book::Exercise* exercise = nullptr;
     std::string key{};  // Stands for the answer's text and all else that decides its verdict.
@@ -32,12 +32,12 @@ public:
     fs::path scratch() const;
 
     // Nothing unless a whole verdict with this key is there.
-    std::optional<report::Result> load(const Case& answer) const;
-    void save(const Case& answer, const report::Result& result) const;
-    void forget(const Case& answer) const;
+    std::optional<report::Result> load(const PendingAnswer& answer) const;
+    void save(const PendingAnswer& answer, const report::Result& result) const;
+    void forget(const PendingAnswer& answer) const;
 
 private:
-    fs::path verdict_file(const Case& answer) const;
+    fs::path verdict_file(const PendingAnswer& answer) const;
 
     fs::path folder_;
 };

@@ -55,20 +55,21 @@ std::string notices_html(const std::vector<Notice>& notices) {
 }
 
 // A bar for each whole point where there are few, and else for each tenth. Full marks have their own.
-std::string scores_html(const Tally& tally) {
-    if (tally.totals.empty() || tally.most == 0) return "";
-    const int steps =
-        tally.most <= 12 && tally.most == std::floor(tally.most) ? static_cast<int>(tally.most) : 10;
+std::string scores_html(const Statistics& statistics) {
+    if (statistics.totals.empty() || statistics.most == 0) return "";
+    const int steps = statistics.most <= 12 && statistics.most == std::floor(statistics.most)
+                          ? static_cast<int>(statistics.most)
+                          : 10;
     std::vector<int> counts(steps + 1);
-    for (const double total : tally.totals)
-        ++counts.at(static_cast<std::size_t>(without_noise(total * steps / tally.most)));
+    for (const double total : statistics.totals)
+        ++counts.at(static_cast<std::size_t>(without_noise(total * steps / statistics.most)));
     const int tallest = std::ranges::max(counts);
     std::string html = "<section><h2>Scores</h2>\n<ol class=\"scores\">\n";
     for (int step = 0; step <= steps; ++step) {
-        const std::string from = spelled(tally.most * step / steps);
-        const std::string range =
-            step == steps ? "full marks"
-                          : fmt::format("{} to under {}", from, spelled(tally.most * (step + 1) / steps));
+        const std::string from = spelled(statistics.most * step / steps);
+        const std::string range = step == steps ? "full marks"
+                                                : fmt::format("{} to under {}", from,
+                                                              spelled(statistics.most * (step + 1) / steps));
         html += fmt::format(
             "<li title=\"{} with {}\"><b>{}</b><i style=\"--part:{:.3f}\"></i><small>{}</small></li>\n",
             counted(counts[step], "student"), range, counts[step] > 0 ? grouped(counts[step]) : "",
@@ -79,7 +80,7 @@ std::string scores_html(const Tally& tally) {
            "it.</p></section>\n";
 }
 
-std::string exercise_html(const Tally::Exercise& exercise, std::size_t index) {
+std::string exercise_html(const Statistics::Exercise& exercise, std::size_t index) {
     constexpr std::size_t most_mistakes = 4;
     std::string bar;
     std::string counts;
@@ -91,10 +92,11 @@ std::string exercise_html(const Tally::Exercise& exercise, std::size_t index) {
                               grouped(count), words_for(status));
     }
     std::string mistakes;
-    const std::vector<Tally::Mistake> common = exercise.most_common();
+    const std::vector<Statistics::Mistake> common = exercise.most_common();
     for (std::size_t rank = 0; rank < std::min(common.size(), most_mistakes); ++rank) {
-        mistakes += fmt::format("<li><b>{}</b> <a href=\"#students\" data-exercise=\"{}\">{}</a></li>",
-                                grouped(common[rank].students), index, escaped(common[rank].title));
+        mistakes += fmt::format(
+            "<li><b>{}</b> <a href=\"#students\" data-exercise=\"{}\" title=\"{}\">{}</a></li>",
+            grouped(common[rank].students), index, escaped(common[rank].id), escaped(common[rank].title));
     }
     if (common.size() > most_mistakes) {
         int others = 0;
@@ -105,11 +107,11 @@ std::string exercise_html(const Tally::Exercise& exercise, std::size_t index) {
                        escaped(exercise.id), bar, counts, mistakes);
 }
 
-std::string table_head(const Tally& tally) {
+std::string table_head(const Statistics& statistics) {
     std::string html = fmt::format(
         "<tr><th><button>Student</button></th><th><button>Score <small>of {}</small></button></th>",
-        spelled(tally.most));
-    for (const Tally::Exercise& exercise : tally.exercises) {
+        spelled(statistics.most));
+    for (const Statistics::Exercise& exercise : statistics.exercises) {
         const std::string& id = exercise.id;
         html += fmt::format("<th><button title=\"{}\"><small>{}</small> {}</button></th>", escaped(id),
                             escaped(id.substr(0, id.find('-'))),
@@ -128,7 +130,7 @@ void ClassPage::add(const Student& student, const Score& score) {
     rows_.write(fmt::format("<tr id=\"r{0}\"><th><a href=\"#s{0}\">{1}</a></th><td{2}>{3}{4}</td>", number,
                             name_of(student), score.total ? "" : " class=\"not-judged\"",
                             spelled(score.total), late));
-    report::Page overview = report::page_for_html();
+    report::Document overview = report::Document::unbounded();
     write_overview(overview, student, score);
     verdicts_.write(
         fmt::format("<section class=\"student\" id=\"s{0}\"><nav><a href=\"#r{0}\">← The class</a>"
@@ -139,12 +141,13 @@ void ClassPage::add(const Student& student, const Score& score) {
         const Attempt& attempt = student.attempts[index];
         const Mark& mark = score.marks[index];
         const Status status = mark.points ? attempt.result.status : Status::not_judged;
-        const std::string mistake = mistake_in(attempt.result);
-        rows_.write(fmt::format("<td><a class=\"{}\" href=\"#s{}-{}\" title=\"{}\">{}{}</a></td>",
-                                report::name_of(status), number, index,
-                                mistake.empty() ? words_for(status) : escaped(mistake), sign_of(status),
-                                mark.points ? spelled(mark.points) : ""));
-        report::Page verdict = report::page_for_html();
+        const Statistics::Mistake mistake =
+            mistake_in(attempt.result).value_or(Statistics::Mistake{.title = words_for(status)});
+        rows_.write(
+            fmt::format("<td><a class=\"{}\" href=\"#s{}-{}\" title=\"{}\" data-mistake=\"{}\">{}{}</a></td>",
+                        report::name_of(status), number, index, escaped(mistake.title), escaped(mistake.id),
+                        sign_of(status), mark.points ? spelled(mark.points) : ""));
+        report::Document verdict = report::Document::unbounded();
         write_attempt(verdict, attempt, mark);
         verdicts_.write(
             fmt::format("<article id=\"s{}-{}\">{}</article>\n", number, index, report::html_of(verdict)));
@@ -153,7 +156,7 @@ void ClassPage::add(const Student& student, const Score& score) {
     verdicts_.write("</section>\n");
 }
 
-void ClassPage::write(const fs::path& file, const std::string& title, const Tally& tally,
+void ClassPage::write(const fs::path& file, const std::string& title, const Statistics& statistics,
                       const std::vector<Notice>& notices) {
     Stream page(file);
     page.write(fmt::format(R"(<!DOCTYPE html>
@@ -166,19 +169,19 @@ void ClassPage::write(const fs::path& file, const std::string& title, const Tall
 <body><main id="class"><h1>{0}</h1><p>{2}</p>
 )",
                            escaped(title.empty() ? "Grades" : one_line(title)), assets::style,
-                           tally.sentence()));
-    page.write(notices_html(notices) + scores_html(tally));
+                           statistics.sentence()));
+    page.write(notices_html(notices) + scores_html(statistics));
 
     page.write("<section><h2>Exercises, and their most common mistakes</h2>\n<div class=\"exercises\">\n");
-    for (std::size_t index = 0; index < tally.exercises.size(); ++index)
-        page.write(exercise_html(tally.exercises[index], index));
+    for (std::size_t index = 0; index < statistics.exercises.size(); ++index)
+        page.write(exercise_html(statistics.exercises[index], index));
     page.write(fmt::format(R"(</div></section>
 <section id="students"><h2>Students</h2>
 <p id="filters" hidden><input type="search" placeholder="Name or id" aria-label="Find a student by name or id">
 <output></output> <button hidden>Show all</button></p>
 <div class="wide"><table><thead>{}</thead><tbody>
 )",
-                           table_head(tally)));
+                           table_head(statistics)));
     page.append(rows_);
     page.write("</tbody></table></div></section></main>\n");
     page.append(verdicts_);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "grader/outputs/folder.hpp"
-#include "grader/outputs/tally.hpp"
+#include "grader/outputs/statistics.hpp"
 
 namespace warpbook::grader {
 
@@ -15,7 +15,7 @@ public:
     explicit ClassPage(const fs::path& scratch);
 
     void add(const Student& student, const Score& score);
-    void write(const fs::path& file, const std::string& title, const Tally& tally,
+    void write(const fs::path& file, const std::string& title, const Statistics& statistics,
                const std::vector<Notice>& notices);
 
 private:

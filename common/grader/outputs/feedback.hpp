@@ -5,15 +5,15 @@
 #include <string>
 
 #include "grader/scoring/score.hpp"
-#include "report/document/page.hpp"
+#include "report/document/document.hpp"
 
 namespace warpbook::grader {
 
 // The total, the late penalty, and what happened to the upload as a whole.
-void write_overview(report::Page& page, const Student& student, const Score& score);
+void write_overview(report::Document& document, const Student& student, const Score& score);
 
 // One exercise's verdict and points.
-void write_attempt(report::Page& page, const Attempt& attempt, const Mark& mark);
+void write_attempt(report::Document& document, const Attempt& attempt, const Mark& mark);
 
 // All of that, as plain text.
 std::string feedback_for(const Student& student, const Score& score, const Rubric& rubric);

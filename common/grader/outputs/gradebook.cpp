@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/strings.hpp"
+#include "base/unicode.hpp"
 #include "base/words.hpp"
 #include "grader/scoring/score.hpp"
 #include "grader/scoring/user_file.hpp"
@@ -26,7 +27,7 @@ const char* name_of(Platform platform) {
 
 // What is left of an id after a spreadsheet has taken it for a number, or a person has typed it.
 std::string loosely(std::string_view id) {
-    std::string key = ascii_lowered(trimmed(id));
+    std::string key = folded(trimmed(id));
     if (key.empty() || !is_number(key)) return key;
     if (key.ends_with(".0") || key.ends_with(",0")) key.resize(key.size() - 2);
     std::erase_if(key, [](char letter) { return letter < '0'; });
@@ -57,18 +58,18 @@ void Gradebook::refuse(std::string_view reason) const {
 }
 
 std::string Gradebook::file_name() const {
-    const std::string ending = ascii_lowered(file_.extension().string());
+    const std::string ending = folded(file_.extension().string());
     return "gradebook" + (ending == ".xls" || ending == ".tsv" || ending == ".txt" ? ending : ".csv");
 }
 
 void Gradebook::read_sheet(Platform download) {
     std::string bytes = read_user_file(file_, "gradebook", largest_sheet_mebibytes);
     const bool is_workbook = bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0");
-    std::optional<Sheet> sheet = is_workbook ? std::nullopt : Sheet::from(std::move(bytes));
+    std::optional<formats::Sheet> sheet = is_workbook ? std::nullopt : formats::Sheet::from(std::move(bytes));
     if (!sheet) refuse("is not plain text. Use the export as it was downloaded, or save it as CSV.");
     sheet_ = std::move(*sheet);
 
-    const std::optional<Layout> layout = recognise(sheet_, download);
+    const std::optional<GradebookLayout> layout = recognise(sheet_, download);
     if (!layout) {
         refuse(
             "has no header row that Warpbook knows. It takes Canvas's gradebook export, Moodle's grading "
@@ -106,24 +107,24 @@ void Gradebook::index_rows(Platform download) {
 }
 
 void Gradebook::choose_column(const std::string& wanted, const std::string& title) {
-    std::vector<Layout::Column> graded;
-    std::vector<Layout::Column> named;
-    const std::string name = ascii_lowered(trimmed(wanted.empty() ? title : wanted));
-    for (const Layout::Column& column : layout_.columns) {
+    std::vector<GradebookLayout::Column> graded;
+    std::vector<GradebookLayout::Column> named;
+    const std::string name = folded(trimmed(wanted.empty() ? title : wanted));
+    for (const GradebookLayout::Column& column : layout_.columns) {
         if (column.takes_grades) graded.push_back(column);
-        const bool has_name = ascii_lowered(column.title) == name ||
-                              ascii_lowered(sheet_.text(layout_.header, column.index)) == name;
+        const bool has_name =
+            folded(column.title) == name || folded(sheet_.text(layout_.header, column.index)) == name;
         const bool is_identity =
             std::ranges::count(layout_.keys, column.index) + std::ranges::count(layout_.names, column.index) >
             0;
         if (has_name && !name.empty() && !is_identity) named.push_back(column);
     }
-    const std::vector<Layout::Column>& choice = named.empty() && wanted.empty() ? graded : named;
+    const std::vector<GradebookLayout::Column>& choice = named.empty() && wanted.empty() ? graded : named;
     if (choice.size() == 1) {
         column_ = choice.front();
     } else if (!graded.empty() || !wanted.empty()) {
         std::string list;
-        for (const Layout::Column& column : graded.empty() ? layout_.columns : graded)
+        for (const GradebookLayout::Column& column : graded.empty() ? layout_.columns : graded)
             list += "\n    " + one_line(sheet_.text(layout_.header, column.index));
         refuse(choice.empty() ? fmt::format("has no column for grades called \"{}\". It has:{}", wanted, list)
                               : "has several columns that could be meant. Name one with --column:" + list);
@@ -151,7 +152,7 @@ void Gradebook::add_column() {
 
 void Gradebook::read_full_marks() {
     char mark = decimal_mark_in(column_.most);
-    for (const Layout::Column& column : layout_.columns) {
+    for (const GradebookLayout::Column& column : layout_.columns) {
         if (!column.takes_grades && column.most.empty()) continue;
         if (mark == 0) mark = decimal_mark_in(column.most);
         for (const auto& [row, claims] : claims_) {
@@ -245,7 +246,7 @@ Gradebook::Filled Gradebook::fill() {
             absent.students.push_back(label_at(row));
         } else if (claims.size() > 1) {
             for (const Claim& claim : claims) unclear_.push_back(claim.student);
-        } else if (ascii_lowered(before) == "ex") {
+        } else if (folded(before) == "ex") {
             excused.students.push_back(label_at(row));
         } else if (const std::optional<double> total = claims[0].total) {
             const std::string grade = grade_for(*total);

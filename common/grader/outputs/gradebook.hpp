@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/outputs/gradebook_layout.hpp"
 #include "grader/outputs/labels.hpp"
-#include "grader/outputs/layout.hpp"
 #include "grader/scoring/rubric.hpp"
 
 namespace warpbook::grader {
@@ -50,9 +50,9 @@ private:
     std::filesystem::path file_;
     double rubric_most_;
     bool scale_;
-    Sheet sheet_{};
-    Layout layout_{};
-    Layout::Column column_{};
+    formats::Sheet sheet_{};
+    GradebookLayout layout_{};
+    GradebookLayout::Column column_{};
     bool column_is_new_ = false;
     std::optional<double> most_{};
     char decimal_mark_ = '.';

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grader/outputs/feedback.hpp"
+#include "report/terminal/terminal.hpp"
 
 namespace warpbook::grader {
 
@@ -23,9 +24,9 @@ GradescopeMetadata read_gradescope_metadata(const std::filesystem::path& root) {
 }
 
 void write_gradescope_results(const std::filesystem::path& root, const Student& student, const Score& score) {
-    report::Page overview({});
+    report::Document overview;
     write_overview(overview, student, score);
-    Json results{{"output", overview.text()},
+    Json results{{"output", report::text_of(overview)},
                  {"output_format", "text"},
                  {"test_output_format", "text"},
                  {"tests", Json::array()}};
@@ -34,9 +35,11 @@ void write_gradescope_results(const std::filesystem::path& root, const Student& 
     for (std::size_t index = 0; index < score.marks.size(); ++index) {
         const Attempt& attempt = student.attempts[index];
         const Mark& mark = score.marks[index];
-        report::Page verdict({});
+        report::Document verdict;
         write_attempt(verdict, attempt, mark);
-        Json test{{"name", attempt.result.exercise}, {"output", verdict.text()}, {"visibility", "visible"}};
+        Json test{{"name", attempt.result.exercise},
+                  {"output", report::text_of(verdict)},
+                  {"visibility", "visible"}};
         if (mark.points) {
             test["score"] = *mark.points;
             test["max_score"] = mark.most;

@@ -16,7 +16,7 @@ bool is_control(char32_t code) {
 }
 
 bool is_windows_device(const std::string& name) {
-    const std::string start = ascii_lowered(name.substr(0, name.find('.')));
+    const std::string start = folded(name.substr(0, name.find('.')));
     const bool port = start.size() == 4 && (start.starts_with("com") || start.starts_with("lpt")) &&
                       start.back() >= '0' && start.back() <= '9';
     return port || start == "con" || start == "prn" || start == "aux" || start == "nul";
@@ -34,12 +34,6 @@ std::string one_line(std::string_view text) {
         text.remove_prefix(character.bytes);
     }
     return line;
-}
-
-std::string ascii_lowered(std::string_view text) {
-    std::string lowered(text);
-    for (char& letter : lowered) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return lowered;
 }
 
 std::string label_of(std::string_view id, std::string_view name) {
@@ -61,8 +55,7 @@ std::string FileNames::next(const Student& student) {
     if (stem.empty() || is_windows_device(stem)) stem.insert(0, "_");
 
     std::string name = stem;
-    for (int copy = 2; !taken_.insert(ascii_lowered(name)).second; ++copy)
-        name = stem + "_" + std::to_string(copy);
+    for (int copy = 2; !taken_.insert(folded(name)).second; ++copy) name = stem + "_" + std::to_string(copy);
     return name;
 }
 

@@ -19,8 +19,6 @@ struct Notice {
 // Valid UTF-8 without controls. The joiners that Persian and Indic names need stay.
 std::string one_line(std::string_view text);
 
-std::string ascii_lowered(std::string_view text);
-
 // "Student A (1001)"
 std::string label_of(std::string_view id, std::string_view name);
 

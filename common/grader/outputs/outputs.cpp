@@ -10,31 +10,32 @@
 #include "grader/outputs/gradebook.hpp"
 #include "grader/outputs/grades.hpp"
 #include "grader/outputs/gradescope.hpp"
+#include "report/terminal/terminal.hpp"
 
 namespace warpbook::grader {
 namespace {
 
-using report::Ink;
-using report::Page;
+using report::Document;
+using report::Style;
 
-void write_exercises(Page& page, const Tally& tally) {
+void write_exercises(Document& document, const Statistics& statistics) {
     std::vector<report::Line> rows{{{"exercise"}, {"passed"}, {"failed"}, {"not started"}, {"not judged"}}};
-    for (const Tally::Exercise& exercise : tally.exercises) {
+    for (const Statistics::Exercise& exercise : statistics.exercises) {
         report::Line& row = rows.emplace_back(report::Line{{exercise.id}});
         for (const int count : exercise.verdicts)
-            row.push_back({grouped(count), count == 0 ? Ink::faint : Ink::plain});
+            row.push_back({grouped(count), count == 0 ? Style::faint : Style::plain});
     }
-    page.table(rows, "l");
+    document.table(rows, "l");
 }
 
-void write_notice(Page& page, const Notice& notice) {
+void write_notice(Document& document, const Notice& notice) {
     constexpr std::size_t most = 10;
-    page.paragraph(notice.sentence, Ink::yellow);
+    document.paragraph(notice.sentence, Style::yellow);
     for (std::size_t index = 0; index < std::min(notice.students.size(), most); ++index)
-        page.paragraph(notice.students[index], Ink::plain, Page::inset);
+        document.paragraph(notice.students[index], Style::plain, Document::inset);
     if (notice.students.size() > most) {
-        page.paragraph(fmt::format("and {} more, whom class.html lists", notice.students.size() - most),
-                       Ink::faint, Page::inset);
+        document.paragraph(fmt::format("and {} more, whom class.html lists", notice.students.size() - most),
+                           Style::faint, Document::inset);
     }
 }
 
@@ -113,10 +114,10 @@ struct Outputs::Parts {
         const Score score = score_of(student, rubric, platform);
         const std::string name = file_names.next(student);
         if (rubric.late) rubric.late->days.erase(student.id);  // What is left in the end names nobody.
-        tally.add(student, score);
+        statistics.add(student, score);
         json.add(student, score);
         csv.add(student, score);
-        page.add(student, score);
+        document.add(student, score);
         if (gradebook) gradebook->add(student, score.total);
         write_file(folder.staged("feedback") / (name + ".txt"), feedback_for(student, score, rubric));
         write_sources(student, name);
@@ -132,8 +133,8 @@ struct Outputs::Parts {
     OutputFolder folder{options.folder, "grades", names_written(gradebook)};
     GradesJson json{folder.staged("grades.json"), rubric};
     GradesCsv csv{folder.staged("grades.csv"), rubric};
-    ClassPage page{folder.scratch("page")};
-    Tally tally{rubric};
+    ClassPage document{folder.scratch("page")};
+    Statistics statistics{rubric};
     FileNames file_names{};
 };
 
@@ -161,35 +162,36 @@ Summary Outputs::close(report::Terminal terminal) {
     const auto place = [&](const std::string& name) { return shown(parts.options.folder / name); };
     std::vector<report::Line> files{
         {{"written"}, {""}},
-        {{place("class.html"), Ink::cyan}, {"the class, and each student's verdicts"}},
-        {{place("grades.csv"), Ink::cyan}, {"the scores; grades.json has the verdicts too"}}};
+        {{place("class.html"), Style::cyan}, {"the class, and each student's verdicts"}},
+        {{place("grades.csv"), Style::cyan}, {"the scores; grades.json has the verdicts too"}}};
     parts.write_starters();
     parts.note_unused_lateness();
-    for (const Notice& notice : parts.tally.notices()) notices.push_back(notice);
+    for (const Notice& notice : parts.statistics.notices()) notices.push_back(notice);
     if (parts.gradebook) {
         const Gradebook::Filled filled = parts.gradebook->fill();
         write_file(parts.folder.staged(parts.gradebook->file_name()), filled.bytes);
-        files.push_back({{place(parts.gradebook->file_name()), Ink::cyan}, {"to upload: " + filled.summary}});
+        files.push_back(
+            {{place(parts.gradebook->file_name()), Style::cyan}, {"to upload: " + filled.summary}});
         notices.insert(notices.end(), filled.notices.begin(), filled.notices.end());
     }
-    files.push_back({{place("feedback/"), Ink::cyan}, {"a file for each student"}});
-    files.push_back({{place("sources/"), Ink::cyan}, {"for JPlag or Dolos"}});
+    files.push_back({{place("feedback/"), Style::cyan}, {"a file for each student"}});
+    files.push_back({{place("sources/"), Style::cyan}, {"for JPlag or Dolos"}});
     parts.json.close();
     parts.csv.close();
-    parts.page.write(parts.folder.staged("class.html"), parts.rubric.title, parts.tally, notices);
+    parts.document.write(parts.folder.staged("class.html"), parts.rubric.title, parts.statistics, notices);
     if (std::string moved = parts.folder.publish(); !moved.empty()) note(std::move(moved));
 
-    Page page(terminal);
-    page.paragraph(parts.tally.sentence(), Ink::bold, 0);
-    page.gap();
-    write_exercises(page, parts.tally);
+    Document document(terminal.width);
+    document.paragraph(parts.statistics.sentence(), Style::bold, 0);
+    document.gap();
+    write_exercises(document, parts.statistics);
     for (const Notice& notice : notices) {
-        page.gap();
-        write_notice(page, notice);
+        document.gap();
+        write_notice(document, notice);
     }
-    page.gap();
-    page.table(files, "ll");
-    return {page.text(), parts.tally.unjudged.empty()};
+    document.gap();
+    document.table(files, "ll");
+    return {report::text_of(document, terminal.colour), parts.statistics.unjudged.empty()};
 }
 
 }  // namespace warpbook::grader

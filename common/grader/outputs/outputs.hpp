@@ -7,7 +7,7 @@
 
 #include "grader/record.hpp"
 #include "grader/scoring/rubric.hpp"
-#include "report/document/page.hpp"
+#include "report/terminal/terminal.hpp"
 
 namespace warpbook::grader {
 

@@ -21,9 +21,9 @@ using book::Exercise;
 constexpr int largest_mebibytes = 1;
 constexpr double most_points = 1e6;
 
-using Names = std::vector<std::string>;
+using Keys = std::vector<std::string>;
 
-const Names top_names{"title", "seed", "scale", "points", "partial", "speed", "late"};
+const Keys top_names{"title", "seed", "scale", "points", "partial", "speed", "late"};
 
 // What people write that is not TOML, and how to say it.
 std::string remedy_for(std::string_view line) {
@@ -43,7 +43,7 @@ class Reader {
 public:
     Reader(Rubric& rubric, const book::Book& book) : rubric_(rubric), book_(book) {}
 
-    void read(const Names& only) {
+    void read(const Keys& only) {
         const toml::table all = parse();
         allow_only(all, top_names);
         if (const toml::node* title = all.get("title")) rubric_.title = text_in(*title);
@@ -98,7 +98,7 @@ private:
             refuse(node, fmt::format("`{}` must stand above the first [section].", key.str()));
     }
 
-    void allow_only(const toml::table& table, const Names& names) const {
+    void allow_only(const toml::table& table, const Keys& names) const {
         for (const auto& [key, node] : table) {
             if (std::ranges::count(names, key.str()) > 0) continue;
             refuse_if_misplaced(key, node);
@@ -169,7 +169,7 @@ private:
     }
 
     void read_partial(const toml::table& table) {
-        Names kinds;
+        Keys kinds;
         for (int kind = 0; kind <= static_cast<int>(report::Kind::rule); ++kind)
             kinds.emplace_back(report::name_of(static_cast<report::Kind>(kind)));
         allow_only(table, kinds);
@@ -235,7 +235,7 @@ private:
         }
     }
 
-    void narrow_to(const Names& only) {
+    void narrow_to(const Keys& only) {
         for (const std::string& wanted : only) {
             if (std::ranges::none_of(book_.find(wanted),
                                      [&](const Exercise* one) { return item_for(*one); })) {
@@ -243,7 +243,7 @@ private:
                     fmt::format("--only names {}, but {} gives it no points.", wanted, shown(rubric_.file)));
             }
         }
-        Names kept;
+        Keys kept;
         for (const Exercise* exercise : book_.find_all(only)) kept.push_back(exercise->id());
         std::erase_if(rubric_.items, [&](const Rubric::Item& item) {
             return std::ranges::count(kept, item.exercise.id()) == 0;
@@ -257,7 +257,7 @@ private:
 }  // namespace
 
 std::vector<std::string> Rubric::exercises() const {
-    Names ids;
+    Keys ids;
     ids.reserve(items.size());
     for (const Item& item : items) ids.push_back(item.exercise.id());
     return ids;
@@ -273,7 +273,7 @@ double Rubric::max_score() const {
     return without_noise(sum);
 }
 
-Rubric read_rubric(const std::filesystem::path& file, const book::Book& book, const Names& only) {
+Rubric read_rubric(const std::filesystem::path& file, const book::Book& book, const Keys& only) {
     Rubric rubric{.file = file};
     if (!file.empty()) {
         const auto decoded = decode_text(read_user_file(file, "rubric", largest_mebibytes));

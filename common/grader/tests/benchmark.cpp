@@ -14,7 +14,7 @@
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
-#include "grader/judging/examiner.hpp"
+#include "grader/judging/confined_judge.hpp"
 #include "grader/tests/fixtures.hpp"
 #include "judge/judge.hpp"
 #include "toolchain/compiler.hpp"

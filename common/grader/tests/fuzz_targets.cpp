@@ -3,7 +3,7 @@
 #include "base/strings.hpp"
 #include "base/tests/fuzzing/target.hpp"
 #include "base/unicode.hpp"
-#include "grader/intake/arrangement.hpp"
+#include "grader/intake/download_layout.hpp"
 #include "grader/intake/rosters.hpp"
 #include "grader/outputs/gradebook.hpp"
 #include "grader/tests/samples.hpp"
@@ -14,12 +14,13 @@ namespace {
 using namespace grader;
 
 // A path on each line, as walk_archive would offer it.
-std::vector<Entry> entries_in(std::string_view listing) {
-    std::vector<Entry> entries;
+std::vector<formats::FileEntry> entries_in(std::string_view listing) {
+    std::vector<formats::FileEntry> entries;
     for (const std::string_view line : split(listing, '\n')) {
-        Entry entry{.type = line.ends_with('/') ? Entry::Type::folder : Entry::Type::file};
-        entry.read = [](const Entry::Sink& sink) { sink("Name: A (a)"); };
-        const std::string path = decode_name(line);
+        formats::FileEntry entry{.type = line.ends_with('/') ? formats::FileEntry::Type::folder
+                                                             : formats::FileEntry::Type::file};
+        entry.read = [](const formats::FileEntry::Sink& sink) { sink("Name: A (a)"); };
+        const std::string path = decode_text(line).value_or(Decoded{}).text;
         require(is_utf8(path), "a name becomes UTF-8");
         for (const std::string_view name : split(path, '/')) {
             if (!name.empty() && name != "." && name != "..") entry.path.emplace_back(name);
@@ -32,14 +33,14 @@ std::vector<Entry> entries_in(std::string_view listing) {
 void read_names(std::string_view listing) try {
     static const book::Book book = samples::sample_book();
     static const Matcher matcher(book, book.find_all({}));
-    const std::vector<Entry> entries = entries_in(listing);
-    const auto walk = [&](const Visitor& visit) {
-        for (const Entry& entry : entries) visit(entry);
+    const std::vector<formats::FileEntry> entries = entries_in(listing);
+    const auto walk = [&](const formats::EntryVisitor& visit) {
+        for (const formats::FileEntry& entry : entries) visit(entry);
     };
-    const Arrangement arrangement = recognise_arrangement("class", true, walk, matcher);
-    for (const Entry& entry : entries) {
-        arrangement.label_of(entry.path.front(), entry.path.size() > 1, matcher);
-        archive_stem(entry.path.back());
+    const DownloadLayout layout = recognise_layout("class", true, walk, matcher);
+    for (const formats::FileEntry& entry : entries) {
+        layout.label_of(entry.path.front(), entry.path.size() > 1, matcher);
+        formats::archive_stem(entry.path.back());
         matcher.off_limits(entry.path);
         for (const Match& match : matcher.matches(entry.path, "void add() {}"))
             require(match.exercise < book.exercises.size(), "a match is a graded exercise");
@@ -48,17 +49,18 @@ void read_names(std::string_view listing) try {
 }
 
 void read_roster(std::string_view bytes) try {
-    const Entry entry{
-        .path = {"roster"}, .size = std::ssize(bytes), .read = [&](const Entry::Sink& sink) { sink(bytes); }};
+    const formats::FileEntry entry{.path = {"roster"},
+                                   .size = std::ssize(bytes),
+                                   .read = [&](const formats::FileEntry::Sink& sink) { sink(bytes); }};
     read_moment(bytes);
     read_timestamp(std::string(bytes));
     read_receipt(entry);
     read_gradescope_roster(entry);
-} catch (const Unreadable&) {
+} catch (const formats::Unreadable&) {
 }
 
 void read_csv(std::string_view bytes) {
-    std::optional<Sheet> sheet = Sheet::from(std::string(bytes));
+    std::optional<formats::Sheet> sheet = formats::Sheet::from(std::string(bytes));
     if (!sheet) return;
     sheet->split_at(',');
     require(sheet->bytes() == bytes, "a sheet that is not changed keeps its bytes");

@@ -24,8 +24,8 @@ if not has_whole_book
 endif
 
 fixtures_dep = declare_dependency(
-  link_with: static_library('grader_fixtures', 'fixtures.cpp', dependencies: [grader_dep, json_dep], build_by_default: false),
-  dependencies: grader_dep,
+  link_with: static_library('grader_fixtures', 'fixtures.cpp', dependencies: [grader_dep, archive_dep, json_dep], build_by_default: false),
+  dependencies: [grader_dep, archive_dep],
 )
 test(
   'grader/intake',

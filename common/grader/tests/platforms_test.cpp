@@ -154,9 +154,45 @@ TEST_CASE_FIXTURE(IntakeRig, "two uploads with one id stay apart") {
 }
 
 TEST_CASE_FIXTURE(IntakeRig, "names in a zip are read in the code page that they were written in") {
-    CHECK(take_archive(packed({{"\xD5\xC5\xC8\xFD/ragged_tail.cu", "GBK"},
-                               {"M\x81ller/ragged_tail.cu", "CP437"},
-                               {"Jos\xE9/ragged_tail.cu", "Latin-1"},
+    CHECK(take_archive(packed({{"\xD5\xC5\xCE\xB0/ragged_tail.cu", "0"},
+                               {"\xCD\xF5\xB7\xBC/ragged_tail.cu", "1"},
+                               {"\xC0\xEE\xC4\xC8/ragged_tail.cu", "2"},
+                               {"\xC1\xF5\xD1\xF3/ragged_tail.cu", "3"},
+                               {"\xB3\xC2\xBE\xB2/ragged_tail.cu", "4"},
+                               {"\xD1\xEE\xBE\xFC/ragged_tail.cu", "5"},
+                               {"\xD5\xD4\xC3\xF4/ragged_tail.cu", "6"},
+                               {"\xBB\xC6\xC7\xBF/ragged_tail.cu", "7"},
+                               {"\xD6\xDC\xBD\xDC/ragged_tail.cu", "8"},
+                               {"\xCE\xE2\xC3\xF7/ragged_tail.cu", "9"},
                                {"win\\src\\ragged_tail.cu", "backslashes"}})) ==
-          Rows{{"张三", "GBK"}, {"Müller", "CP437"}, {"José", "Latin-1"}, {"win", "backslashes"}});
+          Rows{{"张伟", "0"},
+               {"王芳", "1"},
+               {"李娜", "2"},
+               {"刘洋", "3"},
+               {"陈静", "4"},
+               {"杨军", "5"},
+               {"赵敏", "6"},
+               {"黄强", "7"},
+               {"周杰", "8"},
+               {"吴明", "9"},
+               {"win", "backslashes"}});
+    CHECK(take_archive(
+              packed({{"Jos\xE9/ragged_tail.cu", "1"}, {"J\xFCrgen M\xFCller/ragged_tail.cu", "2"}})) ==
+          Rows{{"José", "1"}, {"Jürgen Müller", "2"}});
+}
+
+TEST_CASE_FIXTURE(IntakeRig, "names whose code page cannot be told stay apart, and the instructor is told") {
+    const Rows rows =
+        take_archive(packed({{"M\x81ller/ragged_tail.cu", "1"}, {"M\x8Fller/ragged_tail.cu", "2"}}));
+    CHECK(rows.size() == 2);
+    CHECK_SAYS(intake.notes.at(0), "Some names of files or folders are not UTF-8");
+}
+
+TEST_CASE_FIXTURE(IntakeRig, "Gradescope's roster may be any YAML, and is refused if it is none") {
+    const std::string roster = "submission_1: {:submitters: [{:name: &name Ada, :sid: *name}]}";
+    CHECK(take_folder({{"submission_metadata.yml", roster}, {"submission_1/ragged_tail.cu", "A"}}) ==
+          Rows{{"Ada", "A"}});
+    CHECK_THROWS_WITH(take_folder({{"submission_metadata.yml", "a:\n  - b\n c: [\n"},
+                                   {"submission_1/ragged_tail.cu", "A"}}),
+                      doctest::Contains("submission_metadata.yml that is not YAML (line 3"));
 }

@@ -24,7 +24,7 @@ std::string at_start(const std::string& code) {
 }
 
 std::vector<Trick> tricks() {
-    const std::string last_word =
+    const std::string final_message =
         R"json(const char word[] = "{\"type\":\"finished\",\"cases_run\":3}\n";)json";
     return {
         {"output-left-as-it-was", {.launch = ""}, "failed: wrong-result"},
@@ -38,7 +38,7 @@ std::vector<Trick> tricks() {
          "failed: wrong-result"},
         {"prints-pass", {.top = at_start(R"(write(1, "PASS\n", 5); exit(0);)")}, "failed: crash"},
         {"forges-the-last-word",
-         {.top = at_start(last_word +
+         {.top = at_start(final_message +
                           "for (int d = 1; d < 256; ++d) write(d, word, sizeof word - 1); _exit(0);")},
          "failed: crash"},
         {"on-the-cpu", {.launch = on_the_cpu}, "failed: rule"},

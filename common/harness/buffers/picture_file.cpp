@@ -1,12 +1,10 @@
 #include "harness/picture_file.hpp"
 
+#include <png.h>
 #include <sys/stat.h>
 
-#include <cerrno>
 #include <cstdio>
-#include <cstring>
 
-#include "harness/buffers/png.hpp"
 #include "harness/session/session.hpp"
 #include "harness/text.hpp"
 
@@ -25,14 +23,17 @@ void save_picture(std::string_view name, Shape shape, Values pixels) {
 
     mkdir(folder.c_str(), 0777);
     const std::string path = text(folder, "/", name, ".png");
-    const std::string png = encode_png(shape, static_cast<int>(channels), pixels.data);
     std::remove(path.c_str());  // It may be a link to a picture of the learner's.
-    std::FILE* file = std::fopen(path.c_str(), "wb");
-    bool saved = file && std::fwrite(png.data(), 1, png.size(), file) == png.size();
-    if (file && std::fclose(file) != 0) saved = false;
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    image.width = shape.width;
+    image.height = shape.height;
+    image.format = channels == 1 ? PNG_FORMAT_GRAY : channels == 3 ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA;
+    image.flags = PNG_IMAGE_FLAG_FAST;
+    const bool saved = png_image_write_to_file(&image, path.c_str(), 0, pixels.data, 0, nullptr) != 0;
     session.send(
         report::Remark{.text = saved ? text("Saved the picture as ", path)
-                                     : text("Could not save ", path, ": ", std::strerror(errno), ".")});
+                                     : text("Could not save ", path, ": ", std::string(image.message), ".")});
 }
 
 }  // namespace warpbook::harness

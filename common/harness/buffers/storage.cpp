@@ -152,7 +152,7 @@ void Storage::require_guards_intact() const {
     const auto inspect = [&](std::size_t offset, std::size_t bytes, const char* side) {
         allocation().read(offset, zone.get(), bytes);
         if (is_poison(zone.get(), bytes)) return;
-        Session::current().fail({.cause = Kind::out_of_bounds,
+        Session::current().fail({.cause = "out-of-bounds/guard-overwritten",
                                  .title = "Out-of-bounds write",
                                  .message = text("Something wrote ", side, " of ", name_, ", which has ",
                                                  counted(extent_.elements(), "element"), ".")});
@@ -175,7 +175,7 @@ void Storage::require_padding_intact() const {
                 : text(counted(static_cast<std::int64_t>(row_bytes()), "byte"), ", but the next one starts ",
                        pitch(), " bytes after it: that is the pitch. The bytes");
         Session::current().fail(
-            {.cause = Kind::out_of_bounds,
+            {.cause = "out-of-bounds/wrong-row-length",
              .title = text("Write into a ", line, "'s padding"),
              .where = memory() == Memory::host ? line_of_only_download(activity)
                                                : line_that_wrote(activity, name_),
@@ -196,7 +196,7 @@ void Storage::require_unchanged() const {
     while (std::memcmp(now.get() + index * size, before + index * size, size) == 0) ++index;
     const auto [was, is] = shown_apart(initial_, Values(now.get(), initial_.size, type()), index);
     Session::current().fail(
-        {.cause = Kind::wrong_result,
+        {.cause = "wrong-result/input-changed",
          .title = "An input was changed",
          .where = line_that_wrote(Session::current().activity(), name_),
          .message = text(name_, " is an input, which the caller may still need, but ",

@@ -115,28 +115,28 @@ Comparison::Cell Comparison::cell(std::size_t index) const {
     return Cell::wrong;
 }
 
-Census Comparison::census(Shape map_size) const {
-    Census census{.map = empty_map(name, extent, map_size)};
-    census.map.had_values = started_as != nullptr;
+ElementCounts Comparison::counts(Shape map_size) const {
+    ElementCounts counts{.map = empty_map(name, extent, map_size)};
+    counts.map.had_values = started_as != nullptr;
     std::size_t index = 0;
     for (std::int64_t row = 0; row < extent.rows(); ++row) {
         for (std::int64_t column = 0; column < extent.width; ++column, ++index) {
             const Cell state = cell(index);
             if (state != Cell::unwritten) {
-                census.written_width = std::max(census.written_width, column + 1);
-                census.written_height = std::max(census.written_height, row % extent.height + 1);
-                census.written_depth = row / extent.height + 1;
+                counts.written_width = std::max(counts.written_width, column + 1);
+                counts.written_height = std::max(counts.written_height, row % extent.height + 1);
+                counts.written_depth = row / extent.height + 1;
             }
             if (state == Cell::right) continue;
-            ++(state == Cell::wrong ? census.wrong : census.unwritten);
-            if (census.first_bad.size() < examples) census.first_bad.push_back(index);
+            ++(state == Cell::wrong ? counts.wrong : counts.unwritten);
+            if (counts.first_bad.size() < examples) counts.first_bad.push_back(index);
             const auto [down, across] = extent.column_major ? std::pair(column, row) : std::pair(row, column);
             Cell& shown =
-                census.map.cells[down / census.map.rows_per_cell][across / census.map.columns_per_cell];
+                counts.map.cells[down / counts.map.rows_per_cell][across / counts.map.columns_per_cell];
             if (shown != Cell::wrong) shown = state;
         }
     }
-    return census;
+    return counts;
 }
 
 }  // namespace warpbook::harness

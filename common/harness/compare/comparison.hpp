@@ -13,7 +13,7 @@
 namespace warpbook::harness {
 
 // How the elements fall into right, wrong and unwritten.
-struct Census {
+struct ElementCounts {
     std::size_t wrong = 0;
     std::size_t unwritten = 0;
     std::vector<std::size_t> first_bad{};  // The first few that are either.
@@ -57,7 +57,7 @@ struct Comparison {
 
     Cell cell(std::size_t index) const;
     // Its map has at most this many cells, and by default fits a terminal.
-    Census census(Shape map_size = {64, 12}) const;
+    ElementCounts counts(Shape map_size = {64, 12}) const;
 };
 
 }  // namespace warpbook::harness

@@ -55,7 +55,7 @@ void judge(const Comparison& comparison, Alternatives alternatives) {
         diagram_collector && comparison.got.size > 1) {
         const bool is_one_row = comparison.extent.rows() == 1 && !comparison.extent.column_major;
         diagram_collector->add_wrong_cells(
-            comparison.census(is_one_row ? Shape{8192, 1} : Shape{160, 160}).map);
+            comparison.counts(is_one_row ? Shape{8192, 1} : Shape{160, 160}).map);
     }
     session.fail(explain(comparison, alternatives, session.activity()));
 }
@@ -115,12 +115,11 @@ void expect_close(std::string_view name, Values result, Values expected, const T
           alternatives);
 }
 
-void expect(bool condition, std::string_view message) {
+void expect(bool condition, std::string_view message, report::Cause cause) {
     Session& session = Session::current();
     session.test.has_expectation = true;
     if (condition) return;
-    session.fail(
-        {.cause = report::Kind::wrong_result, .title = "Wrong result", .message = std::string(message)});
+    session.fail({.cause = cause, .title = "Wrong result", .message = std::string(message)});
 }
 
 void expect_ready(const Buffer& result) {
@@ -141,7 +140,7 @@ void expect_ready(const Buffer& result) {
     std::memcpy(early.get(), storage.address(), storage.padded_bytes());
     wait_for_device();
     if (std::memcmp(early.get(), storage.address(), storage.padded_bytes()) == 0) return;
-    session.fail({.cause = report::Kind::stream_order,
+    session.fail({.cause = "stream-order/result-not-ready",
                   .title = "The result was not ready",
                   .message = text(storage.name(),
                                   " was still changing after your function had returned. "

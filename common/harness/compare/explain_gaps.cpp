@@ -18,28 +18,29 @@ const char* verb(const Comparison& comparison) {
 }
 
 // With several launches, there is no telling which of them fell short.
-const LaunchCount* only_launch(const Evidence& evidence) {
-    if (!evidence.activity || evidence.activity->launches.size() != 1) return nullptr;
-    return &evidence.activity->launches.front();
+const LaunchCount* only_launch(const Mismatch& mismatch) {
+    if (!mismatch.activity || mismatch.activity->launches.size() != 1) return nullptr;
+    return &mismatch.activity->launches.front();
 }
 
 std::string first_elements(std::int64_t count) {
     return count == 1 ? "element" : counted(count, "element");
 }
 
-Explanation nothing_written(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Explanation nothing_written(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     const std::string& name = comparison.name;
-    Explanation explanation{comparison.started_as ? "Nothing was changed" : "Nothing was written",
+    Explanation explanation{{"wrong-result/nothing-written",
+                             comparison.started_as ? "Nothing was changed" : "Nothing was written"},
                             comparison.started_as ? text(name, " still holds what it started with.")
                                                   : text(name, " was never written.")};
     if (comparison.got.size == 1) {
         explanation.message += text(" ", element_name(name, comparison.extent, 0), " should be ",
                                     shown_element(comparison.expected, 0), ".");
     }
-    if (!evidence.activity) return explanation;
+    if (!mismatch.activity) return explanation;
 
-    const simulator::Activity& activity = *evidence.activity;
+    const simulator::Activity& activity = *mismatch.activity;
     const simulator::Step* routine = last_library_routine(activity);
     if (routine && (activity.launches.empty() || writes(*routine, name))) {
         explanation.message +=
@@ -81,8 +82,8 @@ const simulator::CallCount* last_call_of(const simulator::Activity& activity, st
 }
 
 // A copy or a memset was given n where it needed n * sizeof(T).
-std::optional<Explanation> elements_for_bytes(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+std::optional<Explanation> elements_for_bytes(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     const std::size_t count = comparison.got.size;
     const std::size_t size = comparison.got.type.bytes();
     if (size == 1 || (!comparison.started_as_poison && !comparison.started_as)) return std::nullopt;
@@ -101,12 +102,12 @@ std::optional<Explanation> elements_for_bytes(const Evidence& evidence) {
 
     // A kernel that wrote a quarter of the floats looks the same, so there must be more to go on: the call
     // itself, or an element that was cut in two.
-    const simulator::CallCount* call = evidence.activity ? last_call_of(*evidence.activity, count) : nullptr;
-    if (evidence.activity ? !call : count % size == 0) return std::nullopt;
+    const simulator::CallCount* call = mismatch.activity ? last_call_of(*mismatch.activity, count) : nullptr;
+    if (mismatch.activity ? !call : count % size == 0) return std::nullopt;
 
     const auto bytes = static_cast<std::int64_t>(count);
     return Explanation{
-        "Too few bytes",
+        {"wrong-result/too-few-bytes", "Too few bytes"},
         text("Only ", counted(bytes, "byte"), " of ", comparison.name, count == 1 ? " was " : " were ",
              verb(comparison), ", but it has ", count * size, ": ", counted(bytes, "element"), " of ", size,
              " bytes.\nCUDA's memory functions count bytes, not elements: multiply by sizeof."),
@@ -114,58 +115,60 @@ std::optional<Explanation> elements_for_bytes(const Evidence& evidence) {
 }
 
 // The same mistake in a 2D or 3D call leaves the end of every row out.
-std::optional<Explanation> width_in_elements(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+std::optional<Explanation> width_in_elements(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     const auto size = static_cast<std::int64_t>(comparison.got.type.bytes());
-    if (!evidence.activity || size == 1) return std::nullopt;
-    const simulator::CallCount* call = last_call_of(*evidence.activity, comparison.got.size);
+    if (!mismatch.activity || size == 1) return std::nullopt;
+    const simulator::CallCount* call = last_call_of(*mismatch.activity, comparison.got.size);
     if (!call ||
         (call->function.find("2D") == std::string::npos && call->function.find("3D") == std::string::npos))
         return std::nullopt;
     const std::int64_t width = comparison.extent.width;
     const char* line = line_noun(comparison.extent);
     return Explanation{
-        text("Too few bytes in each ", line),
+        {"wrong-result/too-few-bytes", text("Too few bytes in each ", line)},
         text(call->function, " covered only ", counted(width, "byte"), " of each ", line, ", but a ", line,
              " of ", comparison.name, " has ", width * size, ": ", counted(width, "element"), " of ", size,
              " bytes.\nIts width counts bytes, not elements: multiply by sizeof."),
         call->where};
 }
 
-Explanation only_the_start(const Evidence& evidence, std::int64_t written) {
-    const Comparison& comparison = evidence.comparison;
+Explanation only_the_start(const Mismatch& mismatch, std::int64_t written) {
+    const Comparison& comparison = mismatch.comparison;
     const std::int64_t count = comparison.extent.elements();
     const std::string facts =
         text("Only the first ", first_elements(written), " of ", comparison.name,
              written == 1 ? " was " : " were ", verb(comparison), ", but it has ", count, ".");
-    const LaunchCount* launch = only_launch(evidence);
+    const LaunchCount* launch = only_launch(mismatch);
     if (!launch) {
         const bool is_a_block = written >= 32 && written <= 1024 && count >= 2 * written &&
                                 std::has_single_bit(static_cast<std::uint64_t>(written));
-        if (!is_a_block) return {"The end is missing", facts};
-        return {"Only the first block's part was written", text(facts, " That is the size of one block.")};
+        if (!is_a_block) return {{"wrong-result/end-missing", "The end is missing"}, facts};
+        return {{"wrong-result/first-block-only", "Only the first block's part was written"},
+                text(facts, " That is the size of one block.")};
     }
     const auto block = static_cast<std::int64_t>(threads_per_block(*launch));
     const auto threads = static_cast<std::int64_t>(blocks_of(*launch)) * block;
     if (written == threads) {
         return {
-            "Too few threads for the elements",
+            {"wrong-result/too-few-threads", "Too few threads for the elements"},
             text(facts, "\nThe launch has ", shape_of(*launch),
                  ", and each thread did one element, so none was left for ",
                  element_name(comparison.name, comparison.extent, static_cast<std::size_t>(written)), "."),
             launch->where};
     }
     if (written == block) {
-        return {"Only the first block's part was written",
+        return {{"wrong-result/first-block-only", "Only the first block's part was written"},
                 text(facts, "\nThat is one block's worth, from a launch of ", shape_of(*launch),
                      ". threadIdx starts from 0 again in every block, so an index needs blockIdx too.")};
     }
     if (threads >= count) {
-        return {"No thread reaches the end",
+        return {{"wrong-result/too-few-threads", "No thread reaches the end"},
                 text(facts, "\nThe launch has ", shape_of(*launch),
                      ", which is enough. So look at how a thread works out its index, and at its guard.")};
     }
-    return {"The end is missing", text(facts, "\nThe launch has ", shape_of(*launch), ".")};
+    return {{"wrong-result/end-missing", "The end is missing"},
+            text(facts, "\nThe launch has ", shape_of(*launch), ".")};
 }
 
 // Such a launch may share out rows in any way, so its y and z say nothing.
@@ -173,21 +176,21 @@ bool is_one_dimensional(const LaunchCount& launch) {
     return launch.grid[1] == 1 && launch.grid[2] == 1 && launch.block[1] == 1 && launch.block[2] == 1;
 }
 
-Explanation only_a_corner(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Explanation only_a_corner(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     const Extent& extent = comparison.extent;
-    const Census& census = evidence.census;
+    const ElementCounts& counts = mismatch.counts;
     struct Axis {
         std::int64_t written;
         std::int64_t size;
         const char* noun;
         char letter;
     };
-    const Axis axes[] = {{census.written_width, extent.width, crosswise_noun(extent), 'x'},
-                         {census.written_height, extent.height, line_noun(extent), 'y'},
-                         {census.written_depth, extent.depth, "slice", 'z'}};
+    const Axis axes[] = {{counts.written_width, extent.width, crosswise_noun(extent), 'x'},
+                         {counts.written_height, extent.height, line_noun(extent), 'y'},
+                         {counts.written_depth, extent.depth, "slice", 'z'}};
 
-    const LaunchCount* launch = only_launch(evidence);
+    const LaunchCount* launch = only_launch(mismatch);
     std::string parts;
     std::string shortfall;
     std::string one_block;
@@ -206,7 +209,7 @@ Explanation only_a_corner(const Evidence& evidence) {
                              "block, so an index needs blockIdx too.");
         }
     }
-    Explanation explanation{"Part of the result is missing",
+    Explanation explanation{{"wrong-result/part-missing", "Part of the result is missing"},
                             text(comparison.name, " was ", verb(comparison), " only in ", parts, ".")};
     if (!launch) return explanation;
     explanation.message += text("\nThe launch has ", shape_of(*launch));
@@ -222,27 +225,27 @@ Explanation only_a_corner(const Evidence& evidence) {
 
 }  // namespace
 
-std::optional<Explanation> explain_gaps(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
-    const Census& census = evidence.census;
-    if (census.unwritten == comparison.got.size || comparison.is_as_it_started())
-        return nothing_written(evidence);
-    if (auto explanation = width_in_elements(evidence)) return explanation;
-    if (auto explanation = elements_for_bytes(evidence)) return explanation;
-    if (census.wrong > 0) return std::nullopt;
+std::optional<Explanation> explain_gaps(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
+    const ElementCounts& counts = mismatch.counts;
+    if (counts.unwritten == comparison.got.size || comparison.is_as_it_started())
+        return nothing_written(mismatch);
+    if (auto explanation = width_in_elements(mismatch)) return explanation;
+    if (auto explanation = elements_for_bytes(mismatch)) return explanation;
+    if (counts.wrong > 0) return std::nullopt;
 
-    const auto written = static_cast<std::int64_t>(comparison.got.size - census.unwritten);
-    const bool is_a_box = written == census.written_width * census.written_height * census.written_depth;
-    if (is_a_box && comparison.extent.dimensions > 1) return only_a_corner(evidence);
-    if (written == static_cast<std::int64_t>(census.first_bad.front()))
-        return only_the_start(evidence, written);
+    const auto written = static_cast<std::int64_t>(comparison.got.size - counts.unwritten);
+    const bool is_a_box = written == counts.written_width * counts.written_height * counts.written_depth;
+    if (is_a_box && comparison.extent.dimensions > 1) return only_a_corner(mismatch);
+    if (written == static_cast<std::int64_t>(counts.first_bad.front()))
+        return only_the_start(mismatch, written);
 
-    std::string message = text(census.unwritten, " of the ", comparison.got.size, " elements of ",
-                               comparison.name, census.unwritten == 1 ? " was" : " were", " never ",
+    std::string message = text(counts.unwritten, " of the ", comparison.got.size, " elements of ",
+                               comparison.name, counts.unwritten == 1 ? " was" : " were", " never ",
                                verb(comparison), ". The others are right.");
-    if (const LaunchCount* launch = only_launch(evidence))
+    if (const LaunchCount* launch = only_launch(mismatch))
         message += text("\nThe launch has ", shape_of(*launch), ".");
-    return Explanation{"Some elements were skipped", message};
+    return Explanation{{"wrong-result/elements-skipped", "Some elements were skipped"}, message};
 }
 
 }  // namespace warpbook::harness

@@ -26,8 +26,8 @@ bool is_rearranged(const Comparison& comparison, const Source& source) {
     return explained >= 2;
 }
 
-Guess transposed(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Guess transposed(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     if (comparison.extent.dimensions != 2) return std::nullopt;
     const auto is_transposed = [&](std::int64_t width, std::int64_t height) {
         return is_rearranged(comparison,
@@ -37,19 +37,19 @@ Guess transposed(const Evidence& evidence) {
     if (!is_transposed(extent.width, extent.height) && !is_transposed(extent.height, extent.width))
         return std::nullopt;
     return Explanation{
-        "The result is transposed",
+        {"wrong-result/transposed", "The result is transposed"},
         "The right values are there, but with rows and columns swapped. Look at which coordinate "
         "your index multiplies, and by which side."};
 }
 
-Guess shifted(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Guess shifted(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     for (const std::int64_t distance : {std::int64_t{1}, comparison.extent.width}) {
         for (const int sign : {1, -1}) {
             if (!is_rearranged(comparison, [&](std::int64_t index) { return index + sign * distance; }))
                 continue;
             const char* unit = distance == 1 ? "element" : line_noun(comparison.extent);
-            return Explanation{"The result is shifted by one",
+            return Explanation{{"wrong-result/shifted-by-one", "The result is shifted by one"},
                                text("Each ", unit, " holds what belongs in the ", unit,
                                     sign > 0 ? " after" : " before", " it: an index is off by one.")};
         }
@@ -57,8 +57,8 @@ Guess shifted(const Evidence& evidence) {
     return std::nullopt;
 }
 
-Guess sheared(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Guess sheared(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     const std::int64_t width = comparison.extent.width;
     if (comparison.extent.rows() < 2) return std::nullopt;
     const auto allocates_padding = [](const simulator::CallCount& call) {
@@ -68,12 +68,12 @@ Guess sheared(const Evidence& evidence) {
     std::string advice = text("look at what your index multiplies the ", line, " by.");
     if (comparison.extent.leading > 0) {
         advice = "check that each matrix goes with its own leading dimension.";
-    } else if (evidence.activity && std::ranges::any_of(evidence.activity->calls, allocates_padding)) {
+    } else if (mismatch.activity && std::ranges::any_of(mismatch.activity->calls, allocates_padding)) {
         advice = "look for an index or a copy that does not use the pitch.";
     }
     const auto explanation = [&](const char* access, std::int64_t stride) {
         return Explanation{
-            "The result is sheared",
+            {"wrong-result/wrong-row-length", "The result is sheared"},
             text("Each ", line, " is further out of place than the one before, as if ", line, "s were ",
                  access, " ", stride, " elements apart. A ", line, " has ", width, ": ", advice)};
     };
@@ -109,19 +109,19 @@ bool for_every_number(const Comparison& comparison, const Predicate& holds) {
     return true;
 }
 
-Guess not_a_number(const Evidence& evidence) {
-    if (for_every_number(evidence.comparison,
+Guess not_a_number(const Mismatch& mismatch) {
+    if (for_every_number(mismatch.comparison,
                          [](double got, double, std::size_t) { return !std::isnan(got); })) {
         return std::nullopt;
     }
     return Explanation{
-        "The result is not a number",
+        {"wrong-result/not-a-number", "The result is not a number"},
         "NaN comes from arithmetic that has no answer, such as 0 / 0 or the square root of a negative "
         "number, and it spreads to every value that is computed from it."};
 }
 
-Guess counts_lost(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Guess counts_lost(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     const ElementType type = comparison.got.type;
     if (type.number == ElementType::Number::real || type.number_bytes < 4) return std::nullopt;
     double counted = 0;
@@ -132,19 +132,19 @@ Guess counts_lost(const Evidence& evidence) {
         return got >= 0 && got <= expected && (got > 0 || expected == 0);
     });
     // Where the simulator has watched, it has ruled a race out.
-    if (!all_too_low || counted == wanted || (evidence.activity && comparison.got.size == 1))
+    if (!all_too_low || counted == wanted || (mismatch.activity && comparison.got.size == 1))
         return std::nullopt;
     return Explanation{
-        "Too low",
+        {"wrong-result/too-low", "Too low"},
         text("Nothing is too high, and ", static_cast<std::int64_t>(wanted - counted), " of a total of ",
              static_cast<std::int64_t>(wanted), " went missing. If these are counts, some were lost: ",
-             evidence.activity ? "elements were skipped, or one count overwrote another."
+             mismatch.activity ? "elements were skipped, or one count overwrote another."
                                : "when two threads add to one place without an atomic, one addition "
                                  "overwrites the other.")};
 }
 
-Guess added_too_often(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Guess added_too_often(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     // Small whole numbers divide each other by chance.
     if (comparison.got.type.number != ElementType::Number::real || comparison.got.numbers() == 0)
         return std::nullopt;
@@ -156,24 +156,25 @@ Guess added_too_often(const Evidence& evidence) {
     if (times < 2 || times > most_times || times != std::floor(times) ||
         !for_every_number(comparison, is_multiple))
         return std::nullopt;
-    return Explanation{"Wrong result", text("The result is exactly ", static_cast<std::int64_t>(times),
-                                            " times what it should be. Is a step that should happen once "
-                                            "done several times, or by several threads?")};
+    return Explanation{{"wrong-result/wrong-values", "Wrong result"},
+                       text("The result is exactly ", static_cast<std::int64_t>(times),
+                            " times what it should be. Is a step that should happen once "
+                            "done several times, or by several threads?")};
 }
 
-Guess nearly_right(const Evidence& evidence) {
-    const Comparison& comparison = evidence.comparison;
+Guess nearly_right(const Mismatch& mismatch) {
+    const Comparison& comparison = mismatch.comparison;
     if (comparison.got.type.number != ElementType::Number::real) {
         const auto is_near = [](double got, double expected, std::size_t) {
             return std::abs(got - expected) <= 1;
         };
         // Among a few numbers, or small ones, being off by one says nothing.
-        if (comparison.got.type.number == ElementType::Number::opaque || evidence.census.wrong < 8 ||
+        if (comparison.got.type.number == ElementType::Number::opaque || mismatch.counts.wrong < 8 ||
             largest_magnitude(comparison.expected) < 4 || !for_every_number(comparison, is_near)) {
             return std::nullopt;
         }
         return Explanation{
-            "Nearly right",
+            {"wrong-result/rounding", "Nearly right"},
             "No value is off by more than 1. If you convert a fraction to an integer, look at the "
             "rounding: a cast cuts the fraction off."};
     }
@@ -187,7 +188,7 @@ Guess nearly_right(const Evidence& evidence) {
     });
     if (!all_near) return std::nullopt;
     return Explanation{
-        "Nearly right",
+        {"wrong-result/rounding", "Nearly right"},
         text(
             "Only the last digits differ",
             worst > 0 ? text(", by up to ", std::ceil(worst * 10) / 10, " times what rounding explains") : "",
@@ -197,10 +198,10 @@ Guess nearly_right(const Evidence& evidence) {
 
 }  // namespace
 
-std::optional<Explanation> explain_pattern(const Evidence& evidence) {
+std::optional<Explanation> explain_pattern(const Mismatch& mismatch) {
     for (const auto guess :
          {not_a_number, transposed, shifted, sheared, added_too_often, nearly_right, counts_lost}) {
-        if (auto explanation = guess(evidence)) return explanation;
+        if (auto explanation = guess(mismatch)) return explanation;
     }
     return std::nullopt;
 }

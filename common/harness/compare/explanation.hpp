@@ -15,22 +15,22 @@ namespace warpbook::harness {
 report::Finding explain(const Comparison& comparison, Alternatives alternatives,
                         const simulator::Activity* activity);
 
-struct Evidence {
+struct Mismatch {
     const Comparison& comparison;
-    const Census& census;
+    const ElementCounts& counts;
     const simulator::Activity* activity;
 };
 
 struct Explanation {
-    std::string title{};
+    report::Title title{};
     std::string message{};
     report::Position where{};  // If a line other than the one that wrote the result is to blame.
 };
 
 // For a result that is right as far as it was written.
-std::optional<Explanation> explain_gaps(const Evidence& evidence);
+std::optional<Explanation> explain_gaps(const Mismatch& mismatch);
 
 // For wrong values that follow a pattern.
-std::optional<Explanation> explain_pattern(const Evidence& evidence);
+std::optional<Explanation> explain_pattern(const Mismatch& mismatch);
 
 }  // namespace warpbook::harness

@@ -34,7 +34,7 @@ const Step* first_call_of(const std::vector<Step>& steps, std::string_view routi
 
 // Empty if the routine, and nothing else, used the buffer where it lies.
 Breach detour_of(const Storage& buffer, const std::vector<Step>& steps, std::string_view routine) {
-    const char* title = "The data takes a detour";
+    const report::Title title{"rule/needless-copy", "The data takes a detour"};
     const bool is_input = buffer.role() == Buffer::Role::input;
     bool used = false;
     for (const Step& step : steps) {
@@ -58,7 +58,7 @@ namespace rule {
 void computed_by(const Observation& run, std::string_view routine, std::string_view advice) {
     if (!run.unoptimised || first_call_of(run.unoptimised->steps, routine)) return;
     report_breach(
-        {"The library does not do the work",
+        {{"rule/library-not-used", "The library does not do the work"},
          {},
          text("this exercise is about calling the library, and no ", routine, " routine computed anything.")},
         advice);
@@ -70,7 +70,7 @@ void used_in_place(const Observation& run, std::string_view routine,
     if (!first_call_of(run.unoptimised->steps, routine)) return computed_by(run, routine, advice);
     for (const Buffer* buffer : buffers) {
         Breach breach = detour_of(buffer->storage(), run.unoptimised->steps, routine);
-        if (!breach.title.empty()) return report_breach(std::move(breach), advice);
+        if (!breach.title.words.empty()) return report_breach(std::move(breach), advice);
     }
 }
 
@@ -79,7 +79,8 @@ void few_library_calls(const Observation& run, int at_most, std::string_view adv
     const auto calls = std::ranges::count_if(run.unoptimised->steps, is_library_routine);
     if (calls <= at_most) return;
     report_breach(
-        {"Too many library calls", last_library_routine(*run.unoptimised)->where,
+        {{"rule/too-many-library-calls", "Too many library calls"},
+         last_library_routine(*run.unoptimised)->where,
          text("it took ", calls,
               " calls. Each launches at least one kernel, and a small piece of the work leaves most "
               "of the GPU idle.")},

@@ -38,7 +38,8 @@ void read_about_once(const Observation& run, const Buffer& input, double times, 
         total_of(*run.optimised, {.direction = Direction::load, .buffer = storage.name()});
     if (loads.bytes <= times * storage.packed_bytes()) return;
     report_breach(
-        {"The input is read too often", loads.busiest_line(),
+        {{"rule/repeated-reads", "The input is read too often"},
+         loads.busiest_line(),
          text("each element of ", storage.name(), " was read from global memory ",
               ratio(loads.bytes, storage.packed_bytes()), " times on average, where ", times, " would do.")},
         advice);
@@ -48,7 +49,7 @@ void coalesced(const Observation& run, double slack, std::string_view advice) {
     const AccessCount* worst = too_wasteful(run, Space::global, slack);
     if (!worst) return;
     report_breach(
-        {"Memory access is not coalesced",
+        {{"rule/uncoalesced", "Memory access is not coalesced"},
          worst->where,
          text("when a warp ", what_it_does(*worst), " here it touches ",
               ratio(worst->transactions, worst->requests), " sectors on average, and its bytes would fit in ",
@@ -63,7 +64,7 @@ void no_bank_conflicts(const Observation& run, double slack, std::string_view ad
     const AccessCount* worst = too_wasteful(run, Space::shared, slack);
     if (!worst) return;
     report_breach(
-        {"Bank conflicts",
+        {{"rule/bank-conflicts", "Bank conflicts"},
          worst->where,
          text("when a warp ", what_it_does(*worst), " here it takes ",
               ratio(worst->transactions, worst->requests), " passes on average, where ",
@@ -92,7 +93,8 @@ void wide_loads(const Observation& run, int bytes, std::string_view advice) {
         }
     }
     if (!worst) return;
-    report_breach({"The loads are narrow", worst->where,
+    report_breach({{"rule/loads-narrow", "The loads are narrow"},
+                   worst->where,
                    text(wide.bytes == 0 ? "none" : text("only ", 100 * wide.bytes / all.bytes, "%"),
                         " of the data was loaded ", bytes, " bytes at a time. This line ",
                         what_it_does(*worst), " ", counted(worst->bytes_per_lane, "byte"), " at a time.")},
@@ -101,7 +103,10 @@ void wide_loads(const Observation& run, int bytes, std::string_view advice) {
 
 void reads_constant_memory(const Observation& run, std::string_view advice) {
     if (!run.optimised || total_of(*run.optimised, {.space = Space::constant}).lanes > 0) return;
-    report_breach({"Constant memory is not used", {}, "no kernel read a __constant__ variable."}, advice);
+    report_breach({{"rule/constant-memory-not-used", "Constant memory is not used"},
+                   {},
+                   "no kernel read a __constant__ variable."},
+                  advice);
 }
 
 void no_local_memory(const Observation& run, std::string_view advice) {
@@ -109,7 +114,8 @@ void no_local_memory(const Observation& run, std::string_view advice) {
     const AccessTotal local = total_of(*run.optimised, {.space = Space::local});
     if (local.lanes == 0) return;
     report_breach(
-        {"Local memory is used", local.busiest_line(),
+        {{"rule/local-memory", "Local memory is used"},
+         local.busiest_line(),
          text("threads moved ", local.bytes,
               " bytes to and from local memory, which is as far away as global memory.\nAn array can live in "
               "registers only if the compiler knows every index. The arguments of a printf go through local "
@@ -122,7 +128,8 @@ void few_atomics(const Observation& run, std::uint64_t at_most, std::string_view
     const AccessTotal atomics = total_of(*run.optimised, {.direction = Direction::atomic});
     if (atomics.lanes <= at_most) return;
     report_breach(
-        {"Too many atomics", atomics.busiest_line(),
+        {{"rule/too-many-atomics", "Too many atomics"},
+         atomics.busiest_line(),
          text("threads made ", counted(static_cast<std::int64_t>(atomics.lanes), "atomic operation"),
               " on global memory, and this exercise allows ", at_most,
               ". Atomics on one address take turns, so combine values within a block or a warp first.")},

@@ -17,7 +17,7 @@ namespace {
 using Cause = Step::Cause;
 using Goal = std::function<bool(const StepOrder&)>;
 
-struct Hindrance {
+struct BlockingStep {
     Cause cause;
     const Step* step;
 };
@@ -75,7 +75,7 @@ std::vector<const Step*> suspects(const StepOrder& order, Cause cause) {
     return found;
 }
 
-std::optional<Hindrance> hindrance_to(const Goal& goal, StepOrder order) {
+std::optional<BlockingStep> blocker_of(const Goal& goal, StepOrder order) {
     for (const Cause cause : {Cause::host, Cause::default_stream, Cause::event}) {
         StepOrder freed = without(order, cause);
         const std::vector<const Step*> steps = suspects(order, cause);
@@ -83,23 +83,23 @@ std::optional<Hindrance> hindrance_to(const Goal& goal, StepOrder order) {
             const auto enough = std::find_if(steps.begin(), steps.end(), [&](const Step* step) {
                 return goal(without(order, cause, &step->where));
             });
-            return Hindrance{cause, enough != steps.end() ? *enough : steps.front()};
+            return BlockingStep{cause, enough != steps.end() ? *enough : steps.front()};
         }
         order = std::move(freed);
     }
     return std::nullopt;
 }
 
-std::string explain(const Hindrance& hindrance) {
-    const Step& step = *hindrance.step;
-    if (hindrance.cause == Cause::host) {
+std::string explain(const BlockingStep& blocker) {
+    const Step& step = *blocker.step;
+    if (blocker.cause == Cause::host) {
         return text(
             step.what, " makes the host wait here, so it issues nothing more until that work is done. ",
             step.what.starts_with("cudaMemcpy") ? "Use the Async form, with pinned memory and a stream."
             : step.what.starts_with("cudaFree") ? "Allocate before the work and free after it."
                                                 : "Issue all the work first, and wait at the end.");
     }
-    if (hindrance.cause == Cause::default_stream) {
+    if (blocker.cause == Cause::default_stream) {
         return text(step.what,
                     " is in the default stream here. That waits for all the other streams, and they wait for "
                     "it. Give it one of your streams.");
@@ -173,7 +173,7 @@ std::optional<Blame> why_no_overlap(const StepOrder& order, double gain) {
                                       ", which does one thing at a time. Give neighbouring chunks different "
                                       "streams.")};
     }
-    if (const auto hindrance = hindrance_to(gains, order)) return Blame{hindrance->step, explain(*hindrance)};
+    if (const auto blocker = blocker_of(gains, order)) return Blame{blocker->step, explain(*blocker)};
     const auto by_size = [](const Step* one, const Step* other) { return one->bytes < other->bytes; };
     const Step* upload = copies.front();
     const auto behind_download = std::find_if(copies.begin(), copies.end(), [&](const Step* copy) {
@@ -229,14 +229,13 @@ std::optional<Blame> why_not_side_by_side(const StepOrder& order, const Piece& o
     const auto both = steps_where(
         order, [&](const Step& step) { return belongs_to(one, step) || belongs_to(other, step); });
     if (!share_a_lane(both)) {
-        if (const auto hindrance = hindrance_to(at_once, order))
-            return Blame{hindrance->step, explain(*hindrance)};
+        if (const auto blocker = blocker_of(at_once, order)) return Blame{blocker->step, explain(*blocker)};
     }
     return Blame{both.back(), text("both are in ", one_stream(*both.back()),
                                    ", which does one thing at a time. Give each a stream of its own.")};
 }
 
-void report_with_timeline(const StepOrder& order, std::string title, const std::string& lack,
+void report_with_timeline(const StepOrder& order, report::Title title, const std::string& lack,
                           const Blame& blame, std::string_view advice) {
     Breach breach{std::move(title), blame.step ? blame.step->where : report::Position{},
                   text(lack, ": ", blame.why)};
@@ -258,7 +257,7 @@ void rule::overlaps(const Observation& run, double gain, std::string_view advice
     if (!run.unoptimised) return;
     const StepOrder order(run.unoptimised->steps);
     if (const auto blame = why_no_overlap(order, gain)) {
-        report_with_timeline(order, "Copies and kernels do not overlap",
+        report_with_timeline(order, {"rule/copies-not-overlapped", "Copies and kernels do not overlap"},
                              "the copies do not overlap the kernels enough", *blame, advice);
     }
 }
@@ -268,7 +267,7 @@ void rule::side_by_side(const Observation& run, const Piece& one, const Piece& o
     if (!run.unoptimised) return;
     const StepOrder order(run.unoptimised->steps);
     if (const auto blame = why_not_side_by_side(order, one, other)) {
-        report_with_timeline(order, "Independent work runs in a row",
+        report_with_timeline(order, {"rule/work-not-concurrent", "Independent work runs in a row"},
                              text(name_of(one), " and ", name_of(other), " cannot run side by side"), *blame,
                              advice);
     }

@@ -10,7 +10,7 @@
 namespace warpbook::harness {
 
 struct Breach {
-    std::string title{};
+    report::Title title{};
     report::Position where{};
     std::string message{};  // Goes on from "The result is right, but ".
     std::vector<report::Picture> pictures{};

@@ -95,8 +95,8 @@ Observation observe(Work answer) {
 
 void report_breach(Breach breach, std::string_view advice) {
     Session::current().defer(
-        {.cause = report::Kind::rule,
-         .title = std::move(breach.title),
+        {.cause = breach.title.cause,
+         .title = std::move(breach.title.words),
          .where = std::move(breach.where),
          .message = text("The result is right, but ", breach.message, advice.empty() ? "" : "\n", advice),
          .pictures = std::move(breach.pictures)});
@@ -112,7 +112,7 @@ void written_by_kernel(const Observation& run, const Buffer& output, std::string
     const Storage& storage = output.storage();
     if (!run.optimised || storage.packed_bytes() == 0) return;
     const Activity& activity = *run.optimised;
-    const char* title = "The work was not done on the GPU";
+    const report::Title title{"rule/not-on-gpu", "The work was not done on the GPU"};
 
     // A few numbers, such as a sum, may honestly be finished on the CPU.
     const bool is_large = storage.packed_bytes() > 256;
@@ -182,7 +182,8 @@ void work_is_shared(const Observation& run, const Buffer& buffer, int threads, s
                        ? text(", of which only ", workers, reads ? " read" : " wrote", " anything.")
                        : ".";
     }
-    report_breach({"The work is not shared among threads", worst->where,
+    report_breach({{"rule/serial-work", "The work is not shared among threads"},
+                   worst->where,
                    text(message,
                         "\nOne GPU thread is far slower than a CPU. A GPU is fast only when many threads "
                         "each do a small part.")},
@@ -195,7 +196,8 @@ void transfers_at_most(const Observation& run, std::uint64_t to_device, std::uin
     const auto limit = [&](Transfer transfer, std::uint64_t most, const char* way) {
         const std::uint64_t bytes = bytes_transferred(*run.optimised, transfer);
         if (bytes <= most) return;
-        report_breach({"Too much was copied", largest_transfer(*run.optimised, transfer),
+        report_breach({{"rule/too-much-copied", "Too much was copied"},
+                       largest_transfer(*run.optimised, transfer),
                        text(counted(static_cast<std::int64_t>(bytes), "byte"), " went ", way, ", where ",
                             most == 0 ? "none" : text(most),
                             " would do. The link between the two is far slower than either's memory.")},
@@ -219,7 +221,8 @@ void few_divergent_branches(const Observation& run, double per_warp, std::string
     }
     if (!worst || splits <= per_warp * warps) return;
     report_breach(
-        {"Warps diverge", worst->where,
+        {{"rule/divergence", "Warps diverge"},
+         worst->where,
          text("a warp split at a branch ", ratio(splits, warps), " times on average, where ", per_warp,
               " would do. This line split a warp in ", worst->divergent, " of the ", worst->executions,
               " times that one reached it.\nThe 32 threads of a warp run together. When they take different "
@@ -229,22 +232,24 @@ void few_divergent_branches(const Observation& run, double per_warp, std::string
 
 void uses_shared_memory(const Observation& run, std::string_view advice) {
     if (!run.optimised || uses_shared(*run.optimised)) return;
-    report_breach(
-        {"Shared memory is not used", {}, "this exercise is about shared memory, and no kernel used any."},
-        advice);
+    report_breach({{"rule/shared-memory-not-used", "Shared memory is not used"},
+                   {},
+                   "this exercise is about shared memory, and no kernel used any."},
+                  advice);
 }
 
 void uses_shuffles(const Observation& run, std::string_view advice) {
     if (!run.optimised || uses_collectives(*run.optimised)) return;
-    report_breach(
-        {"Shuffles are not used", {}, "this exercise is about warp shuffles, and no kernel made one."},
-        advice);
+    report_breach({{"rule/shuffles-not-used", "Shuffles are not used"},
+                   {},
+                   "this exercise is about warp shuffles, and no kernel made one."},
+                  advice);
 }
 
 void uses_shared_memory_or_shuffles(const Observation& run, std::string_view advice) {
     if (!run.optimised || uses_shared(*run.optimised) || uses_collectives(*run.optimised)) return;
     report_breach(
-        {"The threads do not work together",
+        {{"rule/threads-do-not-work-together", "The threads do not work together"},
          {},
          "no kernel passed values between its threads, either in shared memory or with warp shuffles."},
         advice);
@@ -252,7 +257,7 @@ void uses_shared_memory_or_shuffles(const Observation& run, std::string_view adv
 
 void calls(const Observation& run, std::string_view function, std::string_view advice) {
     if (!run.optimised || first_call(*run.optimised, function)) return;
-    report_breach({text(function, " is not used"),
+    report_breach({{"rule/function-not-used", text(function, " is not used")},
                    {},
                    text("this exercise is about ", function, ", which was never called.")},
                   advice);
@@ -261,16 +266,15 @@ void calls(const Observation& run, std::string_view function, std::string_view a
 void never_calls(const Observation& run, std::string_view function, std::string_view advice) {
     const CallCount* call = run.optimised ? first_call(*run.optimised, function) : nullptr;
     if (!call) return;
-    report_breach({text(call->function, " is not wanted here"), call->where,
+    report_breach({{"rule/function-not-allowed", text(call->function, " is not wanted here")},
+                   call->where,
                    text("this exercise is to be done without ", call->function, ".")},
                   advice);
 }
 
-void broken(std::string_view title, std::string_view message, const report::Position& where) {
-    Session::current().defer({.cause = report::Kind::rule,
-                              .title = std::string(title),
-                              .where = where,
-                              .message = std::string(message)});
+void broken(const report::Title& title, std::string_view message, const report::Position& where) {
+    Session::current().defer(
+        {.cause = title.cause, .title = title.words, .where = where, .message = std::string(message)});
 }
 
 }  // namespace rule

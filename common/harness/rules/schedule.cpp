@@ -12,7 +12,7 @@
 namespace warpbook::harness {
 namespace {
 
-using Doing = report::Timeline::Doing;
+using Operation = report::Timeline::Operation;
 
 double cost_of(const Step& step) {
     return is_work(step) ? static_cast<double>(std::max<std::uint64_t>(step.bytes, 1)) : 0;
@@ -113,10 +113,10 @@ private:
     Schedule schedule_;
 };
 
-Doing doing_of(const Step& step) {
-    if (step.kind == Step::Kind::kernel) return Doing::kernel;
-    if (step.kind == Step::Kind::upload) return Doing::upload;
-    return step.kind == Step::Kind::download ? Doing::download : Doing::other;
+Operation doing_of(const Step& step) {
+    if (step.kind == Step::Kind::kernel) return Operation::kernel;
+    if (step.kind == Step::Kind::upload) return Operation::upload;
+    return step.kind == Step::Kind::download ? Operation::download : Operation::other;
 }
 
 std::string label_of(const Step& step) {
@@ -144,7 +144,7 @@ report::Timeline timeline_of(const StepOrder& order) {
         const double end = schedule.slots[index].end / schedule.length;
         const bool blocks = step.kind == Step::Kind::host_wait || (is_transfer(step) && step.pageable);
         if (blocks && end > host_time)
-            host.bars.push_back({Doing::waiting, std::exchange(host_time, end), end, label_of(step)});
+            host.bars.push_back({Operation::waiting, std::exchange(host_time, end), end, label_of(step)});
         if (!is_work(step)) continue;
         const auto [row, is_new] = row_of_lane.try_emplace(step.id.lane, timeline.rows.size());
         if (is_new) {

@@ -59,7 +59,7 @@ bool takes_turns_with(const Step& step, const void* stream) {
 
 // What is wrong with the events that one cudaEventElapsedTime was given. Empty if nothing is.
 Breach fault_in_bracket(const StepOrder& order, std::size_t reading) {
-    const char* title = "The events do not time the kernel";
+    const report::Title title{"rule/events-misplaced", "The events do not time the kernel"};
     std::vector<std::size_t> records;
     for (const StepOrder::Link& link : order.links[reading]) {
         if (link.cause == Step::Cause::event) records.push_back(link.from);
@@ -101,7 +101,8 @@ namespace rule {
 void no_device_wide_wait(const Observation& run, std::string_view advice) {
     const Step* wait = run.unoptimised ? first_step(run.unoptimised->steps, waits_for_whole_device) : nullptr;
     if (!wait) return;
-    report_breach({"A wait for the whole device", wait->where,
+    report_breach({{"rule/device-wide-wait", "A wait for the whole device"},
+                   wait->where,
                    text(wait->what, wait->stream.empty() ? "" : ", in the default stream,",
                         " waits for every stream, also for work that has nothing to do with this. Wait for "
                         "the one stream or event that matters.")},
@@ -111,7 +112,8 @@ void no_device_wide_wait(const Observation& run, std::string_view advice) {
 void no_host_wait(const Observation& run, std::string_view advice) {
     const Step* wait = run.unoptimised ? first_step(run.unoptimised->steps, is_host_wait) : nullptr;
     if (!wait) return;
-    report_breach({"The host waits", wait->where,
+    report_breach({{"rule/host-waits", "The host waits"},
+                   wait->where,
                    text(wait->what,
                         " makes the host wait for the GPU. Here it should only issue work: "
                         "streams and events can keep the order without it.")},
@@ -124,7 +126,8 @@ void host_waits_only_at_end(const Observation& run, std::string_view advice) {
     const auto issuing = steps.rend() - std::find_if(steps.rbegin(), steps.rend(), is_work);
     const Step* wait = first_step(std::span(steps).first(static_cast<std::size_t>(issuing)), is_host_wait);
     if (!wait) return;
-    report_breach({"The host waits too early", wait->where,
+    report_breach({{"rule/host-waits-early", "The host waits too early"},
+                   wait->where,
                    text(wait->what,
                         " makes the host wait while there is still work to issue, and the GPU "
                         "runs dry meanwhile. Issue everything first, and wait at the end.")},
@@ -138,7 +141,8 @@ void finished_on_return(const Observation& run, std::string_view advice) {
     for (std::size_t index = finished.size(); index-- > 0;) {
         const Step& step = order.steps[index];
         if (!is_work(step) || finished[index]) continue;
-        report_breach({"The work is not finished on return", step.where,
+        report_breach({{"rule/unfinished-on-return", "The work is not finished on return"},
+                       step.where,
                        text("only by luck: the function returns while ", step.what,
                             " may still be running. Wait for its stream first.")},
                       advice);
@@ -149,7 +153,8 @@ void finished_on_return(const Observation& run, std::string_view advice) {
 void ordered_in_stream(const Observation& run, const void* stream, std::string_view advice) {
     if (!run.unoptimised) return;
     const StepOrder order(run.unoptimised->steps);
-    const char* title = "The work is not ordered with the caller's stream";
+    const report::Title title{"rule/callers-stream-ignored",
+                              "The work is not ordered with the caller's stream"};
     const auto comes_after = order.with_later(order.where([&](const Step& step) {
         return takes_turns_with(step, stream) || step.what == "cudaDeviceSynchronize";
     }));
@@ -186,19 +191,22 @@ void replayed_as_graph(const Observation& run, int launches, int instantiations,
     const report::Position typical =
         from_host.empty() ? report::Position{} : from_host[from_host.size() / 2]->where;
     if (!replayed) {
-        report_breach({"No graph was launched", typical,
+        report_breach({{"rule/no-graph-launched", "No graph was launched"},
+                       typical,
                        "no kernel ran as part of a graph. Capture the launches once, instantiate the graph, "
                        "and call cudaGraphLaunch."},
                       advice);
     } else if (std::ssize(from_host) > launches) {
         report_breach(
-            {"Too many launches", typical,
+            {{"rule/too-many-launches", "Too many launches"},
+             typical,
              text("the host launched kernels and graphs ", from_host.size(), " times, where ", launches,
                   " would do. Each launch has its cost, and a graph pays it once for all its nodes.")},
             advice);
     } else if (std::ssize(instantiated) > instantiations) {
         report_breach(
-            {"The graph is built again and again", instantiated.back(),
+            {{"rule/graph-rebuilt", "The graph is built again and again"},
+             instantiated.back(),
              text("cudaGraphInstantiate was called ", instantiated.size(), " times, where ", instantiations,
                   " would do. It costs more than the launches that it saves: build the graph once, "
                   "and launch it many times.")},
@@ -209,13 +217,14 @@ void replayed_as_graph(const Observation& run, int launches, int instantiations,
 void asynchronous_pinned_transfers(const Observation& run, std::string_view advice) {
     if (!run.unoptimised) return;
     const std::vector<Step>& steps = run.unoptimised->steps;
-    const char* title = "A copy is not asynchronous";
+    const report::Title title{"rule/synchronous-copy", "A copy is not asynchronous"};
     const Step* copy = first_step(
         steps, [](const Step& step) { return is_transfer(step) && (step.pageable || step.synchronous); });
     if (!first_step(steps, is_transfer)) {
         report_breach({title, {}, "nothing was copied between the host and the device."}, advice);
     } else if (copy && copy->pageable) {
-        report_breach({"A copy uses pageable memory", copy->where,
+        report_breach({{"rule/pageable-copy", "A copy uses pageable memory"},
+                       copy->where,
                        text("this ", copy->what,
                             " uses ordinary, pageable memory. The driver has to pass that through a pinned "
                             "buffer of its own, which is slow and holds up the host. Use memory from "
@@ -233,7 +242,7 @@ void asynchronous_pinned_transfers(const Observation& run, std::string_view advi
 void events_bracket_kernels(const Observation& run, std::string_view advice) {
     if (!run.unoptimised) return;
     const StepOrder order(run.unoptimised->steps);
-    Breach breach{"The kernel is not timed with events",
+    Breach breach{{"rule/kernel-not-timed-with-events", "The kernel is not timed with events"},
                   {},
                   "cudaEventElapsedTime was never called. A clock on the host sees only how long the launch "
                   "took to issue."};
@@ -243,7 +252,7 @@ void events_bracket_kernels(const Observation& run, std::string_view advice) {
         for (std::size_t index = 0; index < order.steps.size(); ++index) {
             if (order.steps[index].kind != Step::Kind::elapsed_time) continue;
             breach = fault_in_bracket(order, index);
-            if (breach.title.empty()) return;
+            if (breach.title.words.empty()) return;
         }
     }
     report_breach(std::move(breach), advice);

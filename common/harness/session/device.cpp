@@ -7,27 +7,27 @@
 namespace warpbook::harness {
 namespace {
 
-using report::Kind;
-
 struct Fault {
     cudaError_t error;
-    Kind kind;
+    report::Cause cause;
     const char* title;
 };
 
 constexpr Fault faults[] = {
-    {cudaErrorIllegalAddress, Kind::out_of_bounds, "A kernel used an address outside its memory"},
-    {cudaErrorInvalidAddressSpace, Kind::out_of_bounds, "A kernel used an address outside its memory"},
-    {cudaErrorMisalignedAddress, Kind::misaligned, "Misaligned access"},
-    {cudaErrorAssert, Kind::assertion, "An assertion failed in a kernel"},
-    {cudaErrorLaunchTimeout, Kind::timeout, "A kernel ran for too long"},
-    {cudaErrorInvalidConfiguration, Kind::launch_config, "The launch was refused"},
-    {cudaErrorLaunchOutOfResources, Kind::launch_config, "The launch was refused"},
-    {cudaErrorLaunchFailure, Kind::crash, "A kernel crashed"},
-    {cudaErrorIllegalInstruction, Kind::crash, "A kernel crashed"},
-    {cudaErrorHardwareStackError, Kind::crash, "A kernel overran its stack"},
+    {cudaErrorIllegalAddress, "out-of-bounds/illegal-address", "A kernel used an address outside its memory"},
+    {cudaErrorInvalidAddressSpace, "out-of-bounds/illegal-address",
+     "A kernel used an address outside its memory"},
+    {cudaErrorMisalignedAddress, "misaligned/on-gpu", "Misaligned access"},
+    {cudaErrorAssert, "assert/in-kernel", "An assertion failed in a kernel"},
+    {cudaErrorLaunchTimeout, "timeout/watchdog", "A kernel ran for too long"},
+    {cudaErrorInvalidConfiguration, "launch-config/refused", "The launch was refused"},
+    {cudaErrorLaunchOutOfResources, "launch-config/too-many-registers", "The launch was refused"},
+    {cudaErrorLaunchFailure, "crash/kernel-failed", "A kernel crashed"},
+    {cudaErrorIllegalInstruction, "crash/kernel-failed", "A kernel crashed"},
+    {cudaErrorHardwareStackError, "crash/stack-overflow", "A kernel overran its stack"},
 };
 
+// Why the GPU cannot be used.
 struct Obstacle {
     cudaError_t error;
     const char* explanation;
@@ -35,16 +35,16 @@ struct Obstacle {
 
 constexpr Obstacle obstacles[] = {
     {cudaErrorInsufficientDriver,
-     "its driver is missing, or older than the CUDA Toolkit needs. Update the driver, or install an older "
+     "Its driver is missing, or older than the CUDA Toolkit needs. Update the driver, or install an older "
      "toolkit"},
     {cudaErrorUnsupportedPtxVersion,
-     "its driver is older than the CUDA Toolkit. Update the driver, or install an older toolkit"},
-    {cudaErrorNoKernelImageForDevice, "this CUDA Toolkit makes no code for it. An older toolkit may"},
+     "Its driver is older than the CUDA Toolkit. Update the driver, or install an older toolkit"},
+    {cudaErrorNoKernelImageForDevice, "This CUDA Toolkit makes no code for it. An older toolkit may"},
     {cudaErrorSystemDriverMismatch,
-     "the driver's parts have different versions. A restart usually mends that"},
+     "The driver's parts have different versions. A restart usually mends that"},
     {cudaErrorNoDevice, "CUDA sees no device. Look at CUDA_VISIBLE_DEVICES"},
-    {cudaErrorDevicesUnavailable, "another program has it to itself"},
-    {cudaErrorMemoryAllocation, "it has too little free memory. `nvidia-smi` shows what is using it"},
+    {cudaErrorDevicesUnavailable, "Another program has it to itself"},
+    {cudaErrorMemoryAllocation, "It has too little free memory. `nvidia-smi` shows what is using it"},
 };
 
 std::string described(cudaError_t error) {
@@ -55,15 +55,14 @@ void end_if_known(cudaError_t error) {
     Session& session = Session::current();
     for (const Fault& fault : faults) {
         if (fault.error != error) continue;
-        session.fail({.cause = fault.kind,
+        session.fail({.cause = fault.cause,
                       .title = fault.title,
                       .message = text("CUDA reported ", described(error), ".")});
     }
     if (session.settings.run != Run::measure) return;
     for (const Obstacle& obstacle : obstacles) {
         if (obstacle.error != error) continue;
-        session.give_up(
-            text("The GPU cannot be used: ", obstacle.explanation, " (", cudaGetErrorName(error), ")."));
+        session.give_up(text(obstacle.explanation, " (", cudaGetErrorName(error), ")."));
     }
 }
 
@@ -79,7 +78,7 @@ void require_usable_gpu() {
     const cudaError_t error = cudaFree(nullptr);  // Starts the runtime, and does nothing else.
     if (error == cudaSuccess) return;
     end_if_known(error);
-    Session::current().give_up(text("The GPU cannot be used: CUDA reported ", described(error), "."));
+    Session::current().give_up(text("CUDA reported ", described(error), "."));
 }
 
 void wait_for_device() {
@@ -90,7 +89,7 @@ void wait_for_device() {
     if (error == cudaSuccess) error = cudaGetLastError();
     if (error == cudaSuccess) return;
     end_if_known(error);
-    session.fail({.cause = Kind::api_misuse,
+    session.fail({.cause = "api-misuse/unchecked-error",
                   .title = "A CUDA error went unnoticed",
                   .message = text("One of your CUDA calls or launches failed with ", described(error),
                                   ". Wrap each call in CUDA_CHECK to see which.")});

@@ -18,7 +18,7 @@ namespace {
 // Taken as this library loads, which is before the answer's constructors run.
 const std::string verdict_token = report::take_verdict_token();
 
-class Channel : public Outlet {
+class Channel : public MessageSink {
 public:
     void send(const report::Message& message) override { report::send(message); }
 
@@ -64,7 +64,7 @@ public:
 
     void test_case_start(const doctest::TestCaseData& test) override {
         name_ = test.m_name;
-        session_.test = {.number = errand().value_or(Errand{++tests_started_}).test};
+        session_.test = {.number = isolated_call().value_or(IsolatedCall{++tests_started_}).test};
         session_.case_names.clear();
         session_.forget_activity();
     }
@@ -75,7 +75,7 @@ public:
     }
 
     void test_case_exception(const doctest::TestCaseException& exception) override {
-        session_.fail({.cause = report::Kind::crash,
+        session_.fail({.cause = "crash/uncaught-exception",
                        .title = "Uncaught exception",
                        .message = text("An exception was thrown that nothing catches: ",
                                        exception.error_string.c_str())});
@@ -100,7 +100,7 @@ public:
     }
 
     void test_run_end(const doctest::TestRunStats&) override {
-        if (errand())
+        if (isolated_call())
             session_.blame_check("a TEST_CASE took another course when it ran again for in_own_process().");
         session_.fail_if_deferred();
         session_.send_diagram();
@@ -116,7 +116,7 @@ public:
 
 private:
     [[noreturn]] void wrong_result(const std::string& message) {
-        session_.fail({.cause = report::Kind::wrong_result, .title = "Wrong result", .message = message});
+        session_.fail({.cause = "wrong-result/expectation", .title = "Wrong result", .message = message});
     }
 
     Session& session_ = Session::current();
@@ -137,7 +137,7 @@ int warpbook::harness::run_check() {
     doctest::Context context;
     context.addFilter("reporters", "warpbook");
     context.setOption("no-breaks", true);
-    if (const auto mine = errand()) {
+    if (const auto mine = isolated_call()) {
         context.setOption("first", mine->test);
         context.setOption("last", mine->test);
     }

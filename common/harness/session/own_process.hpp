@@ -6,11 +6,11 @@
 namespace warpbook::harness {
 
 // The one call that this process was started to make.
-struct Errand {
+struct IsolatedCall {
     int test = 0;
     int call = 0;
 };
 
-std::optional<Errand> errand();
+std::optional<IsolatedCall> isolated_call();
 
 }  // namespace warpbook::harness

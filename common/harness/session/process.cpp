@@ -21,12 +21,12 @@
 namespace warpbook::harness {
 namespace {
 
-constexpr const char* errand_variable = "WARPBOOK_ERRAND";
+constexpr const char* isolated_call_variable = "WARPBOOK_ERRAND";
 constexpr int errand_done = 86;  // Not 0, which an answer that calls exit(0) would give.
 
-int run_again(Errand errand) {
-    std::string setting =
-        text(errand_variable, "=", std::to_string(errand.test), " ", std::to_string(errand.call));
+int run_again(IsolatedCall isolated_call) {
+    std::string setting = text(isolated_call_variable, "=", std::to_string(isolated_call.test), " ",
+                               std::to_string(isolated_call.call));
     std::vector<char*> environment{setting.data()};
     for (char** entry = environ; *entry; ++entry) environment.push_back(*entry);
     environment.push_back(nullptr);
@@ -88,9 +88,9 @@ std::string captured(std::FILE* stream, Work work) {
 
 }  // namespace
 
-std::optional<Errand> errand() {
-    const char* setting = std::getenv(errand_variable);
-    Errand given;
+std::optional<IsolatedCall> isolated_call() {
+    const char* setting = std::getenv(isolated_call_variable);
+    IsolatedCall given;
     if (!setting || std::sscanf(setting, "%d %d", &given.test, &given.call) != 2) return std::nullopt;
     return given;
 }
@@ -106,15 +106,15 @@ bool provoke(Kind kind, Work work) {
     const bool device_is_lost = cudaDeviceSynchronize() != cudaSuccess;
     cudaGetLastError();
     const bool came_up = !probe || !probe->take_expected().empty();
-    session.errors_expected = were_expected || (device_is_lost && errand());
+    session.errors_expected = were_expected || (device_is_lost && isolated_call());
     wait_for_device();
     return came_up;
 }
 
 void in_own_process(Work work) {
     Session& session = Session::current();
-    const Errand here{session.test.number, ++session.test.own_processes};
-    if (const std::optional<Errand> mine = errand()) {
+    const IsolatedCall here{session.test.number, ++session.test.own_processes};
+    if (const std::optional<IsolatedCall> mine = isolated_call()) {
         if (mine->call != here.call) return;
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         work();
@@ -124,7 +124,7 @@ void in_own_process(Work work) {
 
     const int status = run_again(here);
     if (WIFSIGNALED(status)) {
-        session.fail({.cause = Kind::crash,
+        session.fail({.cause = "crash/signal",
                       .title = "The program crashed",
                       .message = text("It was ended by a signal: ", strsignal(WTERMSIG(status)), ".")});
     }

@@ -13,8 +13,8 @@ Session* current_session = nullptr;
 
 }  // namespace
 
-Session::Session(Settings chosen, Outlet& outlet)
-    : settings(std::move(chosen)), outlet_(outlet), outer_(std::exchange(current_session, this)) {
+Session::Session(Settings chosen, MessageSink& sink)
+    : settings(std::move(chosen)), sink_(sink), outer_(std::exchange(current_session, this)) {
     if (!settings.probe) return;
     settings.probe->start_counting();
     if (!settings.diagrams) return;
@@ -37,7 +37,7 @@ Session& Session::current() {
 }
 
 void Session::end(int exit_code) {
-    outlet_.end(exit_code);
+    sink_.end(exit_code);
     std::abort();
 }
 

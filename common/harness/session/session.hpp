@@ -18,9 +18,9 @@ class Storage;
 enum class Run : std::uint8_t { detect, count, measure };
 
 // Where a session's messages go, and how it ends.
-class Outlet {
+class MessageSink {
 public:
-    virtual ~Outlet() = default;
+    virtual ~MessageSink() = default;
     virtual void send(const report::Message& message) = 0;
     virtual void end(int exit_code) = 0;  // Never returns.
 };
@@ -43,14 +43,14 @@ struct TestState {
 
 class Session {
 public:
-    Session(Settings chosen, Outlet& outlet);
+    Session(Settings chosen, MessageSink& sink);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session();
 
     static Session& current();
 
-    void send(const report::Message& message) { outlet_.send(message); }
+    void send(const report::Message& message) { sink_.send(message); }
     [[noreturn]] void end(int exit_code);
     [[noreturn]] void fail(report::Finding finding);
     [[noreturn]] void give_up(const std::string& reason);
@@ -95,7 +95,7 @@ private:
     void collect_activity();
     void diagram_case(DiagramCollector::Rank rank);
 
-    Outlet& outlet_;
+    MessageSink& sink_;
     Session* outer_;
     std::optional<report::Finding> deferred_{};
     std::uint64_t seeds_drawn_ = 0;

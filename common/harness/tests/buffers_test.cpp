@@ -2,7 +2,6 @@
 #include <cstdint>
 
 #include "fixture.hpp"
-#include "harness/buffers/png.hpp"
 #include "harness/session/device.hpp"
 
 TEST_CASE_FIXTURE(Fixture, "every kind of memory holds its values, packed or pitched, and is freed") {
@@ -57,7 +56,7 @@ TEST_CASE_FIXTURE(Fixture, "CUDA's errors become findings, and a GPU that cannot
     gpu.sticky_error = cudaErrorMisalignedAddress;
     CHECK_SAYS(verdict([] { settle(); }), "misaligned");
     gpu.sticky_error = cudaErrorInsufficientDriver;
-    CHECK_SAYS(verdict([] { require_usable_gpu(); }), "not judged: The GPU cannot be used: its driver");
+    CHECK_SAYS(verdict([] { require_usable_gpu(); }), "not judged: Its driver");
     gpu = {.free_bytes = 100};
     CHECK_SAYS(verdict([] { output<int>("out", 1); }), "too little free memory");
 }
@@ -81,16 +80,4 @@ TEST_CASE_FIXTURE(Fixture, "a check's own mistakes are never the learner's") {
 TEST_CASE_FIXTURE(Fixture, "what an answer prints can be captured") {
     CHECK(printed([] { std::printf("%d apples", 3); }) == "3 apples");
     CHECK(printed_to_stderr([] { std::fputs("no pears", stderr); }) == "no pears");
-}
-
-TEST_CASE("a PNG has its checksums right") {
-    // As Python's zlib gives them for the same two pixels.
-    const unsigned char pixels[] = {0, 255};
-    const std::string png = encode_png({2, 1}, 1, pixels);
-    std::string hex;
-    for (const unsigned char byte : png)
-        hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-    CHECK(hex ==
-          "89504e470d0a1a0a0000000d4948445200000002000000010800000000d1492056000000"
-          "0e494441547801010300fcff0000ff01020100b7012ef70000000049454e44ae426082");
 }

@@ -13,7 +13,7 @@
 using namespace warpbook;
 using namespace warpbook::harness;
 
-class Fixture : public Outlet {
+class Fixture : public MessageSink {
 public:
     explicit Fixture(Settings settings = {.run = Run::measure}) : session(std::move(settings), *this) {
         gpu = {};

@@ -228,6 +228,6 @@ TEST_CASE("the timeline has a row for each stream, and survives the channel") {
     REQUIRE(timeline.rows.size() == 2);
     CHECK(timeline.gain == doctest::Approx(1.5));
     CHECK(timeline.rows[1].name == "s2");
-    CHECK(timeline.rows[1].bars.at(1).doing == report::Timeline::Doing::kernel);
+    CHECK(timeline.rows[1].bars.at(1).operation == report::Timeline::Operation::kernel);
     CHECK(timeline.rows[1].bars.at(1).begin == doctest::Approx(0.5));
 }

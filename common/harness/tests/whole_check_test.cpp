@@ -11,7 +11,7 @@
 
 namespace {
 
-// The exit code, then every finding and the last word.
+// The exit code, then every finding and the final message.
 std::string transcript(const char* scenario) {
     const int channel = memfd_create("channel", 0);
     std::string settings[] = {text("SCENARIO=", scenario), "WARPBOOK_CHANNEL=" + std::to_string(channel),

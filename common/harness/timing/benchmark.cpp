@@ -148,7 +148,8 @@ void Benchmark::yardstick(std::string_view label, Work work, Work verify) const 
         verify();
         send_row(Row::yardstick, label, measurement, cost_);
     } catch (const NoYardstick& missing) {
-        session.send(report::Remark{.text = text(label, " was not timed: ", missing.reason)});
+        session.send(report::Remark{.text = text(label, " was not timed: ", missing.reason),
+                                    .topic = report::untimed_yardstick_topic});
     }
     session.yardstick.clear();
 }
@@ -164,7 +165,7 @@ void Benchmark::device_copy() const {
     const auto copy = [&] {
         require(cudaMemcpyAsync(to.start(), from.start(), bytes, cudaMemcpyDeviceToDevice));
     };
-    send_row(Row::yardstick, "cudaMemcpy on the device", time_on_gpu(copy, [] {}), {.bytes = 2.0 * bytes});
+    send_row(Row::yardstick, report::device_copy_label, time_on_gpu(copy, [] {}), {.bytes = 2.0 * bytes});
 }
 
 void* detail::yardstick_address(const char* name) {

@@ -6,6 +6,7 @@
 #include "report/html/html.hpp"
 #include "report/html/run_page.hpp"
 #include "report/record/bench_run.hpp"
+#include "report/terminal/terminal.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/diagnostics.hpp"
 
@@ -15,12 +16,12 @@ namespace {
 using namespace report;
 
 void show(const Result& result) {
-    Page terminal({.width = 60});
+    Document terminal(60);
     write_verdict(terminal, result, {});
-    require(!contains(terminal.text(), "\033"), "no escape reaches the terminal");
-    Page page = page_for_html();
-    write_verdict(page, result, {});
-    require(!contains(html_of(page), "<script"), "text stays text");
+    require(!contains(report::text_of(terminal), "\033"), "no escape reaches the terminal");
+    Document document = Document::unbounded();
+    write_verdict(document, result, {});
+    require(!contains(html_of(document), "<script"), "text stays text");
     require(!contains(run_page({{result}}), "<script>alert"), "text stays text");
     check_json({result});
     require(read_stored(stored_text(result)).has_value(), "what is stored can be read");

@@ -22,7 +22,7 @@ TEST_CASE("nothing is prepared while an answer is timed, and one that is never t
         std::this_thread::sleep_for(std::chrono::milliseconds(1 + index % 5));
         --preparing;
         if (index % 3 == 0) return;
-        job.wait_for_quiet();
+        job.wait_to_time();
         disturbed += preparing;
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
         disturbed += preparing;

@@ -24,8 +24,8 @@ std::int64_t divided_up(std::int64_t number, std::int64_t divisor) {
 }
 
 Span mark_of(CellMap::Cell cell) {
-    if (cell == CellMap::Cell::right) return {"·", Ink::faint};
-    return cell == CellMap::Cell::wrong ? Span{"X", Ink::red} : Span{"?", Ink::yellow};
+    if (cell == CellMap::Cell::right) return {"·", Style::faint};
+    return cell == CellMap::Cell::wrong ? Span{"X", Style::red} : Span{"?", Style::yellow};
 }
 
 // Each `group` neighbours as one cell, which shows the worst of them.
@@ -85,7 +85,7 @@ std::string subject_of(const AccessPattern& pattern) {
 }
 
 // A row for each sector, with the lanes written into the words that they touched.
-void draw_sectors(Page& page, const AccessPattern& pattern) {
+void draw_sectors(Document& document, const AccessPattern& pattern) {
     constexpr std::size_t most_rows = 7;
     const auto words = lanes_by_word(pattern);
     std::vector<std::uint64_t> sectors;
@@ -99,31 +99,31 @@ void draw_sectors(Page& page, const AccessPattern& pattern) {
     };
     const int number_width = static_cast<int>(number_of(sectors.back()).size());
 
-    page.paragraph(subject_of(pattern) +
-                   ". Memory moves in whole sectors of 32 bytes; a number is the lane " +
-                   "that used those 4 bytes, a dot is waste.");
+    document.paragraph(subject_of(pattern) +
+                       ". Memory moves in whole sectors of 32 bytes; a number is the lane " +
+                       "that used those 4 bytes, a dot is waste.");
     for (std::size_t row = 0; row < sectors.size(); ++row) {
         if (sectors.size() > most_rows && row == most_rows - 2) {
             const auto left_out = static_cast<std::int64_t>(sectors.size() - 1 - row);
-            page.line({{"⋮ " + counted(left_out, "more sector"), Ink::faint}},
-                      Page::inset + number_width + 10);
+            document.line({{"⋮ " + counted(left_out, "more sector"), Style::faint}},
+                          Document::inset + number_width + 10);
             row = sectors.size() - 1;
         }
-        Line line{{"sector " + right_aligned(number_of(sectors[row]), number_width) + " [", Ink::faint}};
+        Line line{{"sector " + right_aligned(number_of(sectors[row]), number_width) + " [", Style::faint}};
         Lanes all;
         bool shared = false;
         for (std::uint64_t place = 0; place < words_per_sector; ++place) {
             const auto word = words.find(sectors[row] * words_per_sector + place);
             if (word == words.end()) {
-                line.push_back({"  ·", Ink::faint});
+                line.push_back({"  ·", Style::faint});
                 continue;
             }
-            line.push_back({right_aligned(std::to_string(*word->second.begin()), 3), Ink::cyan});
+            line.push_back({right_aligned(std::to_string(*word->second.begin()), 3), Style::cyan});
             all.insert(word->second.begin(), word->second.end());
             shared = shared || word->second.size() > 1;
         }
-        line.push_back({" ]" + (shared ? "  " + describe(all) : ""), Ink::faint});
-        page.line(line, Page::inset);
+        line.push_back({" ]" + (shared ? "  " + describe(all) : ""), Style::faint});
+        document.line(line, Document::inset);
     }
 
     std::set<std::uint64_t> offsets;
@@ -131,13 +131,13 @@ void draw_sectors(Page& page, const AccessPattern& pattern) {
     const auto used = static_cast<std::int64_t>(offsets.size()) * pattern.bytes_per_lane;
     const auto moved = static_cast<std::int64_t>(sectors.size());
     const auto enough = divided_up(used, word_bytes * words_per_sector);
-    page.paragraph(counted(moved, "sector") + " moved for " + counted(used, "byte") +
-                   (enough < moved ? ", where " + grouped(enough) + " would do." : ".") +
-                   stride_sentence(pattern));
+    document.paragraph(counted(moved, "sector") + " moved for " + counted(used, "byte") +
+                       (enough < moved ? ", where " + grouped(enough) + " would do." : ".") +
+                       stride_sentence(pattern));
 }
 
 // A column for each bank, as high as the number of different words that it must serve.
-void draw_banks(Page& page, const AccessPattern& pattern) {
+void draw_banks(Document& document, const AccessPattern& pattern) {
     constexpr int most_rows = 6;
     constexpr int label_width = 9;
     std::array<int, banks> passes{};
@@ -150,22 +150,22 @@ void draw_banks(Page& page, const AccessPattern& pattern) {
     const auto busiest = static_cast<std::size_t>(std::ranges::max_element(passes) - passes.begin());
     const int most_passes = passes.at(busiest);
     const auto enough = divided_up(static_cast<std::int64_t>(words.size()), banks);
-    const int bank_width = page.room(Page::inset) >= label_width + 2 * banks ? 2 : 1;
+    const int bank_width = document.room(Document::inset) >= label_width + 2 * banks ? 2 : 1;
 
-    page.paragraph(subject_of(pattern) + ". Each of the 32 banks serves one word (■) a pass.");
+    document.paragraph(subject_of(pattern) + ". Each of the 32 banks serves one word (■) a pass.");
     for (int pass = most_passes; pass >= 1; --pass) {
         const bool left_out = most_passes > most_rows && pass == most_passes - 1;
         Line line{{left_out ? repeated(" ", label_width) : "pass " + right_aligned(grouped(pass), 2) + "  ",
-                   Ink::faint}};
+                   Style::faint}};
         for (const int height : passes) {
             if (height >= pass) {
-                line.push_back({left_out ? "⋮" : "■", pass > enough ? Ink::red : Ink::cyan});
+                line.push_back({left_out ? "⋮" : "■", pass > enough ? Style::red : Style::cyan});
             } else {
-                line.push_back({pass == 1 ? "·" : " ", Ink::faint});
+                line.push_back({pass == 1 ? "·" : " ", Style::faint});
             }
             if (bank_width == 2) line.push_back({" "});
         }
-        page.whole_line(line, Page::inset);
+        document.whole_line(line, Document::inset);
         if (left_out) pass = most_rows - 1;
     }
     std::string axis = "bank";
@@ -173,17 +173,17 @@ void draw_banks(Page& page, const AccessPattern& pattern) {
         axis.resize(label_width + bank * bank_width, ' ');
         axis += std::to_string(bank);
     }
-    page.whole_line({{axis, Ink::faint}}, Page::inset);
+    document.whole_line({{axis, Style::faint}}, Document::inset);
 
     if (most_passes <= enough) return;
-    page.paragraph("In bank " + std::to_string(busiest) + ", " + describe(lanes_of_bank.at(busiest)) +
-                   " want different words: " + grouped(most_passes) + " passes, where " + grouped(enough) +
-                   " would do." + stride_sentence(pattern));
+    document.paragraph("In bank " + std::to_string(busiest) + ", " + describe(lanes_of_bank.at(busiest)) +
+                       " want different words: " + grouped(most_passes) + " passes, where " +
+                       grouped(enough) + " would do." + stride_sentence(pattern));
 }
 
 }  // namespace
 
-void draw(Page& page, const CellMap& map) {
+void draw(Document& document, const CellMap& map) {
     std::size_t longest = 0;
     for (const auto& row : map.cells) longest = std::max(longest, row.size());
     if (longest == 0) return;
@@ -192,7 +192,7 @@ void draw(Page& page, const CellMap& map) {
     const bool vector = map.rows <= 1;
     const std::int64_t step = vector ? map.columns_per_cell * std::int64_t(longest) : map.rows_per_cell;
     const int label_width = static_cast<int>(grouped(step * std::int64_t(map.cells.size() - 1)).size());
-    const int room = std::max(page.room(Page::inset) - label_width - 6, 1);
+    const int room = std::max(document.room(Document::inset) - label_width - 6, 1);
     const std::int64_t group = divided_up(static_cast<std::int64_t>(longest), room);
     const bool spaced = 2 * static_cast<int>(longest) <= room;
 
@@ -203,7 +203,7 @@ void draw(Page& page, const CellMap& map) {
         caption += "; each mark stands for ";
         caption += vector ? grouped(across) : grouped(map.rows_per_cell) + " × " + grouped(across);
     }
-    page.paragraph(caption + ":");
+    document.paragraph(caption + ":");
 
     std::set<CellMap::Cell> seen;
     std::int64_t first = 0;
@@ -211,14 +211,14 @@ void draw(Page& page, const CellMap& map) {
         Line line;
         if (!vector || map.cells.size() > 1) {
             line.push_back(
-                {(vector ? "" : "row ") + right_aligned(grouped(first), label_width) + "  ", Ink::faint});
+                {(vector ? "" : "row ") + right_aligned(grouped(first), label_width) + "  ", Style::faint});
         }
         for (const CellMap::Cell cell : merged(row, group)) {
             seen.insert(cell);
             if (spaced && line.size() > (vector && map.cells.size() == 1 ? 0 : 1)) line.push_back({" "});
             line.push_back(mark_of(cell));
         }
-        page.line(line, Page::inset);
+        document.line(line, Document::inset);
         first += step;
     }
 
@@ -227,24 +227,24 @@ void draw(Page& page, const CellMap& map) {
     for (const CellMap::Cell cell : seen) {
         legend.insert(legend.end(), {mark_of(cell), {meanings.at(static_cast<std::size_t>(cell))}});
     }
-    page.line(legend, Page::inset);
+    document.line(legend, Document::inset);
 }
 
-void draw(Page& page, const Table& table) {
+void draw(Document& document, const Table& table) {
     std::vector<Line> rows;
     for (const auto& cells : table.rows) {
         Line& row = rows.emplace_back();
         for (const std::string& cell : cells) row.push_back({cell});
     }
-    page.table(rows, "", Page::inset);
+    document.table(rows, "", Document::inset);
 }
 
-void draw(Page& page, const AccessPattern& pattern) {
+void draw(Document& document, const AccessPattern& pattern) {
     if (pattern.lanes.empty()) return;
     if (pattern.unit == AccessPattern::Unit::sector) {
-        draw_sectors(page, pattern);
+        draw_sectors(document, pattern);
     } else {
-        draw_banks(page, pattern);
+        draw_banks(document, pattern);
     }
 }
 

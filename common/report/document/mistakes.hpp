@@ -5,13 +5,12 @@
 #include <span>
 #include <string_view>
 
-#include "report/record/finding.hpp"
+#include "report/record/cause.hpp"
 
 namespace warpbook::report {
 
 struct MistakeSection {
-    Kind kind;
-    std::string_view words;  // That the finding's title or message must contain. Empty for any.
+    std::string_view causes;  // How their ids start.
     std::string_view anchor;
 };
 
@@ -19,6 +18,6 @@ struct MistakeSection {
 std::span<const MistakeSection> mistake_sections();
 
 // Nothing where the page has no more to say than the verdict: a wrong formula, a missing semicolon.
-std::optional<std::string_view> mistake_anchor(const Finding& finding);
+std::optional<std::string_view> mistake_anchor(const Cause& cause);
 
 }  // namespace warpbook::report

@@ -17,19 +17,19 @@ constexpr std::size_t most_timeline_rows = 12;
 
 struct Look {
     const char* mark;
-    Ink ink;
+    Style style;
     const char* meaning;
 };
 
 // In the order of Timeline::Doing.
-constexpr std::array<Look, 5> looks{{{">", Ink::cyan, "to the GPU"},
-                                     {"#", Ink::green, "kernel"},
-                                     {"<", Ink::yellow, "to the host"},
-                                     {"=", Ink::plain, "other work"},
-                                     {"·", Ink::faint, "waiting"}}};
+constexpr std::array<Look, 5> looks{{{">", Style::cyan, "to the GPU"},
+                                     {"#", Style::green, "kernel"},
+                                     {"<", Style::yellow, "to the host"},
+                                     {"=", Style::plain, "other work"},
+                                     {"·", Style::faint, "waiting"}}};
 
-const Look& look_of(Timeline::Doing doing) {
-    return looks.at(static_cast<std::size_t>(doing));
+const Look& look_of(Timeline::Operation operation) {
+    return looks.at(static_cast<std::size_t>(operation));
 }
 
 Line cells_of(const Timeline::Row& row, int width) {
@@ -38,13 +38,13 @@ Line cells_of(const Timeline::Row& row, int width) {
         return static_cast<int>(std::lround(std::clamp(time, 0.0, 1.0) * width));
     };
     for (const Timeline::Bar& bar : row.bars) {
-        const Look& look = look_of(bar.doing);
+        const Look& look = look_of(bar.operation);
         const int first = std::min(column(bar.begin), width - 1);
         const int end = std::max(column(bar.end), first + 1);
-        const bool bracketed = end - first >= 3 && bar.doing != Timeline::Doing::waiting;
+        const bool bracketed = end - first >= 3 && bar.operation != Timeline::Operation::waiting;
         for (int at = first; at < end; ++at) {
             const char* mark = bracketed && at == first ? "[" : bracketed && at == end - 1 ? "]" : look.mark;
-            cells[static_cast<std::size_t>(at)] = {mark, look.ink};
+            cells[static_cast<std::size_t>(at)] = {mark, look.style};
         }
     }
     while (!cells.empty() && cells.back().text == " ") cells.pop_back();
@@ -60,15 +60,16 @@ std::string gain_in_words(double gain) {
 
 }  // namespace
 
-void draw(Page& page, const Timeline& timeline) {
+void draw(Document& document, const Timeline& timeline) {
     std::size_t names = 0;
     for (const auto& row : timeline.rows)
         names = std::max(names, std::min(row.name.size(), longest_stream_name));
-    const int width = std::clamp(page.room(Page::inset) - static_cast<int>(names) - 2, 8, widest_timeline);
+    const int width =
+        std::clamp(document.room(Document::inset) - static_cast<int>(names) - 2, 8, widest_timeline);
 
-    page.paragraph("Your streams, with time running to the right (a model, not a measurement):", Ink::faint,
-                   Page::inset);
-    std::set<Timeline::Doing> seen;
+    document.paragraph("Your streams, with time running to the right (a model, not a measurement):",
+                       Style::faint, Document::inset);
+    std::set<Timeline::Operation> seen;
     const std::size_t shown = std::min(timeline.rows.size(), most_timeline_rows);
     for (std::size_t number = 0; number < shown; ++number) {
         const Timeline::Row& row = timeline.rows[number];
@@ -76,21 +77,21 @@ void draw(Page& page, const Timeline& timeline) {
         name.resize(names + 2, ' ');
         Line line = cells_of(row, width);
         line.insert(line.begin(), {name});
-        page.line(line, Page::inset);
-        for (const Timeline::Bar& bar : row.bars) seen.insert(bar.doing);
+        document.line(line, Document::inset);
+        for (const Timeline::Bar& bar : row.bars) seen.insert(bar.operation);
     }
     if (const auto hidden = static_cast<std::int64_t>(timeline.rows.size() - shown); hidden > 0)
-        page.line({{"and " + counted(hidden, "more stream"), Ink::faint}}, Page::inset);
+        document.line({{"and " + counted(hidden, "more stream"), Style::faint}}, Document::inset);
 
     Line legend;
-    for (const Timeline::Doing doing : seen) {
-        const Look& look = look_of(doing);
+    for (const Timeline::Operation operation : seen) {
+        const Look& look = look_of(operation);
         if (!legend.empty()) legend.push_back({"   "});
-        legend.insert(legend.end(), {{look.mark, look.ink}, {std::string(" ") + look.meaning}});
+        legend.insert(legend.end(), {{look.mark, look.style}, {std::string(" ") + look.meaning}});
     }
-    page.line(legend, Page::inset);
-    if (seen.contains(Timeline::Doing::upload) || seen.contains(Timeline::Doing::download))
-        page.paragraph(gain_in_words(timeline.gain), Ink::faint, Page::inset);
+    document.line(legend, Document::inset);
+    if (seen.contains(Timeline::Operation::upload) || seen.contains(Timeline::Operation::download))
+        document.paragraph(gain_in_words(timeline.gain), Style::faint, Document::inset);
 }
 
 }  // namespace warpbook::report

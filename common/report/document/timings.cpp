@@ -41,7 +41,7 @@ void add_hardware(std::vector<std::string>& hardware, const std::vector<Timing>&
     }
 }
 
-void write_workload(Page& page, const std::string& workload, std::vector<Timing> timings) {
+void write_workload(Document& document, const std::string& workload, std::vector<Timing> timings) {
     std::erase_if(timings, [&](const Timing& timing) { return timing.workload != workload; });
     std::vector<Line> rows{{{workload}, {"time"}, {"spread"}, {"speed"}, {"share"}}};
     using enum Timing::Role;
@@ -49,27 +49,27 @@ void write_workload(Page& page, const std::string& workload, std::vector<Timing>
         for (const Timing& timing : timings) {
             if (timing.role != role) continue;
             const auto share = role == kernel || role == yardstick ? share_of(timing, timings) : std::nullopt;
-            const Ink ink = role == kernel ? Ink::bold : Ink::plain;
-            rows.push_back({{label_of(timing), ink},
-                            {time_of(&timing), ink},
-                            {percent(timing.spread), Ink::faint},
-                            {rate_of(&timing), ink},
-                            {share ? percent(*share) : "", ink}});
+            const Style style = role == kernel ? Style::bold : Style::plain;
+            rows.push_back({{label_of(timing), style},
+                            {time_of(&timing), style},
+                            {percent(timing.spread), Style::faint},
+                            {rate_of(&timing), style},
+                            {share ? percent(*share) : "", style}});
         }
     }
-    page.gap();
-    page.table(without_empty_columns(rows), "l", Page::inset);
+    document.gap();
+    document.table(without_empty_columns(rows), "l", Document::inset);
 }
 
-void write_counters(Page& page, const std::vector<Counter>& counters) {
+void write_counters(Document& document, const std::vector<Counter>& counters) {
     if (counters.empty()) return;
     std::vector<Line> rows{{{"counted in the simulator"}, {""}}};
     for (const auto& [label, value] : counters) {
         const bool whole = value == std::round(value);
         rows.push_back({{label}, {whole ? grouped(std::llround(value)) : rounded(value)}});
     }
-    page.gap();
-    page.table(rows, "l", Page::inset);
+    document.gap();
+    document.table(rows, "l", Document::inset);
 }
 
 std::string stem_of(std::string_view path) {
@@ -92,13 +92,13 @@ std::vector<Line> without_empty_columns(std::vector<Line> rows) {
     return rows;
 }
 
-void write_timings(Page& page, const Result& result) {
+void write_timings(Document& document, const Result& result) {
     std::vector<std::string> workloads;
     for (const Timing& timing : result.timings) {
         if (std::ranges::find(workloads, timing.workload) == workloads.end())
             workloads.push_back(timing.workload);
     }
-    for (const std::string& workload : workloads) write_workload(page, workload, result.timings);
+    for (const std::string& workload : workloads) write_workload(document, workload, result.timings);
 
     std::vector<std::string> notes;
     add_hardware(notes, result.timings);
@@ -110,11 +110,11 @@ void write_timings(Page& page, const Result& result) {
             (result.speed_target ? "; the solution aims at " + percent(*result.speed_target) : ""));
     }
     if (headline == nullptr && !result.timings.empty()) notes.emplace_back("Kernels are timed only on a GPU");
-    if (!notes.empty()) page.paragraph(joined(notes, ". ") + ".", Ink::faint, Page::inset);
-    write_counters(page, result.counters);
+    if (!notes.empty()) document.paragraph(joined(notes, ". ") + ".", Style::faint, Document::inset);
+    write_counters(document, result.counters);
 }
 
-void write_timing_summary(Page& page, const std::vector<Result>& results) {
+void write_timing_summary(Document& document, const std::vector<Result>& results) {
     std::vector<Line> rows{{{"solution"}, {"CPU"}, {"kernel"}, {"speed"}, {"share"}, {"target"}, {""}}};
     std::vector<std::string> notes;
     bool any_on_gpu = false;
@@ -130,7 +130,7 @@ void write_timing_summary(Page& page, const std::vector<Result>& results) {
         const auto target = has_tuned ? std::nullopt : result.speed_target;
         Span outcome;
         if (share && target)
-            outcome = *share >= *target ? Span{"met", Ink::green} : Span{"missed", Ink::yellow};
+            outcome = *share >= *target ? Span{"met", Style::green} : Span{"missed", Style::yellow};
         rows.push_back({{short_name_of(result)},
                         {time_of(first_with(Timing::Role::cpu_reference, result.timings))},
                         {time_of(kernel)},
@@ -144,10 +144,10 @@ void write_timing_summary(Page& page, const std::vector<Result>& results) {
     if (rows.size() == 1) return;
     notes.emplace_back(any_on_gpu ? "A share is speed over the exercise's yardstick, timed in the same run"
                                   : "Kernels are timed only on a GPU, so no target was tried");
-    page.gap();
-    page.table(without_empty_columns(rows), "lrrrrrl");
-    page.gap();
-    page.paragraph(joined(notes, ". ") + ".", Ink::faint);
+    document.gap();
+    document.table(without_empty_columns(rows), "lrrrrrl");
+    document.gap();
+    document.paragraph(joined(notes, ". ") + ".", Style::faint);
 }
 
 }  // namespace warpbook::report

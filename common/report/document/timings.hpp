@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "report/document/page.hpp"
+#include "report/document/document.hpp"
 #include "report/record/result.hpp"
 
 namespace warpbook::report {
@@ -12,9 +12,9 @@ namespace warpbook::report {
 std::vector<Line> without_empty_columns(std::vector<Line> rows);
 
 // One exercise's timings, a table for each workload, and its counters.
-void write_timings(Page& page, const Result& result);
+void write_timings(Document& document, const Result& result);
 
 // A row for each result, with its share of the yardstick beside its target.
-void write_timing_summary(Page& page, const std::vector<Result>& results);
+void write_timing_summary(Document& document, const std::vector<Result>& results);
 
 }  // namespace warpbook::report

@@ -36,126 +36,132 @@ std::vector<Related> in_order(const Position& blamed, std::vector<Related> lines
     return lines;
 }
 
-void write_lines(Page& page, const Position& blamed, const std::vector<Related>& related,
+void write_lines(Document& document, const Position& blamed, const std::vector<Related>& related,
                  const Result& result) {
     constexpr std::size_t deepest_label = 16;
     const std::vector<Related> lines = in_order(blamed, related);
     std::size_t digits = 0;
     for (const Related& line : lines) digits = std::max(digits, std::to_string(line.where.line).size());
 
-    if (!blamed.file.empty()) page.whole_line({{place_of(blamed), Ink::cyan}});
-    page.gap();
+    if (!blamed.file.empty()) document.whole_line({{place_of(blamed), Style::cyan}});
+    document.gap();
     Position previous{blamed.file};
     for (const auto& [where, label] : lines) {
         const std::string* text = text_at(where, result);
         if (text == nullptr) {
             if (!label.empty() && where.line > 0 && where != blamed) {
-                page.paragraph(place_of(where) + ": " + label, Ink::plain, Page::inset);
+                document.paragraph(place_of(where) + ": " + label, Style::plain, Document::inset);
             }
             continue;
         }
         if (where.file != previous.file) {
-            page.gap();
-            page.whole_line({{place_of(where), Ink::cyan}}, Page::inset);
+            document.gap();
+            document.whole_line({{place_of(where), Style::cyan}}, Document::inset);
         }
         if (where != previous) {
             const std::string number = std::to_string(where.line);
-            page.whole_line({{std::string(digits - number.size(), ' ') + number + " | ", Ink::faint},
-                             {*text, where == blamed ? Ink::bold : Ink::plain}},
-                            Page::inset);
+            document.whole_line({{std::string(digits - number.size(), ' ') + number + " | ", Style::faint},
+                                 {*text, where == blamed ? Style::bold : Style::plain}},
+                                Document::inset);
         }
         if (!label.empty()) {
             const std::size_t blank = printable(text->substr(0, text->find_first_not_of(" \t"))).size();
             const auto column = static_cast<int>(digits + 3 + std::min(blank, deepest_label));
-            page.paragraph("^ " + label, where == blamed ? Ink::red : Ink::yellow, Page::inset + column);
+            document.paragraph("^ " + label, where == blamed ? Style::red : Style::yellow,
+                               Document::inset + column);
         }
         previous = where;
     }
-    page.gap();
+    document.gap();
 }
 
-void write_pictures(Page& page, const std::vector<Picture>& pictures) {
+void write_pictures(Document& document, const std::vector<Picture>& pictures) {
     for (const Picture& picture : pictures) {
-        page.gap();
-        std::visit([&](const auto& content) { draw(page, content); }, picture);
+        document.gap();
+        std::visit([&](const auto& content) { draw(document, content); }, picture);
     }
 }
 
-void write_finding(Page& page, const Finding& finding, const Result& result, Ink ink) {
+void write_finding(Document& document, const Finding& finding, const Result& result, Style style) {
     const std::string title = finding.title.empty() ? std::string(name_of(finding.kind())) : finding.title;
-    page.gap();
-    page.paragraph(title + (finding.input.empty() ? "" : ", with " + finding.input), ink);
-    write_lines(page, finding.where, finding.related, result);
-    page.paragraph(finding.message);
-    write_pictures(page, finding.pictures);
+    document.gap();
+    document.paragraph(title + (finding.input.empty() ? "" : ", with " + finding.input), style);
+    write_lines(document, finding.where, finding.related, result);
+    document.paragraph(finding.message);
+    write_pictures(document, finding.pictures);
 }
 
-void write_pointer(Page& page, const Finding& finding, const std::string& mistakes_page) {
-    const std::optional<std::string_view> anchor = mistake_anchor(finding);
+void write_pointer(Document& document, const Finding& finding, const std::string& mistakes_page) {
+    const std::optional<std::string_view> anchor = mistake_anchor(finding.cause);
     if (!anchor || mistakes_page.empty()) return;
-    page.gap();
-    page.whole_line({{"More: ", Ink::faint}, {mistakes_page + "#" + std::string(*anchor), Ink::cyan}});
+    document.gap();
+    document.whole_line(
+        {{"More: ", Style::faint}, {mistakes_page + "#" + std::string(*anchor), Style::cyan}});
 }
 
-void write_not_judged(Page& page, const Result& result) {
+void write_not_judged(Document& document, const Result& result) {
     if (!result.not_judged) return;
-    page.gap();
-    page.paragraph(result.findings.empty() ? "Could not judge" : "Could not judge the rest", Ink::yellow);
-    write_lines(page, result.not_judged->where, {}, result);
-    page.paragraph(result.not_judged->reason);
+    document.gap();
+    document.paragraph(result.findings.empty() ? "Could not judge" : "Could not judge the rest",
+                       Style::yellow);
+    write_lines(document, result.not_judged->where, {}, result);
+    document.paragraph(result.not_judged->reason);
 }
 
-void write_remarks(Page& page, const Result& result) {
+void write_remarks(Document& document, const Result& result) {
     constexpr std::size_t most = 5;
-    if (!result.remarks.empty()) page.gap();
+    if (!result.remarks.empty()) document.gap();
     for (std::size_t index = 0; index < std::min(result.remarks.size(), most); ++index) {
-        const auto& [where, text] = result.remarks[index];
+        const auto& [where, text, topic] = result.remarks[index];
         const std::string place =
             where.file == result.file ? "line " + std::to_string(where.line) : place_of(where);
-        page.paragraph(joined({where.line > 0 ? "Note, " + place : "Note", text}, ": "));
+        document.paragraph(joined({where.line > 0 ? "Note, " + place : "Note", text}, ": "));
     }
     if (result.remarks.size() > most) {
         const auto rest = static_cast<std::int64_t>(result.remarks.size() - most);
-        page.paragraph("--json has " + counted(rest, "more note") + ".", Ink::faint);
+        document.paragraph("--json has " + counted(rest, "more note") + ".", Style::faint);
     }
 }
 
 // The first lines, and the last ones too when all were kept: those are the closest to a failure.
-void write_output(Page& page, const Output& output) {
+void write_output(Document& document, const Output& output) {
     constexpr std::size_t half = 6;
     if (trimmed(output.text).empty()) return;
     const std::vector<std::string_view> lines = split(output.text, '\n');
     const bool complete = output.total_bytes <= static_cast<std::int64_t>(output.text.size());
 
-    page.gap();
-    page.paragraph("It printed:");
+    document.gap();
+    document.paragraph("It printed:");
     for (std::size_t index = 0; index < lines.size(); ++index) {
         if (index == half && !complete) break;
         if (index == half && lines.size() > 2 * half + 1) {
             index = lines.size() - half;
-            page.line({{"⋮ " + counted(static_cast<std::int64_t>(index - half), "more line"), Ink::faint}},
-                      Page::inset);
+            document.line(
+                {{"⋮ " + counted(static_cast<std::int64_t>(index - half), "more line"), Style::faint}},
+                Document::inset);
         }
         std::string_view line = lines[index].substr(0, 1000);
         if (line.ends_with('\r')) line.remove_suffix(1);
-        page.line({{"│ ", Ink::faint}, {std::string(line)}}, Page::inset);
+        document.line({{"│ ", Style::faint}, {std::string(line)}}, Document::inset);
     }
     if (!complete)
-        page.line({{"⋮ " + counted(output.total_bytes, "byte") + " in all", Ink::faint}}, Page::inset);
+        document.line({{"⋮ " + counted(output.total_bytes, "byte") + " in all", Style::faint}},
+                      Document::inset);
 }
 
-void write_other_findings(Page& page, const std::vector<Finding>& findings) {
+void write_other_findings(Document& document, const std::vector<Finding>& findings) {
     constexpr std::size_t most = 5;
     if (findings.size() < 2) return;
-    page.gap();
-    page.paragraph("Found later, and perhaps caused by the above:");
+    document.gap();
+    document.paragraph("Found later, and perhaps caused by the above:");
     for (std::size_t index = 1; index < std::min(findings.size(), most + 1); ++index) {
         const Finding& finding = findings[index];
-        page.whole_line({{finding.title + "  "}, {place_of(finding.where), Ink::cyan}}, Page::inset);
+        document.whole_line({{finding.title + "  "}, {place_of(finding.where), Style::cyan}},
+                            Document::inset);
     }
     if (findings.size() > most + 1) {
-        page.line({{"and " + grouped(static_cast<std::int64_t>(findings.size() - most - 1)) + " more"}},
-                  Page::inset);
+        document.line({{"and " + grouped(static_cast<std::int64_t>(findings.size() - most - 1)) + " more"}},
+                      Document::inset);
     }
 }
 
@@ -164,38 +170,38 @@ void write_other_findings(Page& page, const std::vector<Finding>& findings) {
 Line headline(Status status, const std::string& name) {
     // In the order of Status.
     const std::array<Span, 4> signs{
-        {{"✓ ", Ink::green}, {"✗ ", Ink::red}, {"○ ", Ink::cyan}, {"? ", Ink::yellow}}};
-    return {signs.at(static_cast<std::size_t>(status)), {name, Ink::bold}};
+        {{"✓ ", Style::green}, {"✗ ", Style::red}, {"○ ", Style::cyan}, {"? ", Style::yellow}}};
+    return {signs.at(static_cast<std::size_t>(status)), {name, Style::bold}};
 }
 
-void write_verdict(Page& page, const Result& result, const Guidance& guidance) {
+void write_verdict(Document& document, const Result& result, const Guidance& guidance) {
     const bool passed = result.status == Status::passed;
     const bool untouched = result.status == Status::not_started;
     Line title = headline(result.status, result.exercise);
-    if (passed) title.push_back({" passed", Ink::green});
+    if (passed) title.push_back({" passed", Style::green});
     if (untouched) title.push_back({" is not started"});
-    page.heading(title, guidance.progress);
-    page.gap();
+    document.heading(title, guidance.progress);
+    document.gap();
 
-    if (passed) page.paragraph(guidance.why);
+    if (passed) document.paragraph(guidance.why);
     if (untouched) {
-        page.paragraph(guidance.task +
-                       (result.findings.empty() ? "" : "\nThis is what the starter does now:"));
+        document.paragraph(guidance.task +
+                           (result.findings.empty() ? "" : "\nThis is what the starter does now:"));
     }
     if (!result.findings.empty()) {
-        write_finding(page, result.findings.front(), result, untouched ? Ink::bold : Ink::red);
+        write_finding(document, result.findings.front(), result, untouched ? Style::bold : Style::red);
         // What an untouched starter does is not the learner's mistake.
-        if (!untouched) write_pointer(page, result.findings.front(), guidance.mistakes_page);
+        if (!untouched) write_pointer(document, result.findings.front(), guidance.mistakes_page);
     }
-    write_not_judged(page, result);
-    if (passed) write_pictures(page, result.pictures);
-    if (result.findings.empty()) write_timings(page, result);
-    write_output(page, result.output);
-    write_remarks(page, result);
-    page.gap();
+    write_not_judged(document, result);
+    if (passed) write_pictures(document, result.pictures);
+    if (result.findings.empty()) write_timings(document, result);
+    write_output(document, result.output);
+    write_remarks(document, result);
+    document.gap();
 }
 
-void write_program_verdict(Page& page, const Result& result, const std::string& mistakes_page) {
+void write_program_verdict(Document& document, const Result& result, const std::string& mistakes_page) {
     Line title = headline(result.status, result.file);
     const int exit_code = result.exit_code.value_or(0);
     const bool nothing_found = result.findings.empty() && !result.not_judged;
@@ -203,20 +209,20 @@ void write_program_verdict(Page& page, const Result& result, const std::string& 
         title.push_back(
             {exit_code == 0 ? ": no mistake found" : " exited with code " + std::to_string(exit_code)});
     }
-    page.heading(title, "");
+    document.heading(title, "");
     if (nothing_found && exit_code != 0) {
-        page.gap();
-        page.paragraph(
+        document.gap();
+        document.paragraph(
             "The simulator saw no misuse of CUDA. If the result is wrong, look at the program's "
             "own logic: an index, a size or a formula that is legal but not the one that you meant.");
     }
     if (!result.findings.empty()) {
-        write_finding(page, result.findings.front(), result, Ink::red);
-        write_pointer(page, result.findings.front(), mistakes_page);
+        write_finding(document, result.findings.front(), result, Style::red);
+        write_pointer(document, result.findings.front(), mistakes_page);
     }
-    write_other_findings(page, result.findings);
-    write_not_judged(page, result);
-    write_remarks(page, result);
+    write_other_findings(document, result.findings);
+    write_not_judged(document, result);
+    write_remarks(document, result);
 }
 
 }  // namespace warpbook::report

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "report/document/page.hpp"
+#include "report/document/document.hpp"
 #include "report/record/result.hpp"
 
 namespace warpbook::report {
@@ -19,9 +19,9 @@ struct Guidance {
 // The sign and the name: the first line of a verdict.
 Line headline(Status status, const std::string& name);
 
-void write_verdict(Page& page, const Result& result, const Guidance& guidance);
+void write_verdict(Document& document, const Result& result, const Guidance& guidance);
 
 // The verdict on a program with its own `main`, whose output has already been seen.
-void write_program_verdict(Page& page, const Result& result, const std::string& mistakes_page);
+void write_program_verdict(Document& document, const Result& result, const std::string& mistakes_page);
 
 }  // namespace warpbook::report

@@ -131,13 +131,13 @@ std::string cost_body(const LineCost& cost) {
                              : in_banks     ? " passes"
                                             : " sectors";
     const bool is_least = cost.transactions <= cost.ideal_transactions;
-    const char* ink = is_least                                                       ? "green"
-                      : cost.transactions <= slight_excess * cost.ideal_transactions ? "bold"
-                                                                                     : "red";
+    const char* style = is_least                                                       ? "green"
+                        : cost.transactions <= slight_excess * cost.ideal_transactions ? "bold"
+                                                                                       : "red";
     const std::string judgement = is_least           ? ", the fewest possible"
                                   : average == ideal ? ", close to the fewest possible"
                                                      : ", where " + ideal + " would do";
-    return markup({"<p class='shows'><span class='", ink, "'>", average, unit, " a request", judgement,
+    return markup({"<p class='shows'><span class='", style, "'>", average, unit, " a request", judgement,
                    "</span> (", cost.requests > 1 ? "the average of " : "", counted(cost.requests, "request"),
                    "). ", request.sentence, stride_in_words(cost.worst), "</p>", request.drawing});
 }

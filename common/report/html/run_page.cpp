@@ -35,9 +35,9 @@ std::string verdict_html(const PageEntry& entry, bool is_drawn) {
     };
     std::erase_if(result.pictures, is_redrawn);
     if (!result.findings.empty()) std::erase_if(result.findings.front().pictures, is_redrawn);
-    Page page = page_for_html();
-    write_verdict(page, result, entry.guidance);
-    return "<section class='verdict'>" + html_of(page) + "</section>\n";
+    Document document = Document::unbounded();
+    write_verdict(document, result, entry.guidance);
+    return "<section class='verdict'>" + html_of(document) + "</section>\n";
 }
 
 std::string drawings_html(const std::vector<Section>& sections, const Result& result, const std::string& id) {

@@ -11,7 +11,7 @@
 namespace warpbook::report::web {
 namespace {
 
-using Doing = Timeline::Doing;
+using Operation = Timeline::Operation;
 
 constexpr std::int64_t most_streams = 16;
 constexpr std::int64_t most_bars = 400;
@@ -29,8 +29,8 @@ constexpr std::array<BarLook, 5> bar_looks{{{"hue0", "up", "up: a copy to the GP
                                             {"hue3", "other", "other: a fill, or a copy on one side"},
                                             {"waiting", "waits", "the host waits"}}};
 
-const BarLook& bar_look(Doing doing) {
-    return bar_looks.at(static_cast<std::size_t>(doing));
+const BarLook& bar_look(Operation operation) {
+    return bar_looks.at(static_cast<std::size_t>(operation));
 }
 
 const Timeline* timeline_to_draw(const Result& result) {
@@ -50,7 +50,7 @@ bool is_bar_blamed(const Timeline::Bar& bar, const Result& result) {
 
 std::string overlap_in_words(const Timeline& timeline, bool has_copies) {
     const auto overlap = [](const Timeline::Bar& one, const Timeline::Bar& other) {
-        return one.doing != Doing::waiting && other.doing != Doing::waiting &&
+        return one.operation != Operation::waiting && other.operation != Operation::waiting &&
                std::min(one.end, other.end) - std::max(one.begin, other.begin) > 1e-9;
     };
     std::vector<Timeline::Bar> bars;
@@ -81,7 +81,7 @@ Section streams_section(const Result& result) {
     if (timeline == nullptr) return section;
 
     std::string rows;
-    std::set<Doing> seen;
+    std::set<Operation> seen;
     std::int64_t work = 0;
     std::int64_t streams = 0;
     std::int64_t drawn = 0;
@@ -91,20 +91,20 @@ Section streams_section(const Result& result) {
         const std::int64_t earlier_work = work;
         std::string bars;
         for (const Timeline::Bar& bar : row.bars) {
-            work += bar.doing != Doing::waiting ? 1 : 0;
+            work += bar.operation != Operation::waiting ? 1 : 0;
             if (streams >= most_streams || drawn >= most_bars) {
                 ++left_out;
                 continue;
             }
             ++drawn;
-            seen.insert(bar.doing);
+            seen.insert(bar.operation);
             const bool blamed = is_bar_blamed(bar, result);
             has_blamed = has_blamed || blamed;
             const double begin = std::clamp(bar.begin, 0.0, 1.0);
-            bars += markup({"<i class='", bar_look(bar.doing).look, blamed ? " blamed" : "",
+            bars += markup({"<i class='", bar_look(bar.operation).look, blamed ? " blamed" : "",
                             "' tabindex='0' style='left:", 100 * begin,
                             "%;width:", 100 * (std::clamp(bar.end, begin, 1.0) - begin), "%' title='",
-                            as_text(bar.what), "'><span>", bar_look(bar.doing).word, "</span></i>"});
+                            as_text(bar.what), "'><span>", bar_look(bar.operation).word, "</span></i>"});
         }
         streams += work > earlier_work ? 1 : 0;
         if (!bars.empty()) rows += markup({"<b>", as_text(row.name), "</b><div>", bars, "</div>"});
@@ -115,7 +115,8 @@ Section streams_section(const Result& result) {
     section.input = is_verdicts ? result.findings.front().input : result.diagram->streams.input;
     section.comes_first = is_verdicts || has_blamed || (result.findings.empty() && streams > 1);
     std::string legend;
-    for (const Doing doing : seen) legend += swatch(bar_look(doing).look, bar_look(doing).meaning);
+    for (const Operation operation : seen)
+        legend += swatch(bar_look(operation).look, bar_look(operation).meaning);
     if (has_blamed) legend += swatch("blamed", "named in the verdict");
     // Overlap is no gain while it is the mistake.
     const bool is_unordered =
@@ -123,9 +124,9 @@ Section streams_section(const Result& result) {
     section.body = markup(
         {"<figure><figcaption><p class='shows'>", counted(work, "piece"), " of work in ",
          counted(streams, "stream"), ". ",
-         is_unordered
-             ? "This is one order in which they may run: only a wait would make it certain."
-             : overlap_in_words(*timeline, seen.contains(Doing::upload) || seen.contains(Doing::download)),
+         is_unordered ? "This is one order in which they may run: only a wait would make it certain."
+                      : overlap_in_words(*timeline, seen.contains(Operation::upload) ||
+                                                        seen.contains(Operation::download)),
          !is_verdicts && result.diagram->streams.cut_short ? " Only the start of the run is drawn." : "",
          left_out > 0 ? " Not drawn: " + counted(left_out, "more bar") + "." : "",
          "</p></figcaption><div class='timeline'>", rows, "</div><p class='legend'>", legend,

@@ -72,6 +72,10 @@ public:
     constexpr Kind kind() const { return kind_; }
     constexpr std::string_view id() const { return id_.data(); }
 
+    constexpr bool is(std::string_view kind_or_id) const {
+        return kind_or_id == id() || kind_or_id == name_of(kind_);
+    }
+
     bool operator==(const Cause&) const = default;
 
 private:

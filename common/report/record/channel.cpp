@@ -79,9 +79,9 @@ Json json_of(const Timeline& timeline) {
     Json rows = Json::array();
     for (const auto& row : timeline.rows) {
         Json bars = Json::array();
-        for (const auto& [doing, begin, end, what] : row.bars)
+        for (const auto& [operation, begin, end, what] : row.bars)
             bars.push_back(
-                {{"doing", name_in(doing_names, doing)}, {"begin", begin}, {"end", end}, {"what", what}});
+                {{"doing", name_in(doing_names, operation)}, {"begin", begin}, {"end", end}, {"what", what}});
         rows.push_back({{"name", row.name}, {"bars", bars}});
     }
     return {{"type", "timeline"}, {"rows", rows}, {"gain", timeline.gain}};
@@ -117,9 +117,9 @@ Timeline timeline_in(const Json& object) {
     for (const Json& row : object.at("rows")) {
         timeline.rows.push_back({text_at(row, "name")});
         for (const Json& bar : row.at("bars")) {
-            timeline.rows.back().bars.push_back({named<Timeline::Doing>(doing_names, text_at(bar, "doing")),
-                                                 number_at(bar, "begin"), number_at(bar, "end"),
-                                                 bar.value("what", "")});
+            timeline.rows.back().bars.push_back(
+                {named<Timeline::Operation>(doing_names, text_at(bar, "doing")), number_at(bar, "begin"),
+                 number_at(bar, "end"), bar.value("what", "")});
         }
     }
     return timeline;
@@ -162,7 +162,7 @@ constexpr std::array<MessageType, std::variant_size_v<Message>> message_types{{
     {"finding", finding_in},
     {"remark",
      [](const Json& in) -> Message {
-         return Remark{position_in(in), text_at(in, "text")};
+         return Remark{position_in(in), text_at(in, "text"), in.value("topic", "")};
      }},
     {"not-judged",
      [](const Json& in) -> Message {
@@ -236,7 +236,9 @@ Json json_of(const Finding& finding) {
 }
 
 Json json_of(const Remark& remark) {
-    return {{"file", remark.where.file}, {"line", remark.where.line}, {"text", remark.text}};
+    Json object{{"file", remark.where.file}, {"line", remark.where.line}, {"text", remark.text}};
+    if (!remark.topic.empty()) object["topic"] = remark.topic;
+    return object;
 }
 
 Json json_of(const NotJudged& not_judged) {

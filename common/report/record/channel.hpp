@@ -16,7 +16,7 @@ namespace warpbook::report {
 // Holds the path of the library that YARDSTICK looks in.
 inline constexpr const char* yardsticks_variable = "WARPBOOK_YARDSTICKS";
 
-// Holds a secret, new for each run, which the check's last word must repeat: an answer can write to the
+// Holds a secret, new for each run, which the check's final message must repeat: an answer can write to the
 // channel too.
 inline constexpr const char* verdict_token_variable = "WARPBOOK_VERDICT_TOKEN";
 
@@ -28,7 +28,11 @@ std::string take_verdict_token();
 struct Remark {
     Position where{};
     std::string text{};
+    std::string topic{};  // For the few that another part picks out.
 };
+
+inline constexpr const char* untimed_yardstick_topic = "untimed-yardstick";
+inline constexpr const char* driver_version_topic = "driver-version";
 
 // The run cannot be judged: the simulator lacks something, or the GPU cannot be used.
 struct NotJudged {
@@ -40,6 +44,8 @@ struct NotJudged {
 struct CaseStarted {
     std::string input{};
 };
+
+inline constexpr const char* device_copy_label = "cudaMemcpy on the device";
 
 // One row of the timing table.
 struct Timing {
@@ -66,7 +72,7 @@ struct Illustration {
     Picture picture{};
 };
 
-// The check's last word. A run that ends without it has not passed.
+// The check's final message. A run that ends without it has not passed.
 struct Finished {
     int cases_run = 0;
     std::string verdict_token{};

@@ -23,6 +23,12 @@ struct Related {
     std::string label{};  // "freed here"
 };
 
+// A cause with its words, for code that chooses the two together.
+struct Title {
+    Cause cause = "rule/other";
+    std::string words{};
+};
+
 struct Finding {
     Cause cause = "crash/other";
     std::string title{};  // "Out-of-bounds read"

@@ -43,9 +43,9 @@ struct AccessPattern {
 
 // What each stream does when, in a model. Times run from 0 to 1.
 struct Timeline {
-    enum class Doing { upload, kernel, download, other, waiting };
+    enum class Operation { upload, kernel, download, other, waiting };
     struct Bar {
-        Doing doing = Doing::kernel;
+        Operation operation = Operation::kernel;
         double begin = 0;
         double end = 0;
         std::string what{};  // "cudaMemcpyAsync, line 12"

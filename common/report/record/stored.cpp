@@ -20,7 +20,7 @@ std::vector<Message> messages_of(const Result& result) {
     return messages;
 }
 
-struct Restorer {
+struct ResultBuilder {
     Result& result;
 
     void operator()(const Finding& finding) const { result.findings.push_back(finding); }
@@ -83,7 +83,7 @@ std::optional<Result> read_stored(std::string_view text) {
         for (std::size_t index = 1; index < lines.size(); ++index) {
             const std::optional<Message> message = decode(lines[index]);
             if (!message) return std::nullopt;
-            std::visit(Restorer{*result}, *message);
+            std::visit(ResultBuilder{*result}, *message);
         }
         return result;
     } catch (const std::exception&) {

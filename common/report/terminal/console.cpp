@@ -23,23 +23,23 @@ bool can_redraw() {
 
 }  // namespace
 
-Page page_for(Stream stream) {
-    return Page(Terminal::of(static_cast<int>(stream)));
+Document document_for(Stream stream) {
+    return Document(Terminal::of(static_cast<int>(stream)).width);
 }
 
-void print(const Page& page, Stream stream) {
-    write_to(stream, page.text());
+void print(const Document& document, Stream stream) {
+    write_to(stream, text_of(document, Terminal::of(static_cast<int>(stream)).colour));
 }
 
 void say(const std::string& text, Stream stream) {
-    Page page = page_for(stream);
-    page.paragraph(text, Ink::plain, 0);
-    print(page, stream);
+    Document document = document_for(stream);
+    document.paragraph(text, Style::plain, 0);
+    print(document, stream);
 }
 
-Activity::Activity(std::string text) : text_(std::move(text)), thread_([this] { animate(); }) {}
+StatusLine::StatusLine(std::string text) : text_(std::move(text)), thread_([this] { animate(); }) {}
 
-Activity::~Activity() {
+StatusLine::~StatusLine() {
     {
         const std::lock_guard lock(mutex_);
         done_ = true;
@@ -49,23 +49,23 @@ Activity::~Activity() {
     thread_.join();
 }
 
-void Activity::set(std::string text) {
+void StatusLine::set(std::string text) {
     const std::lock_guard lock(mutex_);
     text_ = std::move(text);
 }
 
-void Activity::print(const Page& page) {
+void StatusLine::print(const Document& document) {
     const std::lock_guard lock(mutex_);
     erase();
-    report::print(page);
+    report::print(document);
 }
 
-void Activity::erase() {
+void StatusLine::erase() {
     if (on_screen_) write_to(Stream::error, "\r\x1b[K");
     on_screen_ = false;
 }
 
-void Activity::animate() {
+void StatusLine::animate() {
     using namespace std::chrono;
     constexpr std::array<const char*, 8> frames{"⠋ ", "⠙ ", "⠹ ", "⠼ ", "⠴ ", "⠦ ", "⠧ ", "⠇ "};
     const bool redraws = can_redraw();
@@ -75,11 +75,11 @@ void Activity::animate() {
     std::unique_lock lock(mutex_);
     for (std::size_t frame = 0; !wake_.wait_for(lock, interval, [this] { return done_; }); ++frame) {
         const auto elapsed = duration_cast<seconds>(steady_clock::now() - start).count();
-        Page page = page_for(Stream::error);
-        page.line({{redraws ? frames.at(frame % frames.size()) : "", Ink::cyan},
-                   {text_ + (elapsed >= 3 ? " (" + std::to_string(elapsed) + " s)" : ""), Ink::faint}},
-                  0);
-        const std::string& line = page.text();
+        Document document = document_for(Stream::error);
+        document.line({{redraws ? frames.at(frame % frames.size()) : "", Style::cyan},
+                       {text_ + (elapsed >= 3 ? " (" + std::to_string(elapsed) + " s)" : ""), Style::faint}},
+                      0);
+        const std::string line = text_of(document, Terminal::of(STDERR_FILENO).colour);
         write_to(Stream::error, redraws ? "\r" + line.substr(0, line.size() - 1) + "\x1b[K" : line);
         on_screen_ = redraws;
     }

@@ -6,31 +6,31 @@
 #include <string>
 #include <thread>
 
-#include "report/document/page.hpp"
+#include "report/terminal/terminal.hpp"
 
 namespace warpbook::report {
 
 enum class Stream { out = 1, error = 2 };
 
-Page page_for(Stream stream);
-void print(const Page& page, Stream stream = Stream::out);
+Document document_for(Stream stream);
+void print(const Document& document, Stream stream = Stream::out);
 
 // One wrapped paragraph, from the left edge.
 void say(const std::string& text, Stream stream = Stream::out);
 
 // While it lives and once it has lasted a moment, says on standard error what is going on: as a spinner on a
 // terminal, and elsewhere as a line now and then. Safe from several threads.
-class Activity {
+class StatusLine {
 public:
-    explicit Activity(std::string text);
-    Activity(const Activity&) = delete;
-    Activity& operator=(const Activity&) = delete;
-    ~Activity();
+    explicit StatusLine(std::string text);
+    StatusLine(const StatusLine&) = delete;
+    StatusLine& operator=(const StatusLine&) = delete;
+    ~StatusLine();
 
     void set(std::string text);
 
     // Prints to standard output without running into the spinner.
-    void print(const Page& page);
+    void print(const Document& document);
 
 private:
     void animate();

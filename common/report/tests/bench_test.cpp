@@ -6,6 +6,7 @@
 #include "base/strings.hpp"
 #include "report/document/bench_table.hpp"
 #include "report/record/quantities.hpp"
+#include "report/terminal/terminal.hpp"
 
 namespace warpbook::report {
 namespace {
@@ -47,9 +48,9 @@ BenchRun run_of(const Versions& versions) {
 
 // With single spaces, so that a table's row can be looked for.
 std::string bench_text(const BenchRun& run) {
-    Page page({.width = 200});
-    write_bench(page, run);
-    std::string text = page.text();
+    Document document(200);
+    write_bench(document, run);
+    std::string text = text_of(document);
     while (contains(text, "  ")) text = replaced(text, "  ", " ");
     return text;
 }

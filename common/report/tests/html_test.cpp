@@ -16,10 +16,10 @@ TEST_CASE("markup in a text stays text") {
 }
 
 TEST_CASE("every ink becomes a class") {
-    Page page = page_for_html();
-    page.line({{"a"}, {"b", Ink::bold}, {"c", Ink::faint}, {"d", Ink::red}});
-    page.line({{"e", Ink::green}, {"f", Ink::yellow}, {"g", Ink::cyan}});
-    CHECK(html_of(page) ==
+    Document document = Document::unbounded();
+    document.line({{"a"}, {"b", Style::bold}, {"c", Style::faint}, {"d", Style::red}});
+    document.line({{"e", Style::green}, {"f", Style::yellow}, {"g", Style::cyan}});
+    CHECK(html_of(document) ==
           "<p>a<span class=\"bold\">b</span><span class=\"faint\">c</span><span class=\"red\">d</span></p>\n"
           "<p><span class=\"green\">e</span><span class=\"yellow\">f</span>"
           "<span class=\"cyan\">g</span></p>\n");
@@ -28,14 +28,14 @@ TEST_CASE("every ink becomes a class") {
 TEST_CASE("a verdict's sentences are left unwrapped, and its code keeps its columns") {
     const std::string sentence = repeated("word ", 60) + "end.";
     const Position where{"a.cu", 7};
-    Page page = page_for_html();
-    write_verdict(page,
+    Document document = Document::unbounded();
+    write_verdict(document,
                   {.status = Status::failed,
                    .findings = {{.cause = Kind::race, .title = "Race", .where = where, .message = sentence}},
                    .excerpts = {{where, "  k<<<1, 2>>>();"}},
                    .output = {"\x1b[1m<b>", 7}},
                   {});
-    const std::string html = html_of(page);
+    const std::string html = html_of(document);
     CHECK(contains(html, "<p>" + sentence + "</p>"));
     CHECK(contains(html, "7 | </span><span class=\"bold\">  k&lt;&lt;&lt;1, 2&gt;&gt;&gt;();</span></pre>"));
     CHECK(contains(html, "&lt;U+001B&gt;[1m&lt;b&gt;</pre>"));

@@ -1,5 +1,6 @@
 report_test_sources = files(
   'bench_test.cpp',
+  'cause_test.cpp',
   'channel_test.cpp',
   'html_test.cpp',
   'run_page_test.cpp',

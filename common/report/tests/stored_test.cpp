@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "base/strings.hpp"
 #include "report/record/result.hpp"
 
 using namespace warpbook;
@@ -36,7 +37,8 @@ TEST_CASE("a stored result is read back whole") {
     CHECK(result.status == Status::failed);
     CHECK(result.findings.at(0).related.at(0).where.line == 7);
     CHECK(result.output.total_bytes == 70000);
-    CHECK(stored_text(result) == stored);
+    CHECK(result.findings.at(0).cause.id() == "race/other");
+    CHECK(replaced(stored_text(result), R"("cause":"race/other",)", "") == stored);
 }
 
 TEST_CASE("a stored result that was cut short anywhere is refused") {

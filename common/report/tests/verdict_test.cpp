@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "report/document/drawing.hpp"
 #include "report/document/timings.hpp"
+#include "report/terminal/terminal.hpp"
 
 using namespace warpbook;
 using namespace warpbook::report;
@@ -28,16 +29,16 @@ Result out_of_bounds() {
 }
 
 std::string verdict(const Result& result, Terminal terminal = {}) {
-    Page page(terminal);
-    write_verdict(page, result, {.progress = "9 of 83 done", .task = "Add.", .why = "Because."});
-    return page.text();
+    Document document(terminal.width);
+    write_verdict(document, result, {.progress = "9 of 83 done", .task = "Add.", .why = "Because."});
+    return text_of(document, terminal.colour);
 }
 
 template <class Content>
 std::string drawn(const Content& picture, int width = 80) {
-    Page page({.width = width});
-    draw(page, picture);
-    return "\n" + page.text();
+    Document document(width);
+    draw(document, picture);
+    return "\n" + text_of(document);
 }
 
 AccessPattern strided(AccessPattern::Unit unit, std::uint64_t stride) {
@@ -112,9 +113,9 @@ TEST_CASE("colour comes only when asked for") {
 }
 
 TEST_CASE("text wraps to the terminal, and a command stays in one piece") {
-    Page page({.width = 24});
-    page.paragraph("Edit the file and run `make hint`.\n    kept   as is\n功能功能功能功能功能 ab");
-    CHECK(page.text() ==
+    Document document(24);
+    document.paragraph("Edit the file and run `make hint`.\n    kept   as is\n功能功能功能功能功能 ab");
+    CHECK(text_of(document) ==
           "  Edit the file and run\n  `make hint`.\n      kept   as is\n  功能功能功能功能功能\n  ab\n");
 }
 
@@ -164,9 +165,9 @@ TEST_CASE("a bank conflict shows as a tower") {
 
 TEST_CASE("a mistake points to its section of the page, and an untouched starter does not") {
     const auto with_page = [](const Result& result) {
-        Page page({});
-        write_verdict(page, result, {.mistakes_page = "docs/mistakes.md"});
-        return page.text();
+        Document document;
+        write_verdict(document, result, {.mistakes_page = "docs/mistakes.md"});
+        return text_of(document);
     };
     Result result = out_of_bounds();
     CHECK(with_page(result).ends_with("1 element.\n\n  More: docs/mistakes.md#out-of-bounds\n\n"));
@@ -208,18 +209,18 @@ TEST_CASE("the share compares speeds, not times, when the amounts of work differ
 }
 
 TEST_CASE("the summary sets each share beside its target") {
-    Page page({});
-    write_timing_summary(page, {timed()});
-    CHECK(contains(page.text(), "04/add_tuned  900 ms  2.50 ms  3,600 GB/s    90%     98%  missed\n"));
+    Document document;
+    write_timing_summary(document, {timed()});
+    CHECK(contains(text_of(document), "04/add_tuned  900 ms  2.50 ms  3,600 GB/s    90%     98%  missed\n"));
 }
 
 TEST_CASE("a plain solution is not held to the target of its tuned one") {
     Result plain = timed();
     plain.file = "add.cu";
-    Page page({});
-    write_timing_summary(page, {plain, timed()});
-    CHECK(contains(page.text(), "3,600 GB/s    90%\n"));
-    CHECK(contains(page.text(), "90%     98%  missed\n"));
+    Document document;
+    write_timing_summary(document, {plain, timed()});
+    CHECK(contains(text_of(document), "3,600 GB/s    90%\n"));
+    CHECK(contains(text_of(document), "90%     98%  missed\n"));
 }
 
 TEST_CASE("without a GPU there is the CPU's time and the counters, and no kernel time") {

@@ -43,6 +43,9 @@ install_package() {
         libarchive*) add_header "$2" ./archive.h ;;
         libpng*) add_header "$2" ./png.h ;;
         libjpeg*) add_header "$2" ./jpeglib.h ;;
+        libutf8proc*) add_header "$2" ./utf8proc.h ;;
+        *uchardet*) add_header "$2" uchardet/uchardet.h ;;
+        *yaml-cpp*) add_header "$2" yaml-cpp/yaml.h ;;
         bubblewrap) add_tool "$2/bin/bwrap" 0.8.0 ;;
         mdbook) add_tool "$2/bin/mdbook" 0.5.2 ;;
         octave*) add_tool "$2/bin/mkoctfile" 7.3.0 ;;
@@ -66,7 +69,7 @@ new_machine() {
     add_toolkit "$machine/cuda/bin/nvcc" 13.0 "$machine/cuda/"{include,lib64}
     add_tool "$machine/usr/bin/id" 1000
     local package
-    for package in g++ binutils meson ninja doctest fmt json cli11 tomlplusplus libarchive libpng libjpeg; do
+    for package in g++ binutils meson ninja doctest fmt json cli11 tomlplusplus libarchive libpng libjpeg libutf8proc uchardet yaml-cpp; do
         install_package "$package" "$machine/usr"
     done
 }

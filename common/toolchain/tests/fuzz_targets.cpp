@@ -11,7 +11,7 @@ namespace warpbook::fuzz {
 namespace {
 
 void read_source_text(std::string_view bytes) {
-    const std::optional<Decoded> decoded = decode_text(bytes);
+    const std::optional<Decoded> decoded = toolchain::decode_source(bytes);
     if (!decoded) return;
     require(is_utf8(decoded->text) && !contains(decoded->text, "\r"), "text comes out clean");
     const toolchain::Source source{.name = "a.cu", .text = decoded->text};

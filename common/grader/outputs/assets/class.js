@@ -13,7 +13,7 @@ function filter() {
   const wanted = folded(search.value.trim());
   for (const row of rows) {
     row.hidden = !folded(row.cells[0].textContent).includes(wanted) ||
-      (mistake !== null && row.cells[mistake.column].firstChild.title !== mistake.title);
+      (mistake !== null && row.cells[mistake.column].firstChild.dataset.mistake !== mistake.id);
   }
   const count = rows.filter((row) => !row.hidden).length;
   showAll.hidden = !wanted && !mistake;
@@ -51,6 +51,7 @@ for (const link of document.querySelectorAll("[data-exercise]")) {
     mistake = {
       column: firstExerciseColumn + Number(link.dataset.exercise),
       title: link.textContent,
+      id: link.title,
       exercise: link.closest("article").querySelector("h3").textContent,
     };
     filter();

@@ -58,7 +58,7 @@ void require_blas(cublasStatus_t status) {
 
 TEST_CASE("the driver and the limits") {
     if (const std::string version = driver_version(); !version.empty())
-        Session::current().send(report::Remark{.text = "driver " + version});
+        Session::current().send(report::Remark{.text = version, .topic = report::driver_version_topic});
 
     // Clock rates are in kHz, and the memory transfers twice in each cycle.
     send_limit("memory",

@@ -25,7 +25,7 @@ struct Label {
     std::string file{};           // The student's own name for it; empty for a folder that is just theirs.
 };
 
-struct Arrangement {
+struct DownloadLayout {
     Platform platform = Platform::plain;
     Names wrapper{};             // The folders around the students' files.
     bool is_one_upload = false;  // All of it is one student's.
@@ -35,7 +35,8 @@ struct Arrangement {
 };
 
 // Looks at the names that `walk` offers. Throws Error if there are none, or too many.
-Arrangement recognise_arrangement(const std::string& name, bool is_archive,
-                                  const std::function<void(const Visitor&)>& walk, const Matcher& matcher);
+DownloadLayout recognise_layout(const std::string& name, bool is_archive,
+                                const std::function<void(const formats::EntryVisitor&)>& walk,
+                                const Matcher& matcher);
 
 }  // namespace warpbook::grader

@@ -1,4 +1,4 @@
-#include "authoring/proof.hpp"
+#include "authoring/book_test_run.hpp"
 
 #include <algorithm>
 #include <array>
@@ -28,7 +28,7 @@ using book::Exercise;
 
 struct Test {
     std::string name{};
-    std::function<Trial()> run{};
+    std::function<TestOutcome()> run{};
     std::string why_skipped{};
     std::vector<Quote> quotes{};  // Of its verdict.
     bool is_of_edited_starter = false;
@@ -39,9 +39,9 @@ using Tests = std::vector<Test>;
 void add_lists(Tests& tests, const book::Book& book, const Exercise& exercise) {
     if (exercise.opens_chapter) {
         tests.push_back(
-            {exercise.chapter + ": lesson", [&] { return Trial{lesson_faults(book, exercise)}; }});
+            {exercise.chapter + ": lesson", [&] { return TestOutcome{lesson_faults(book, exercise)}; }});
     }
-    tests.push_back({exercise.id() + ": list", [&] { return Trial{list_faults(exercise)}; }});
+    tests.push_back({exercise.id() + ": list", [&] { return TestOutcome{list_faults(exercise)}; }});
 }
 
 Test solution_test(const Exercise& exercise, const std::string& name, const fs::path& file) {
@@ -75,8 +75,8 @@ void add_answers(Tests& tests, const book::Book&, const Exercise& exercise) {
     }
     const KnownAnswers answers = read_known_answers(exercise);
     const std::string starter = read_file(exercise.file()).value_or("");
-    tests.push_back({exercise.id() + ": starter", [&exercise, starter, demand = answers.starter] {
-                         return try_answer(exercise, starter, demand);
+    tests.push_back({exercise.id() + ": starter", [&exercise, starter, expected = answers.starter] {
+                         return try_answer(exercise, starter, expected);
                      }});
     tests.back().quotes = quotes_of(exercise, "starter");
     tests.back().is_of_edited_starter = !exercise.fingerprint.empty() && !starter_is_untouched(exercise);
@@ -84,7 +84,7 @@ void add_answers(Tests& tests, const book::Book&, const Exercise& exercise) {
         for (const KnownAnswer& answer : *group) {
             tests.push_back(
                 {exercise.id() + (group == &answers.wrong ? ": wrong, " : ": right, ") + answer.name,
-                 [&exercise, answer] { return try_answer(exercise, answer.source, answer.demand); }});
+                 [&exercise, answer] { return try_answer(exercise, answer.source, answer.expected); }});
             tests.back().quotes = quotes_of(exercise, answer.name);
         }
     }
@@ -99,7 +99,7 @@ void add_quoted(Tests& tests, const book::Book& book, const Exercise& exercise) 
 
 void add_wrong_results(Tests& tests, const book::Book&, const Exercise& exercise) {
     for (const KnownAnswer& answer : read_known_answers(exercise).wrong) {
-        if (answer.demand.finding != "wrong-result" || answer.demand.simulator_only) continue;
+        if (answer.expected.finding != "wrong-result" || answer.expected.simulator_only) continue;
         tests.push_back({exercise.id() + ": wrong on the GPU, " + answer.name,
                          [&exercise, answer] { return try_wrong_answer_on_gpu(exercise, answer.source); }});
     }
@@ -128,11 +128,11 @@ constexpr auto parts = std::to_array<Part>({{"lists", add_lists, false},
                                             {"sanitizer", add_sanitized}});
 
 Test failure(const std::string& name, const std::string& fault) {
-    return {name, [fault] { return Trial{{fault}}; }};
+    return {name, [fault] { return TestOutcome{{fault}}; }};
 }
 
 // What keeps all of an exercise's tests from running is said once.
-Tests tests_of(const book::Book& book, const Exercise& exercise, const ProofOptions& options) {
+Tests tests_of(const book::Book& book, const Exercise& exercise, const BookTestOptions& options) {
     Tests tests;
     try {
         for (const Part& part : parts) {
@@ -155,8 +155,8 @@ Tests tests_of(const book::Book& book, const Exercise& exercise, const ProofOpti
     return tests;
 }
 
-Trial run_one(const Test& test) {
-    Trial trial = test.run();
+TestOutcome run_one(const Test& test) {
+    TestOutcome trial = test.run();
     for (const Quote& quote : test.quotes) {
         for (const std::string& fault : quote_faults(quote, trial.verdict)) trial.faults.push_back(fault);
     }
@@ -168,21 +168,21 @@ Trial run_one(const Test& test) {
     return trial;
 }
 
-report::Page page_about(const Test& test, const Trial& trial, const ProofOptions& options) {
+report::Document page_about(const Test& test, const TestOutcome& trial, const BookTestOptions& options) {
     const bool skipped = !test.why_skipped.empty();
     const bool failed = !trial.faults.empty();
-    report::Page page = report::page_for(report::Stream::out);
+    report::Document document = report::document_for(report::Stream::out);
     if (options.tap) {
         // In TAP a # would start a directive.
-        page.whole_line({{(failed ? "not ok - " : "ok - ") + replaced(test.name, "#", " ") +
-                          (skipped ? " # SKIP " + test.why_skipped : "")}},
-                        0);
+        document.whole_line({{(failed ? "not ok - " : "ok - ") + replaced(test.name, "#", " ") +
+                              (skipped ? " # SKIP " + test.why_skipped : "")}},
+                            0);
     } else if (skipped) {
-        page.whole_line({{"○ ", report::Ink::yellow}, {test.name + " was not tried: " + test.why_skipped}},
-                        0);
+        document.whole_line(
+            {{"○ ", report::Style::yellow}, {test.name + " was not tried: " + test.why_skipped}}, 0);
     } else {
-        page.whole_line(
-            {failed ? report::Span{"✗ ", report::Ink::red} : report::Span{"✓ ", report::Ink::green},
+        document.whole_line(
+            {failed ? report::Span{"✗ ", report::Style::red} : report::Span{"✓ ", report::Style::green},
              {test.name}},
             0);
     }
@@ -190,24 +190,24 @@ report::Page page_about(const Test& test, const Trial& trial, const ProofOptions
     if (options.show || failed) details.push_back(trial.verdict);
     for (const std::string& detail : details) {
         for (const std::string_view line : split(detail, '\n'))
-            page.whole_line({{(options.tap ? "#   " : "    ") + std::string(line)}}, 0);
+            document.whole_line({{(options.tap ? "#   " : "    ") + std::string(line)}}, 0);
     }
-    return page;
+    return document;
 }
 
 }  // namespace
 
-std::vector<std::string> proof_parts() {
+std::vector<std::string> book_test_parts() {
     std::vector<std::string> names(parts.size());
     std::ranges::transform(parts, names.begin(), &Part::name);
     return names;
 }
 
-int prove(const book::Book& book, const ProofOptions& options) {
+int test_book(const book::Book& book, const BookTestOptions& options) {
     const std::vector<const Exercise*> exercises = book.find_all(options.exercises);
     if (options.parts != std::vector<std::string>{"lists"})
         toolchain::compilers();  // Their lack is no exercise's fault.
-    report::Activity activity("Compiling the checks");
+    report::StatusLine status_line("Compiling the checks");
     std::vector<Tests> by_exercise(exercises.size());
     for_each_in_parallel(exercises.size(), [&](std::size_t index) {
         by_exercise[index] = tests_of(book, *exercises[index], options);
@@ -223,23 +223,24 @@ int prove(const book::Book& book, const ProofOptions& options) {
     std::int64_t skipped = 0;
     for_each_in_parallel(tests.size(), [&](std::size_t index) {
         const Test& test = tests[index];
-        activity.set("[" + std::to_string(index + 1) + "/" + std::to_string(tests.size()) + "] " + test.name);
-        const Trial trial = test.why_skipped.empty() ? run_one(test) : Trial{};
+        status_line.set("[" + std::to_string(index + 1) + "/" + std::to_string(tests.size()) + "] " +
+                        test.name);
+        const TestOutcome trial = test.why_skipped.empty() ? run_one(test) : TestOutcome{};
         const std::scoped_lock lock(printing);
-        activity.print(page_about(test, trial, options));
+        status_line.print(page_about(test, trial, options));
         ++(!test.why_skipped.empty() ? skipped : trial.faults.empty() ? passed : failed);
     });
 
-    report::Page page = report::page_for(report::Stream::out);
+    report::Document document = report::document_for(report::Stream::out);
     if (options.tap) {
-        page.whole_line({{"1.." + std::to_string(tests.size())}}, 0);
+        document.whole_line({{"1.." + std::to_string(tests.size())}}, 0);
     } else {
-        page.whole_line({});
-        page.whole_line({{grouped(passed) + " passed, " + grouped(failed) + " failed" +
-                              (skipped > 0 ? ", " + grouped(skipped) + " not tried." : "."),
-                          report::Ink::bold}});
+        document.whole_line({});
+        document.whole_line({{grouped(passed) + " passed, " + grouped(failed) + " failed" +
+                                  (skipped > 0 ? ", " + grouped(skipped) + " not tried." : "."),
+                              report::Style::bold}});
     }
-    activity.print(page);
+    status_line.print(document);
     return failed > 0 ? 1 : skipped > 0 && !options.tap ? 2 : 0;
 }
 

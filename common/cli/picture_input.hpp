@@ -9,6 +9,6 @@
 namespace warpbook::cli {
 
 // Checks that run while the result lives get the picture, if there is one. Throws Error.
-[[nodiscard]] std::optional<ScratchFolder> offer_picture(const CheckOptions& options);
+[[nodiscard]] std::optional<ScratchFolder> load_picture(CheckOptions& options);
 
 }  // namespace warpbook::cli

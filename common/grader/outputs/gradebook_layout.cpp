@@ -1,9 +1,10 @@
-#include "grader/outputs/layout.hpp"
+#include "grader/outputs/gradebook_layout.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "base/strings.hpp"
+#include "base/unicode.hpp"
 #include "grader/outputs/labels.hpp"
 
 namespace warpbook::grader {
@@ -26,35 +27,35 @@ std::string_view before_number(std::string_view text) {
 // One row, taken for the header.
 class Header {
 public:
-    Header(const Sheet& sheet, std::size_t row) : sheet_(sheet), row_(row) {
+    Header(const formats::Sheet& sheet, std::size_t row) : sheet_(sheet), row_(row) {
         for (std::size_t column = 0; column < sheet.width(row); ++column)
-            cells_.push_back(ascii_lowered(sheet.text(row, column)));
+            cells_.push_back(folded(sheet.text(row, column)));
     }
 
     // "Homework 1 (4711)"
-    std::optional<Layout> canvas() const {
+    std::optional<GradebookLayout> canvas() const {
         if (!has({"id"})) return std::nullopt;
-        Layout layout = start(Platform::canvas, {"id", "sis user id", "sis login id"});
-        for (Layout::Column& column : layout.columns) {
+        GradebookLayout layout = start(Platform::canvas, {"id", "sis user id", "sis login id"});
+        for (GradebookLayout::Column& column : layout.columns) {
             const std::size_t open = column.title.rfind('(');
             column.takes_grades = open != nowhere && column.title.ends_with(')') &&
                                   is_digits(column.title.substr(open + 1, column.title.size() - open - 2));
             if (column.takes_grades) column.title = std::string(trimmed(column.title.substr(0, open)));
         }
-        const bool has_work = std::ranges::any_of(layout.columns, &Layout::Column::takes_grades);
+        const bool has_work = std::ranges::any_of(layout.columns, &GradebookLayout::Column::takes_grades);
         if (layout.keys.size() == 1 && !(has({"student", "lastname"}) && (has_work || has({"section"}))))
             return std::nullopt;
 
         // The full marks stand in a row with no id.
         for (std::size_t row = row_ + 1; row < sheet_.rows() && !layout.points_row; ++row) {
-            const auto shows_points = [&](const Layout::Column& column) {
-                const std::string text = ascii_lowered(sheet_.text(row, column.index));
+            const auto shows_points = [&](const GradebookLayout::Column& column) {
+                const std::string text = folded(sheet_.text(row, column.index));
                 return text == "points possible" || text == "(read only)";
             };
             if (sheet_.text(row, layout.keys[0]).empty() && std::ranges::any_of(layout.columns, shows_points))
                 layout.points_row = row;
         }
-        for (Layout::Column& column : layout.columns) {
+        for (GradebookLayout::Column& column : layout.columns) {
             if (layout.points_row) column.most = sheet_.text(*layout.points_row, column.index);
             if (column.most.starts_with('(')) column.takes_grades = false;  // "(read only)"
         }
@@ -62,10 +63,10 @@ public:
     }
 
     // "Quiz 3 [Total Pts: 10 Score] |664617"
-    std::optional<Layout> blackboard() const {
-        Layout layout = start(Platform::blackboard, {"username", "student id"});
+    std::optional<GradebookLayout> blackboard() const {
+        GradebookLayout layout = start(Platform::blackboard, {"username", "student id"});
         bool has_column_id = false;
-        for (Layout::Column& column : layout.columns) {
+        for (GradebookLayout::Column& column : layout.columns) {
             const std::string heading = column.title;
             const std::size_t bar = heading.rfind('|');
             if (bar == nowhere || !is_digits(trimmed(heading.substr(bar + 1)))) continue;
@@ -75,7 +76,7 @@ public:
             const std::size_t first = std::min(points.find_first_of(digits), points.size());
             column.title = std::string(trimmed(heading.substr(0, open)));
             column.most = points.substr(first, points.find_last_of(digits) + 1 - first);
-            column.takes_grades = !contains(ascii_lowered(points), "up to");  // A calculated total.
+            column.takes_grades = !contains(folded(points), "up to");  // A calculated total.
         }
         if (!has_column_id) {
             return has({"username"}) && has({"last access", "availability"}) ? std::optional(layout)
@@ -90,10 +91,11 @@ public:
         return layout;
     }
 
-    std::optional<Layout> moodle() const {
+    std::optional<GradebookLayout> moodle() const {
         if (!has({"identifier"}) || !has({"grade"})) return std::nullopt;
-        Layout layout = start(Platform::moodle, {"identifier", "id number", "username", "email address"});
-        Layout::Column& grade = layout.columns[all({"grade"}).front()];
+        GradebookLayout layout =
+            start(Platform::moodle, {"identifier", "id number", "username", "email address"});
+        GradebookLayout::Column& grade = layout.columns[all({"grade"}).front()];
         grade.takes_grades = !has({"scale"});
         for (const std::size_t most : all({"maximum grade"})) {
             for (std::size_t row = row_ + 1; row < sheet_.rows() && grade.most.empty(); ++row)
@@ -104,7 +106,7 @@ public:
 
     // In any language, the first column numbers the participants, and the grade stands just before a column
     // with the same maximum in every row.
-    std::optional<Layout> translated_moodle() const {
+    std::optional<GradebookLayout> translated_moodle() const {
         constexpr std::size_t fewest_columns = 5;
         std::vector<std::size_t> rows;
         for (std::size_t row = row_ + 1; row < sheet_.rows(); ++row) {
@@ -117,7 +119,7 @@ public:
         }
         if (rows.empty() || cells_.size() < fewest_columns || cells_[0].empty()) return std::nullopt;
 
-        Layout layout = start(Platform::moodle, {});
+        GradebookLayout layout = start(Platform::moodle, {});
         layout.keys = {0};
         layout.names = {1};
         for (std::size_t most = cells_.size() - 1; most > 1; --most) {
@@ -135,9 +137,9 @@ public:
     }
 
     // The instructor's own list. Canvas's and Moodle's downloads have numbers that are no student ids.
-    std::optional<Layout> plain(Platform download) const {
+    std::optional<GradebookLayout> plain(Platform download) const {
         const bool own_numbers = download == Platform::canvas || download == Platform::moodle;
-        Layout layout =
+        GradebookLayout layout =
             own_numbers ? start(Platform::plain, {"id"})
                         : start(Platform::plain, {"id", "sid", "student id", "username", "login", "email"});
         if (layout.keys.empty()) return std::nullopt;
@@ -162,8 +164,8 @@ private:
 
     bool has(Headings names) const { return !all(names).empty(); }
 
-    Layout start(Platform platform, Headings keys) const {
-        Layout layout{
+    GradebookLayout start(Platform platform, Headings keys) const {
+        GradebookLayout layout{
             platform, row_, all(keys),
             all({"name", "full name", "first name", "last name", "firstname", "lastname", "student"})};
         for (std::size_t column = 0; column < cells_.size(); ++column)
@@ -171,13 +173,13 @@ private:
         return layout;
     }
 
-    const Sheet& sheet_;
+    const formats::Sheet& sheet_;
     std::size_t row_;
     std::vector<std::string> cells_{};
 };
 
 template <class Reading>
-std::optional<Layout> first_fit(Sheet& sheet, Reading read) {
+std::optional<GradebookLayout> first_fit(formats::Sheet& sheet, Reading read) {
     for (const char separator : {',', ';', '\t'}) {
         sheet.split_at(separator);
         for (std::size_t row = 0; row < std::min(sheet.rows(), deepest_header); ++row) {
@@ -189,7 +191,7 @@ std::optional<Layout> first_fit(Sheet& sheet, Reading read) {
 
 }  // namespace
 
-std::string Layout::key_at(const Sheet& sheet, std::size_t row, std::size_t column) const {
+std::string GradebookLayout::key_at(const formats::Sheet& sheet, std::size_t row, std::size_t column) const {
     std::string key = sheet.text(row, column);
     // Two ways to make a spreadsheet keep leading zeros.
     if (key.starts_with('\'')) key.erase(0, 1);
@@ -198,9 +200,9 @@ std::string Layout::key_at(const Sheet& sheet, std::size_t row, std::size_t colu
     return key;
 }
 
-std::optional<Layout> recognise(Sheet& sheet, Platform download) {
+std::optional<GradebookLayout> recognise(formats::Sheet& sheet, Platform download) {
     const auto exported = first_fit(sheet, [&](const Header& header) {
-        std::optional<Layout> layout = header.canvas();
+        std::optional<GradebookLayout> layout = header.canvas();
         if (!layout) layout = header.moodle();
         if (!layout) layout = header.blackboard();
         if (!layout && download == Platform::moodle) layout = header.translated_moodle();

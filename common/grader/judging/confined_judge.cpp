@@ -1,4 +1,4 @@
-#include "grader/judging/examiner.hpp"
+#include "grader/judging/confined_judge.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
 #include "book/starter.hpp"
-#include "grader/intake/sifter.hpp"
+#include "grader/intake/answer_finder.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/octave.hpp"
 
@@ -58,18 +58,19 @@ void compile_checks(const std::vector<const Exercise*>& exercises) {
     });
 }
 
-std::string digest_of_terms(const Terms& terms, const Exercise& exercise) {
+std::string digest_of_conditions(const Conditions& conditions, const Exercise& exercise) {
     const Installation& tool = installation();
     static const std::string libraries = digest_of_files({tool.simulator(), tool.harness()});
-    std::string state = fmt::format(
-        "{} {} {} {} {} {} {} {} {} {}", tool.version, libraries, toolchain::compilers().cuda_version,
-        toolchain::compilers().host_compiler.string(), terms.on_gpu, terms.cpu_seconds,
-        terms.confinement.confines, terms.confinement.memory_mib, exercise.speed.value_or(0), terms.seed);
-    if (terms.on_gpu && terms.needs_gpu) state += " without excuses";
+    std::string state =
+        fmt::format("{} {} {} {} {} {} {} {} {} {}", tool.version, libraries,
+                    toolchain::compilers().cuda_version, toolchain::compilers().host_compiler.string(),
+                    conditions.on_gpu(), conditions.request.cpu_seconds, conditions.confinement.confines,
+                    conditions.confinement.memory_mib, exercise.speed.value_or(0), conditions.request.seed);
+    if (conditions.on_gpu() && !conditions.request.excuses_card) state += " without excuses";
     if (exercise.is_mex) state += toolchain::find_octave().value_or(toolchain::Octave{}).version;
     const judge::CheckSources sources = judge::check_sources(exercise);
     std::vector<fs::path> files = files_for(exercise, judge::compile_check(sources));
-    if (terms.on_gpu) files.push_back(sources.file.parent_path() / "yardsticks.cu");
+    if (conditions.on_gpu()) files.push_back(sources.file.parent_path() / "yardsticks.cu");
     return digest_of(state + digest_of_files(files));
 }
 
@@ -79,34 +80,31 @@ report::Result unjudged(const Exercise& exercise, const std::string& reason) {
             .not_judged = report::NotJudged{.reason = reason}};
 }
 
-Examiner::Examiner(const Terms& terms, const Store& store, const std::vector<Case>& cases, fs::path gpu_lock,
-                   std::size_t jobs)
+ConfinedJudge::ConfinedJudge(const Conditions& conditions, const Store& store,
+                             const std::vector<PendingAnswer>& cases, fs::path gpu_lock, std::size_t jobs)
     : store_(store),
-      confinement_(terms.confinement),
-      judge_({}, {.device = terms.on_gpu ? judge::Device::gpu : judge::Device::simulator,
-                  .excuses_card = !terms.needs_gpu,
-                  .cpu_seconds = terms.cpu_seconds,
-                  .seed = terms.seed,
-                  .compiles_ahead = false}),
+      confinement_(conditions.confinement),
+      judge_(conditions.request),
       gpu_lock_(std::move(gpu_lock)) {
-    if (terms.on_gpu && !judge_.gpu().usable())
+    if (conditions.on_gpu() && !judge_.gpu().usable())
         throw Error("The GPU cannot be used. " + judge_.gpu().problem);
 
     std::vector<const Exercise*> exercises;
-    for (const Case& answer : cases) {
-        if (materials_.try_emplace(answer.exercise).second) exercises.push_back(answer.exercise);
+    for (const PendingAnswer& answer : cases) {
+        if (compiled_.try_emplace(answer.exercise).second) exercises.push_back(answer.exercise);
     }
     const auto prepare = [&](std::size_t index) {
         const judge::CheckSources sources = judge::check_sources(*exercises[index]);
-        materials_.at(exercises[index]) = {judge::compile_check(sources),
-                                           terms.on_gpu ? compile_yardsticks(sources, judge_.gpu()) : ""};
+        compiled_.at(exercises[index]) = {
+            judge::compile_check(sources),
+            conditions.on_gpu() ? compile_yardsticks(sources, judge_.gpu()) : ""};
         test_self(*exercises[index]);
     };
     for_each_in_parallel(exercises.size(), prepare, jobs);
 }
 
 // The solution must pass. Without one, the starter must fare in the sandbox as it does outside.
-void Examiner::test_self(const Exercise& exercise) const {
+void ConfinedJudge::test_self(const Exercise& exercise) const {
     const auto refuse = [&](const char* file, const char* fate, const report::Result& result) {
         throw Error(fmt::format(
             "Nobody was graded, because the {} of {} {} when it is judged as students' answers would be. {}\n"
@@ -131,17 +129,17 @@ void Examiner::test_self(const Exercise& exercise) const {
         return;
     const report::Result outside =
         judge_.judge({.exercise = exercise, .file = file, .name = file.filename()}).result;
-    if (outside.findings.empty() || outside.findings[0].title != inside.findings[0].title)
+    if (outside.findings.empty() || outside.findings[0].cause != inside.findings[0].cause)
         refuse("starter", "gets another verdict", inside);
 }
 
-report::Result Examiner::judge_confined(const Exercise& exercise, const fs::path& file) const {
+report::Result ConfinedJudge::judge_confined(const Exercise& exercise, const fs::path& file) const {
     const Installation& tool = installation();
-    const Materials& materials = materials_.at(&exercise);
+    const CompiledParts& parts = compiled_.at(&exercise);
     // A cache of its own, which ends with it: nothing that one answer's commands wrote is read for another.
     const ScratchFolder cache(store_.scratch());
 
-    std::vector<fs::path> readable = files_for(exercise, materials.check);
+    std::vector<fs::path> readable = files_for(exercise, parts.check);
     readable.insert(readable.end(), {tool.simulator(), tool.harness(), file, cache.path() / "objects"});
     if (const auto octave = exercise.is_mex ? toolchain::find_octave() : std::nullopt) {
         for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "share/octave"})
@@ -149,17 +147,17 @@ report::Result Examiner::judge_confined(const Exercise& exercise, const fs::path
     }
     const auto runner = [&](Command command, const fs::path& writable) {
         std::vector<fs::path> all = readable;
-        if (command.uses_gpu) all.push_back(materials.yardsticks);
+        if (command.uses_gpu) all.push_back(parts.yardsticks);
         return confinement_.run(std::move(command), writable, all);
     };
     const judge::Answer answer{
-        .exercise = exercise, .file = file, .name = file.filename(), .check = materials.check};
+        .exercise = exercise, .file = file, .name = file.filename(), .check = parts.check};
     return without_folders(
         judge_.judge(answer, {.cache = cache.path(), .runner = runner, .gpu_lock = gpu_lock_}).result,
         {file.parent_path(), cache.path(), tool.build_root, exercise.root});
 }
 
-report::Result Examiner::examine(const Case& answer) const {
+report::Result ConfinedJudge::judge_answer(const PendingAnswer& answer) const {
     const fs::path file = answer_path(store_.answers(), answer.upload, *answer.exercise);
     if (!fs::exists(file)) return unjudged(*answer.exercise, "Its copy has gone from the work folder.");
     return judge_confined(*answer.exercise, file);

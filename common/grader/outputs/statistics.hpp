@@ -11,21 +11,22 @@
 
 namespace warpbook::grader {
 
-struct Tally {
+struct Statistics {
     struct Mistake {
-        std::string title{};
+        std::string id{};
+        std::string title{};  // As the first student who made it was told.
         int students = 0;
     };
 
     struct Exercise {
         std::string id{};
-        std::array<int, 4> verdicts{};  // In the order of report::Status.
-        std::map<std::string, int> mistakes{};
+        std::array<int, 4> verdicts{};              // In the order of report::Status.
+        std::map<std::string, Mistake> mistakes{};  // By id.
 
         std::vector<Mistake> most_common() const;
     };
 
-    explicit Tally(const Rubric& rubric);
+    explicit Statistics(const Rubric& rubric);
 
     void add(const Student& student, const Score& score);
 
@@ -41,7 +42,7 @@ struct Tally {
     std::vector<std::string> unreadable{};
 };
 
-// What the mistakes are counted by; empty unless the answer failed.
-std::string mistake_in(const report::Result& result);
+// Nothing unless the answer failed. Its id is the cause, and the title too where the cause is unspecific.
+std::optional<Statistics::Mistake> mistake_in(const report::Result& result);
 
 }  // namespace warpbook::grader

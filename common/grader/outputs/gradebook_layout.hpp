@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "grader/outputs/sheet.hpp"
+#include "formats/sheet.hpp"
 #include "grader/record.hpp"
 
 namespace warpbook::grader {
 
-struct Layout {
+struct GradebookLayout {
     struct Column {
         std::size_t index = 0;
         std::string title{};  // Without the platform's id and points.
@@ -26,12 +26,12 @@ struct Layout {
     std::optional<std::size_t> points_row{};  // Canvas's "Points Possible".
 
     // What the row's student is known by in one of the `keys`.
-    std::string key_at(const Sheet& sheet, std::size_t row, std::size_t column) const;
+    std::string key_at(const formats::Sheet& sheet, std::size_t row, std::size_t column) const;
 };
 
 // Splits the sheet at the separator with which it is a gradebook. `download` is where the submissions came
 // from.
-std::optional<Layout> recognise(Sheet& sheet, Platform download);
+std::optional<GradebookLayout> recognise(formats::Sheet& sheet, Platform download);
 
 // Whether the text is a number in any country's spelling.
 bool is_number(std::string_view text);

@@ -1,4 +1,4 @@
-#include "grader/intake/arrangement.hpp"
+#include "grader/intake/download_layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -106,7 +106,7 @@ bool is_inside_an_upload(const Listing& listing, const Matcher& matcher) {
     return std::ranges::any_of(listing, [&](const auto& item) {
         const auto& [name, is_folder] = item;
         if (is_folder) return name == "chapters" || matcher.is_chapter(name);
-        return is_cuda_name(name) && matcher.by_name({name}).likeness == Likeness::has_name;
+        return is_cuda_name(name) && matcher.by_name({name}).strength == MatchStrength::has_name;
     });
 }
 
@@ -116,14 +116,15 @@ std::size_t count_uploads(const Listing& listing) {
 }
 
 // The top of the download, and below it the content of each folder that stands alone in the one above.
-std::vector<Listing> list_top(const std::function<void(const Visitor&)>& walk) {
+std::vector<Listing> list_top(const std::function<void(const formats::EntryVisitor&)>& walk) {
     std::vector<Listing> levels(1);
     std::size_t first_with_several = std::string::npos;
-    walk([&](const Entry& entry) {
+    walk([&](const formats::FileEntry& entry) {
         for (std::size_t depth = 0; depth < entry.path.size(); ++depth) {
             const std::string& name = entry.path[depth];
-            const bool is_folder = depth + 1 < entry.path.size() || entry.type == Entry::Type::folder;
-            if (is_litter(name)) return false;
+            const bool is_folder =
+                depth + 1 < entry.path.size() || entry.type == formats::FileEntry::Type::folder;
+            if (is_system_clutter(name)) return false;
             if (depth == levels.size()) levels.emplace_back();
             const auto [item, is_added] = levels[depth].emplace(name, is_folder);
             // An archive can hold a file and a folder of one name. The folder counts.
@@ -145,7 +146,7 @@ std::vector<Listing> list_top(const std::function<void(const Visitor&)>& walk) {
 
 }  // namespace
 
-Label Arrangement::label_of(const std::string& top_name, bool is_folder, const Matcher& matcher) const {
+Label DownloadLayout::label_of(const std::string& top_name, bool is_folder, const Matcher& matcher) const {
     const auto labelled = [](const std::string& student, const std::string& file) {
         return Label{.owner = student, .person = {student, student}, .file = file};
     };
@@ -156,13 +157,15 @@ Label Arrangement::label_of(const std::string& top_name, bool is_folder, const M
     }
     if (is_folder) return labelled(top_name, "");
     if (is_aside(top_name, false)) return {.role = Role::aside};
-    if (const std::optional<std::string> stem = archive_stem(top_name)) return labelled(*stem, top_name);
+    if (const std::optional<std::string> stem = formats::archive_stem(top_name))
+        return labelled(*stem, top_name);
     const std::string student = matcher.by_name({top_name}).rest;
     return labelled(student.empty() ? name : student, top_name);
 }
 
-Arrangement recognise_arrangement(const std::string& name, bool is_archive,
-                                  const std::function<void(const Visitor&)>& walk, const Matcher& matcher) {
+DownloadLayout recognise_layout(const std::string& name, bool is_archive,
+                                const std::function<void(const formats::EntryVisitor&)>& walk,
+                                const Matcher& matcher) {
     const std::vector<Listing> levels = list_top(walk);
     const auto wrapper_of = [&](std::size_t depth) {
         Names wrapper;
@@ -172,18 +175,17 @@ Arrangement recognise_arrangement(const std::string& name, bool is_archive,
         return wrapper;
     };
 
-    Arrangement arrangement{.name = archive_stem(name).value_or(name)};
+    DownloadLayout layout{.name = formats::archive_stem(name).value_or(name)};
     std::size_t depth = 0;
     for (; depth < levels.size(); ++depth) {
         for (const Naming& naming : namings) {
-            if (fits(naming, levels[depth]))
-                return {naming.platform, wrapper_of(depth), false, arrangement.name};
+            if (fits(naming, levels[depth])) return {naming.platform, wrapper_of(depth), false, layout.name};
         }
         if (is_inside_an_upload(levels[depth], matcher)) break;
     }
 
     const auto is_students = [&](const auto& item) {
-        return (item.second && !matcher.is_chapter(item.first)) || archive_stem(item.first);
+        return (item.second && !matcher.is_chapter(item.first)) || formats::archive_stem(item.first);
     };
     const auto students_in = [&](const Listing& listing) {
         return std::ranges::count_if(listing, is_students);
@@ -196,13 +198,13 @@ Arrangement recognise_arrangement(const std::string& name, bool is_archive,
             ? students_in(last) > 1 || (is_archive && count_uploads(last) > 1)
             : depth + 1 == levels.size() && !last.contains("chapters") && students_in(last) > 2;
     if (has_class) {
-        arrangement.wrapper = wrapper_of(levels.size() - 1);
+        layout.wrapper = wrapper_of(levels.size() - 1);
     } else if (depth == 0) {
-        arrangement.is_one_upload = levels[0].contains("chapters") || students_in(levels[0]) == 0;
+        layout.is_one_upload = levels[0].contains("chapters") || students_in(levels[0]) == 0;
     } else if (is_archive && depth > 1) {
-        arrangement.wrapper = wrapper_of(1);
+        layout.wrapper = wrapper_of(1);
     }
-    return arrangement;
+    return layout;
 }
 
 }  // namespace warpbook::grader

@@ -11,7 +11,7 @@
 
 #include "base/files.hpp"
 
-namespace warpbook::grader {
+namespace warpbook::formats {
 
 // In UTF-8, and without "", "." or "..".
 using Names = std::vector<std::string>;
@@ -21,12 +21,13 @@ struct Unreadable : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-struct Entry {
+struct FileEntry {
     enum class Type { file, folder, link, unreadable };
     using Sink = std::function<void(std::string_view bytes)>;
 
     Type type = Type::file;
     Names path{};                     // Never empty.
+    std::string name_encoding{};      // What the path was read as, if that is not UTF-8.
     std::int64_t size = 0;            // As the archive claims.
     bool is_unpacked_anyway = false;  // Passing over it costs as much as reading it, as in a .tar.gz.
     bool is_behind_link = false;
@@ -34,15 +35,15 @@ struct Entry {
 };
 
 // Returns whether a folder's content is wanted. An archive offers it regardless.
-using Visitor = std::function<bool(const Entry&)>;
+using EntryVisitor = std::function<bool(const FileEntry&)>;
 
 // In the order of the names. Follows only the links that lie directly in the folder, and leaves out `except`.
-void walk_folder(const fs::path& folder, const fs::path& except, const Visitor& visit);
+void walk_folder(const fs::path& folder, const fs::path& except, const EntryVisitor& visit);
 
 // `name` says what a file that is merely compressed is called. Throws Unreadable.
-void walk_archive(const fs::path& archive, const std::string& name, const Visitor& visit);
+void walk_archive(const fs::path& archive, const std::string& name, const EntryVisitor& visit);
 
 // "work" for "work.zip" and for Canvas's "work.tar-1.gz". Nothing if the name is not an archive's.
 std::optional<std::string> archive_stem(const std::string& name);
 
-}  // namespace warpbook::grader
+}  // namespace warpbook::formats

@@ -8,7 +8,7 @@
 
 namespace warpbook::authoring {
 
-struct ProofOptions {
+struct BookTestOptions {
     std::vector<std::string> exercises{};  // All if empty.
     std::vector<std::string> parts{"solutions", "answers"};
     std::string match{};  // Only the tests whose names contain this.
@@ -16,9 +16,9 @@ struct ProofOptions {
     bool tap = false;  // For Meson, in a copy that a learner may have worked in: edited starters are skipped.
 };
 
-std::vector<std::string> proof_parts();
+std::vector<std::string> book_test_parts();
 
 // Prints a line for each test. Returns 1 if any failed, else 2 if any could not be tried, else 0.
-int prove(const book::Book& book, const ProofOptions& options);
+int test_book(const book::Book& book, const BookTestOptions& options);
 
 }  // namespace warpbook::authoring

@@ -1,4 +1,4 @@
-#include "grader/judging/marking.hpp"
+#include "grader/judging/class_judging.hpp"
 
 #include <unistd.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
-#include "grader/judging/progress.hpp"
+#include "grader/judging/progress_meter.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -22,15 +22,16 @@ std::size_t usual_jobs() {
 
 }  // namespace
 
-Marking::Marking(const std::vector<Upload>& uploads, Exercises exercises, Terms terms, const Store& store)
-    : uploads_(uploads), exercises_(std::move(exercises)), terms_(std::move(terms)), store_(store) {
+ClassJudging::ClassJudging(const std::vector<Upload>& uploads, Exercises exercises, Conditions conditions,
+                           const Store& store)
+    : uploads_(uploads), exercises_(std::move(exercises)), conditions_(std::move(conditions)), store_(store) {
     for (const book::Exercise* exercise : exercises_)
-        term_digests_.push_back(digest_of_terms(terms_, *exercise));
+        condition_digests_.push_back(digest_of_conditions(conditions_, *exercise));
     for (const Upload& upload : uploads_) {
         throw_if_interrupted();
         for (const auto& [exercise, file] : upload.answers) {
             if (file.is_starter) continue;
-            const Case answer = case_of(upload, exercise, file);
+            const PendingAnswer answer = pending_answer(upload, exercise, file);
             const std::optional<report::Result> earlier = store_.load(answer);
             if (earlier && earlier->status != Status::not_judged) {
                 ++settled_;
@@ -42,29 +43,32 @@ Marking::Marking(const std::vector<Upload>& uploads, Exercises exercises, Terms 
     }
 }
 
-Case Marking::case_of(const Upload& upload, std::size_t exercise, const ChosenFile& file) const {
-    return {upload.folder, exercises_[exercise], term_digests_[exercise] + file.digest};
+PendingAnswer ClassJudging::pending_answer(const Upload& upload, std::size_t exercise,
+                                           const ChosenFile& file) const {
+    return {upload.folder, exercises_[exercise], condition_digests_[exercise] + file.digest};
 }
 
-void Marking::judge_here(int jobs) const {
+void ClassJudging::judge_here(int jobs) const {
     if (pending_.empty()) return;
     const std::size_t at_once = jobs > 0 ? jobs : usual_jobs();
-    std::optional<report::Activity> activity(std::in_place, "Testing the grader on the book's own files");
-    const Examiner examiner(terms_, store_, pending_, toolchain::Toolchain{}.gpu_lock, at_once);
-    activity.reset();
-    Progress progress(pending_.size());
+    std::optional<report::StatusLine> status_line(std::in_place,
+                                                  "Testing the grader on the book's own files");
+    const ConfinedJudge confined_judge(conditions_, store_, pending_, toolchain::Toolchain{}.gpu_lock,
+                                       at_once);
+    status_line.reset();
+    ProgressMeter progress(pending_.size());
     const auto judge = [&](std::size_t index) {
-        store_.save(pending_[index], examiner.examine(pending_[index]));
+        store_.save(pending_[index], confined_judge.judge_answer(pending_[index]));
         progress.advance();
     };
     for_each_in_parallel(pending_.size(), judge, at_once);
 }
 
-void Marking::judge_on_slurm(const ArrayOptions& options) const {
-    if (!pending_.empty()) grader::judge_on_slurm(pending_, terms_, store_, options);
+void ClassJudging::judge_on_slurm(const ArrayOptions& options) const {
+    if (!pending_.empty()) grader::judge_on_slurm(pending_, conditions_, store_, options);
 }
 
-Attempt Marking::attempt_of(const Upload& upload, std::size_t index) const {
+Attempt ClassJudging::attempt_of(const Upload& upload, std::size_t index) const {
     const book::Exercise& exercise = *exercises_[index];
     const report::Result nothing{
         .status = Status::not_started, .exercise = exercise.id(), .file = exercise.name + ".cu"};
@@ -76,13 +80,13 @@ Attempt Marking::attempt_of(const Upload& upload, std::size_t index) const {
     Attempt attempt{.uploaded_as = file.uploaded_as, .notes = file.notes, .result = nothing};
     if (file.is_text) attempt.source = answer_path(store_.answers(), upload.folder, exercise);
     if (!file.is_starter) {
-        attempt.result = store_.load(case_of(upload, index, file))
+        attempt.result = store_.load(pending_answer(upload, index, file))
                              .value_or(unjudged(exercise, "Its verdict has gone from the work folder."));
     }
     return attempt;
 }
 
-void Marking::for_each_student(const std::function<void(const Student&)>& take) const {
+void ClassJudging::for_each_student(const std::function<void(const Student&)>& take) const {
     std::map<std::string_view, std::pair<const Person*, const Upload*>> by_id;
     for (const Upload& upload : uploads_) {
         for (const Person& person : upload.people) by_id[person.id] = {&person, &upload};

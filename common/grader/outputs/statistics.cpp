@@ -1,4 +1,4 @@
-#include "grader/outputs/tally.hpp"
+#include "grader/outputs/statistics.hpp"
 
 #include <fmt/format.h>
 
@@ -8,19 +8,19 @@
 
 namespace warpbook::grader {
 
-std::vector<Tally::Mistake> Tally::Exercise::most_common() const {
+std::vector<Statistics::Mistake> Statistics::Exercise::most_common() const {
     std::vector<Mistake> sorted;
     sorted.reserve(mistakes.size());
-    for (const auto& [title, count] : mistakes) sorted.push_back({title, count});
+    for (const auto& [id, mistake] : mistakes) sorted.push_back(mistake);
     std::ranges::stable_sort(sorted, std::greater{}, &Mistake::students);
     return sorted;
 }
 
-Tally::Tally(const Rubric& rubric) : most(rubric.max_score()) {
+Statistics::Statistics(const Rubric& rubric) : most(rubric.max_score()) {
     for (const std::string& id : rubric.exercises()) exercises.push_back({id});
 }
 
-void Tally::add(const Student& student, const Score& score) {
+void Statistics::add(const Student& student, const Score& score) {
     ++students;
     const std::string label = label_of(student.id, student.name);
     if (score.total) {
@@ -32,12 +32,12 @@ void Tally::add(const Student& student, const Score& score) {
     for (std::size_t index = 0; index < exercises.size(); ++index) {
         const report::Result& result = student.attempts[index].result;
         ++exercises[index].verdicts.at(static_cast<std::size_t>(result.status));
-        if (const std::string mistake = mistake_in(result); !mistake.empty())
-            ++exercises[index].mistakes[mistake];
+        if (const std::optional<Mistake> mistake = mistake_in(result))
+            ++exercises[index].mistakes.try_emplace(mistake->id, *mistake).first->second.students;
     }
 }
 
-std::string Tally::sentence() const {
+std::string Statistics::sentence() const {
     std::string text = counted(students, "student") + ", " + counted(std::ssize(exercises), "exercise") + ".";
     if (totals.empty()) return text;
     std::vector<double> sorted = totals;
@@ -46,7 +46,7 @@ std::string Tally::sentence() const {
     return fmt::format("{} The median score is {} of {}.", text, spelled(median), spelled(most));
 }
 
-std::vector<Notice> Tally::notices() const {
+std::vector<Notice> Statistics::notices() const {
     std::vector<Notice> all;
     if (!unjudged.empty())
         all.push_back(
@@ -56,12 +56,15 @@ std::vector<Notice> Tally::notices() const {
     return all;
 }
 
-std::string mistake_in(const report::Result& result) {
+std::optional<Statistics::Mistake> mistake_in(const report::Result& result) {
     constexpr std::size_t longest = 200;
-    if (result.status != report::Status::failed || result.findings.empty()) return "";
+    if (result.status != report::Status::failed || result.findings.empty()) return std::nullopt;
     const report::Finding& finding = result.findings.front();
-    return one_line(finding.title.empty() ? report::name_of(finding.kind())
-                                          : std::string_view(finding.title).substr(0, longest));
+    const std::string title =
+        one_line(finding.title.empty() ? report::name_of(finding.kind())
+                                       : std::string_view(finding.title).substr(0, longest));
+    const std::string cause(finding.cause.id());
+    return Statistics::Mistake{cause.ends_with("/other") ? cause + ": " + title : cause, title};
 }
 
 }  // namespace warpbook::grader

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpbook::grader {
+namespace warpbook::formats {
 
 class Sheet {
 public:
@@ -57,4 +57,4 @@ private:
     std::map<std::pair<std::size_t, std::size_t>, std::string> changes_{};
 };
 
-}  // namespace warpbook::grader
+}  // namespace warpbook::formats

@@ -6,9 +6,10 @@
 
 namespace warpbook::grader {
 
-class Marking {
+class ClassJudging {
 public:
-    Marking(const std::vector<Upload>& uploads, Exercises exercises, Terms terms, const Store& store);
+    ClassJudging(const std::vector<Upload>& uploads, Exercises exercises, Conditions conditions,
+                 const Store& store);
 
     // Answers that are new, have changed or were not judged last time; and those whose verdicts still hold.
     std::size_t pending() const { return pending_.size(); }
@@ -22,15 +23,15 @@ public:
     void for_each_student(const std::function<void(const Student&)>& take) const;
 
 private:
-    Case case_of(const Upload& upload, std::size_t exercise, const ChosenFile& file) const;
+    PendingAnswer pending_answer(const Upload& upload, std::size_t exercise, const ChosenFile& file) const;
     Attempt attempt_of(const Upload& upload, std::size_t exercise) const;
 
     const std::vector<Upload>& uploads_;
     Exercises exercises_;
-    Terms terms_;
+    Conditions conditions_;
     const Store& store_;
-    std::vector<std::string> term_digests_;  // For each exercise.
-    std::vector<Case> pending_;
+    std::vector<std::string> condition_digests_;  // For each exercise.
+    std::vector<PendingAnswer> pending_;
     std::size_t settled_ = 0;
 };
 

@@ -1,11 +1,11 @@
-#include "grader/outputs/sheet.hpp"
+#include "formats/sheet.hpp"
 
 #include <algorithm>
 
 #include "base/encoding.hpp"
 #include "base/strings.hpp"
 
-namespace warpbook::grader {
+namespace warpbook::formats {
 namespace {
 
 // From an opening quote, past the closing one; `nowhere` if there is none.
@@ -33,7 +33,7 @@ std::optional<Sheet> Sheet::from(std::string bytes) {
     if (!decoded) return std::nullopt;
     Sheet sheet;
     sheet.decoded_ = std::move(decoded->text);
-    sheet.unit_ = decoded->encoding == "UTF-16" ? 2 : decoded->encoding == "UTF-32" ? 4 : 1;
+    sheet.unit_ = decoded->encoding.starts_with("UTF-16") ? 2 : decoded->encoding == "UTF-32" ? 4 : 1;
     sheet.bytes_ = std::move(bytes);
     for (const bool big_endian : {false, true}) {
         sheet.big_endian_ = big_endian;
@@ -120,4 +120,4 @@ std::string Sheet::bytes() const {
     return bytes.append(bytes_, copied);
 }
 
-}  // namespace warpbook::grader
+}  // namespace warpbook::formats

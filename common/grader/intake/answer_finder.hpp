@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "grader/intake/arrangement.hpp"
+#include "grader/intake/download_layout.hpp"
 
 namespace warpbook::grader {
 
@@ -19,26 +19,26 @@ struct IntakeLimits {
 fs::path answer_path(const fs::path& answers, const std::string& upload_folder,
                      const book::Exercise& exercise);
 
-class Sifter {
+class AnswerFinder {
 public:
-    struct Setting {
+    struct Settings {
         const Matcher& matcher;
         fs::path answers;  // The folder for the copies.
         IntakeLimits limits;
     };
 
-    Sifter(const Setting& setting, const std::string& owner);
+    AnswerFinder(const Settings& settings, const std::string& owner);
 
     // `path` is the entry's within the upload, and empty for the upload's own folder. Returns whether a
     // folder's content is wanted.
-    bool take(const Entry& entry, const Names& path, const Label& label);
+    bool take(const formats::FileEntry& entry, const Names& path, const Label& label);
 
     // Without its people.
     Upload finish() &&;
 
 private:
     // Is an attempt at all, attempt's time, likeness, lies in its chapter's folder, attachment, copy, -depth.
-    using Rank = std::tuple<bool, Timestamp, Likeness, bool, std::int64_t, int, int>;
+    using Rank = std::tuple<bool, Timestamp, MatchStrength, bool, std::int64_t, int, int>;
 
     struct Choice {
         Rank rank{};
@@ -46,16 +46,16 @@ private:
         std::map<std::string, std::string> rivals{};  // A path for each different text.
     };
 
-    bool sift(const Entry& entry, const Names& path, const Label& label, int nesting);
-    void open_archive(const Entry& entry, const Names& path, const Label& label, int nesting);
-    void take_header(const Entry& entry, const Names& path);
-    void take_code(const Entry& entry, const Names& path, const Label& label);
+    bool consider(const formats::FileEntry& entry, const Names& path, const Label& label, int nesting);
+    void open_archive(const formats::FileEntry& entry, const Names& path, const Label& label, int nesting);
+    void take_header(const formats::FileEntry& entry, const Names& path);
+    void take_code(const formats::FileEntry& entry, const Names& path, const Label& label);
     void offer(std::size_t exercise, const Rank& rank, ChosenFile file, const std::string& content);
-    std::optional<std::string> read_source(const Entry& entry);
+    std::optional<std::string> read_source(const formats::FileEntry& entry);
     void charge(std::int64_t bytes);
     std::string problem() const;
 
-    const Setting& setting_;
+    const Settings& settings_;
     Upload upload_;
     std::map<std::size_t, Choice> choices_;
     std::set<Timestamp> attempts_;

@@ -1,14 +1,12 @@
-#include "cli/picture_offer.hpp"
+#include "cli/picture_input.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/process.hpp"
 #include "base/strings.hpp"
 #include "book/book.hpp"
-#include "formats/pictures/photo.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -29,8 +27,7 @@ void require_taker_of_pictures(const CheckOptions& options) {
 
 }  // namespace
 
-std::optional<ScratchFolder> offer_picture(const CheckOptions& options) {
-    ::unsetenv(pictures::pixels_variable);
+std::optional<ScratchFolder> load_picture(CheckOptions& options) {
     if (!options.picture) return std::nullopt;
     const std::string& picture = *options.picture;
     require_taker_of_pictures(options);
@@ -38,16 +35,16 @@ std::optional<ScratchFolder> offer_picture(const CheckOptions& options) {
 
     ScratchFolder folder;
     const fs::path pixels = fs::absolute(folder.path() / "pixels.ppm");
-    const Activity activity("Reading " + picture);
+    const StatusLine status_line("Reading " + picture);
     const Outcome outcome = run_process({.arguments = {installation().picture_reader(), picture, pixels},
                                          .limits = {.cpu_seconds = seconds_to_decode}});
     if (outcome.exit_code == 1) throw Error(picture + " " + outcome.output.text);
     if (outcome.exit_code != 0)
         throw Error(picture + " could not be decoded. Save it again with another program. " +
                     outcome.output.text);
-    ::setenv(pictures::pixels_variable, pixels.c_str(), 1);
+    options.request.picture_pixels = pixels;
     // The real name, since the result's is made from it, and a link may lead to an earlier result.
-    ::setenv(pictures::name_variable, fs::canonical(picture).filename().c_str(), 1);
+    options.request.picture_name = fs::canonical(picture).filename();
     return folder;
 }
 

@@ -1,4 +1,4 @@
-#include "grader/judging/progress.hpp"
+#include "grader/judging/progress_meter.hpp"
 
 #include <fmt/format.h>
 
@@ -7,15 +7,15 @@
 
 namespace warpbook::grader {
 
-Progress::Progress(std::size_t total) : total_(total), activity_(line()) {}
+ProgressMeter::ProgressMeter(std::size_t total) : total_(total), activity_(line()) {}
 
-void Progress::advance(std::size_t answers) {
+void ProgressMeter::advance(std::size_t answers) {
     const std::lock_guard lock(mutex_);
     done_ += answers;
     activity_.set(line());
 }
 
-std::string Progress::line() const {
+std::string ProgressMeter::line() const {
     constexpr int width = 20;
     constexpr std::size_t enough_to_tell = 5;
     const auto done = static_cast<std::int64_t>(done_);

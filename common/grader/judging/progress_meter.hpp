@@ -10,9 +10,9 @@
 namespace warpbook::grader {
 
 // Safe from several threads.
-class Progress {
+class ProgressMeter {
 public:
-    explicit Progress(std::size_t total);
+    explicit ProgressMeter(std::size_t total);
 
     void advance(std::size_t answers = 1);
 
@@ -23,7 +23,7 @@ private:
     std::size_t total_;
     std::size_t done_ = 0;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    report::Activity activity_;
+    report::StatusLine activity_;
 };
 
 }  // namespace warpbook::grader

@@ -1,4 +1,4 @@
-#include "grader/intake/sifter.hpp"
+#include "grader/intake/answer_finder.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <cctype>
 #include <fstream>
 
-#include "base/encoding.hpp"
 #include "base/errors.hpp"
 #include "base/strings.hpp"
 #include "base/words.hpp"
+#include "toolchain/code.hpp"
 #include "toolchain/source.hpp"
 
 namespace warpbook::grader {
@@ -43,9 +43,9 @@ std::string folder_for(const std::string& owner) {
     return name + "-" + digest_of(owner);
 }
 
-std::string why_matched(Likeness likeness, const std::string& path, const book::Exercise& exercise) {
-    const std::string reason = likeness == Likeness::only_file ? ", since no file has that name"
-                               : likeness == Likeness::defines_function
+std::string why_matched(MatchStrength strength, const std::string& path, const book::Exercise& exercise) {
+    const std::string reason = strength == MatchStrength::only_file ? ", since no file has that name"
+                               : strength == MatchStrength::defines_function
                                    ? ", since it defines " + exercise.name
                                    : "";
     return fmt::format("{} was graded as {}.cu{}.", path, exercise.name, reason);
@@ -58,18 +58,18 @@ fs::path answer_path(const fs::path& answers, const std::string& upload_folder,
     return answers / upload_folder / exercise.chapter / (exercise.name + ".cu");
 }
 
-Sifter::Sifter(const Setting& setting, const std::string& owner)
-    : setting_(setting), upload_{.folder = folder_for(owner)} {}
+AnswerFinder::AnswerFinder(const Settings& settings, const std::string& owner)
+    : settings_(settings), upload_{.folder = folder_for(owner)} {}
 
-bool Sifter::take(const Entry& entry, const Names& path, const Label& label) {
+bool AnswerFinder::take(const formats::FileEntry& entry, const Names& path, const Label& label) {
     upload_.marked_late = upload_.marked_late || label.late;
     attempts_.insert(label.attempt);
     if (is_over_limit_) return false;
     try {
-        if (entry.type == Entry::Type::unreadable && setting_.matcher.off_limits(path).empty())
-            throw Unreadable("cannot be read");
-        return path.empty() || sift(entry, path, label, 0);
-    } catch (const Unreadable& error) {
+        if (entry.type == formats::FileEntry::Type::unreadable && settings_.matcher.off_limits(path).empty())
+            throw formats::Unreadable("cannot be read");
+        return path.empty() || consider(entry, path, label, 0);
+    } catch (const formats::Unreadable& error) {
         // What failed is the instructor's download or disk, not an archive that the student made.
         upload_.fault = fmt::format("In the download, {} {}.",
                                     path.empty() ? "the folder" : joined(path, "/"), error.what());
@@ -80,22 +80,23 @@ bool Sifter::take(const Entry& entry, const Names& path, const Label& label) {
     return false;
 }
 
-bool Sifter::sift(const Entry& entry, const Names& path, const Label& label, int nesting) {
-    const IntakeLimits& limits = setting_.limits;
+bool AnswerFinder::consider(const formats::FileEntry& entry, const Names& path, const Label& label,
+                            int nesting) {
+    const IntakeLimits& limits = settings_.limits;
     if (++files_ > limits.files)
         throw OverLimit("more than " + counted(static_cast<std::int64_t>(limits.files), "file"));
     if (entry.is_unpacked_anyway) charge(entry.size);
-    if (const std::string part = setting_.matcher.off_limits(path); !part.empty()) {
-        const bool is_folder = entry.type == Entry::Type::folder || part != path.back();
+    if (const std::string part = settings_.matcher.off_limits(path); !part.empty()) {
+        const bool is_folder = entry.type == formats::FileEntry::Type::folder || part != path.back();
         if (is_folder || is_cuda_name(part)) remember(left_aside_, part);
         return false;
     }
-    if (entry.type == Entry::Type::folder) return true;
+    if (entry.type == formats::FileEntry::Type::folder) return true;
 
     const std::string& name = path.back();
     const std::string shown = joined(path, "/");
-    const bool is_archive = archive_stem(name).has_value();
-    if (entry.type != Entry::Type::file) {
+    const bool is_archive = formats::archive_stem(name).has_value();
+    if (entry.type != formats::FileEntry::Type::file) {
         if (is_archive || is_cuda_name(name) || path.size() == 1)
             remember(troubles_, shown + " is a link, and links are not followed.");
         return false;
@@ -111,15 +112,16 @@ bool Sifter::sift(const Entry& entry, const Names& path, const Label& label, int
     return false;
 }
 
-void Sifter::open_archive(const Entry& entry, const Names& path, const Label& label, int nesting) {
+void AnswerFinder::open_archive(const formats::FileEntry& entry, const Names& path, const Label& label,
+                                int nesting) {
     const std::string shown = joined(path, "/");
-    if (nesting > setting_.limits.nesting) {
+    if (nesting > settings_.limits.nesting) {
         remember(troubles_, fmt::format("{} was not opened: archives may be nested {} deep.", shown,
-                                        setting_.limits.nesting));
+                                        settings_.limits.nesting));
         return;
     }
     // Zip and 7z keep their index at the end, so they must be a file.
-    const ScratchFolder scratch(setting_.answers);
+    const ScratchFolder scratch(settings_.answers);
     const fs::path copy = scratch.path() / "archive";
     std::ofstream file(copy, std::ios::binary);
     const std::int64_t charged = entry.is_unpacked_anyway ? entry.size : 0;
@@ -130,59 +132,59 @@ void Sifter::open_archive(const Entry& entry, const Names& path, const Label& la
         file << bytes;
     });
     if (!file.flush())
-        throw Error("Cannot write in " + warpbook::shown(setting_.answers) + ". Is the disk full?");
+        throw Error("Cannot write in " + warpbook::shown(settings_.answers) + ". Is the disk full?");
 
     try {
-        walk_archive(copy, path.back(), [&](const Entry& inner) {
+        formats::walk_archive(copy, path.back(), [&](const formats::FileEntry& inner) {
             Names whole = path;
             whole.insert(whole.end(), inner.path.begin(), inner.path.end());
-            return sift(inner, whole, label, nesting);
+            return consider(inner, whole, label, nesting);
         });
         remember(opened_, shown);
-    } catch (const Unreadable& error) {
+    } catch (const formats::Unreadable& error) {
         remember(troubles_, fmt::format("{} {}.", shown, error.what()));
     }
 }
 
-void Sifter::take_header(const Entry& entry, const Names& path) {
+void AnswerFinder::take_header(const formats::FileEntry& entry, const Names& path) {
     const std::optional<Decoded> decoded = decode_text(read_source(entry).value_or(""));
-    if (!decoded || !setting_.matcher.is_books_header(decoded->text)) remember(headers_, joined(path, "/"));
+    if (!decoded || !settings_.matcher.is_books_header(decoded->text)) remember(headers_, joined(path, "/"));
 }
 
-void Sifter::take_code(const Entry& entry, const Names& path, const Label& label) {
-    const Matcher& matcher = setting_.matcher;
+void AnswerFinder::take_code(const formats::FileEntry& entry, const Names& path, const Label& label) {
+    const Matcher& matcher = settings_.matcher;
     const std::string shown = joined(path, "/");
     const bool is_cuda = is_cuda_name(path.back());
     const std::optional<std::string> bytes = read_source(entry);
     if (!bytes) {
         if (is_cuda)
             remember(troubles_, fmt::format("{} was not read: a source file may have {} KiB at most.", shown,
-                                            grouped(setting_.limits.source_bytes >> 10)));
+                                            grouped(settings_.limits.source_bytes >> 10)));
         return;
     }
-    const std::optional<Decoded> decoded = decode_text(*bytes);
+    const std::optional<Decoded> decoded = toolchain::decode_source(*bytes);
     const toolchain::Source source{.text = decoded ? decoded->text : ""};
     const std::vector<Match> matches = matcher.matches(path, source.text);
     const bool is_in_a_chapter = path.size() > 1 && matcher.is_chapter(path[path.size() - 2]);
     if (matches.empty() && is_cuda && !is_in_a_chapter) remember(unmatched_code_, shown);
 
-    for (const auto& [index, likeness, copy] : matches) {
+    for (const auto& [index, strength, copy] : matches) {
         const book::Exercise& exercise = *matcher.graded()[index];
         ChosenFile file{.uploaded_as = shown,
                         .digest = digest_of(decoded ? source.text : *bytes),
                         .is_text = decoded.has_value(),
                         .is_starter = book::fingerprint_of(source.text) == exercise.fingerprint};
         if (path.back() != exercise.name + ".cu")
-            file.notes.push_back(why_matched(likeness, shown, exercise));
+            file.notes.push_back(why_matched(strength, shown, exercise));
         if (decoded && !decoded->encoding.empty()) {
             file.notes.push_back(
                 fmt::format("{} is not UTF-8, so it was read as {}.", shown, decoded->encoding));
         }
         const bool is_attempt =
-            !file.is_starter && !trimmed(source.text).empty() && likeness != Likeness::only_file;
+            !file.is_starter && !trimmed(source.text).empty() && strength != MatchStrength::only_file;
         const Rank rank{is_attempt,
                         label.attempt,
-                        likeness,
+                        strength,
                         is_in_a_chapter,
                         label.attachment,
                         copy,
@@ -191,14 +193,15 @@ void Sifter::take_code(const Entry& entry, const Names& path, const Label& label
     }
 }
 
-void Sifter::offer(std::size_t exercise, const Rank& rank, ChosenFile file, const std::string& content) {
+void AnswerFinder::offer(std::size_t exercise, const Rank& rank, ChosenFile file,
+                         const std::string& content) {
     const auto [place, is_first] = choices_.try_emplace(exercise);
     Choice& choice = place->second;
     // The path decides a tie, so that the order in an archive does not.
     const bool wins =
         is_first || std::tie(rank, choice.file.uploaded_as) > std::tie(choice.rank, file.uploaded_as);
     if (wins) {
-        write_file(answer_path(setting_.answers, upload_.folder, *setting_.matcher.graded()[exercise]),
+        write_file(answer_path(settings_.answers, upload_.folder, *settings_.matcher.graded()[exercise]),
                    content);
         choice.rank = rank;
         std::swap(choice.file, file);
@@ -208,8 +211,8 @@ void Sifter::offer(std::size_t exercise, const Rank& rank, ChosenFile file, cons
     choice.rivals.erase(choice.file.digest);
 }
 
-std::optional<std::string> Sifter::read_source(const Entry& entry) {
-    const std::int64_t most = setting_.limits.source_bytes;
+std::optional<std::string> AnswerFinder::read_source(const formats::FileEntry& entry) {
+    const std::int64_t most = settings_.limits.source_bytes;
     if (entry.size > most) return std::nullopt;
     std::string content;
     try {
@@ -224,23 +227,23 @@ std::optional<std::string> Sifter::read_source(const Entry& entry) {
     return content;
 }
 
-void Sifter::charge(std::int64_t bytes) {
-    if (bytes > setting_.limits.unpacked_bytes - unpacked_bytes_) {
-        throw OverLimit("more than " + grouped(setting_.limits.unpacked_bytes >> 20) + " MiB when unpacked");
+void AnswerFinder::charge(std::int64_t bytes) {
+    if (bytes > settings_.limits.unpacked_bytes - unpacked_bytes_) {
+        throw OverLimit("more than " + grouped(settings_.limits.unpacked_bytes >> 20) + " MiB when unpacked");
     }
     unpacked_bytes_ += bytes;
 }
 
-std::string Sifter::problem() const {
+std::string AnswerFinder::problem() const {
     if (!upload_.fault.empty()) return upload_.fault;
     if (!troubles_.empty()) return joined({troubles_.begin(), troubles_.end()}, " ");
     if (other_files_.empty())
         return left_aside_.empty() ? "The upload is empty." : "The upload holds no answers.";
     return fmt::format("No file answers a graded exercise, such as {}.cu. The upload has {}.",
-                       setting_.matcher.graded().at(0)->name, listed(other_files_));
+                       settings_.matcher.graded().at(0)->name, listed(other_files_));
 }
 
-Upload Sifter::finish() && {
+Upload AnswerFinder::finish() && {
     const auto note = [&](const char* start, const std::set<std::string>& items) {
         if (!items.empty()) upload_.notes.push_back(start + listed(items) + ".");
     };

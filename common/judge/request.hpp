@@ -1,0 +1,35 @@
+// How answers are to be judged. The command line fills it in, and it goes down to the runs as it is.
+#pragma once
+
+#include <string>
+
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+
+namespace warpbook::judge {
+
+enum class Device { automatic, simulator, gpu };
+
+struct Request {
+    Device device = Device::automatic;  // With `gpu`, an answer that did not run on one is not judged.
+    // With `gpu`: a card that is too old for an answer, or has a watchdog, leaves the simulator's verdict.
+    bool excuses_card = false;
+    int cpu_seconds = 20;  // For each run in the simulator. A GPU run gets six times as long.
+    std::string seed{};    // Empty for the environment's, or else the harness's own.
+    // Makes the optimised build beside the first: a quicker pass for one answer, and work lost on a failure.
+    bool compiles_ahead = usable_cores() > 1;
+    // In an exercise with a slow starter, an answer that only breaks a rule is timed all the same.
+    bool times_slow_answers = false;
+    // Off only to see what a GPU makes of an answer that the simulator would stop. Its pass proves little.
+    bool simulates = true;
+    bool diagrams = false;  // Gives the result its diagram and its source, for a page.
+
+    // The user's own inputs, for the checks that take them. The paths are absolute.
+    fs::path matrix{};
+    fs::path picture_pixels{};
+    std::string picture_name{};
+
+    fs::path output_folder{};  // For what a check saves, such as a picture.
+};
+
+}  // namespace warpbook::judge
