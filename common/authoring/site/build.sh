@@ -17,20 +17,43 @@ stage=$work/src
 
 entry() { printf '%s- [%s](%s)\n' "${3:-}" "$1" "$2"; }
 
-# In the order and under the names of the README's tables, and then any page that those lack.
+# The README's Manual section as contents: a part for each subheading, and an entry for each page in its tables.
+manual_in_readme() {
+    sed -n -E '/^## Manual/,$ {
+        s/\r$//
+        s/^### /# /p
+        s/^\| (\[[^]]+\]\([^)]+\.md\)) \|.*/- \1/p
+    }' README.md
+}
+
+# The README's parts, and then any page of docs/ that they lack. A page that this copy of the book does not have is
+# left out, and so is a part with no pages.
 list_the_manual() {
-    local page
-    {
-        sed -n -E 's/^\| (\[[^]]+\]\(docs\/[^)]+\.md\)) \|.*/- \1/p' README.md
+    local line page part='# Manual'
+    local -A listed
+    while IFS= read -r line; do
+        if [[ $line == '# '* ]]; then
+            part=$line
+            continue
+        fi
+        page=${line##*](}
+        page=${page%)}
+        [[ -f $page && -z ${listed[$page]:-} ]] || continue
+        listed[$page]=yes
+        [[ -z $part ]] || printf '\n%s\n\n' "$part"
+        part=
+        echo "$line"
+    done < <(
+        manual_in_readme
+        echo '# Other pages'
         for page in docs/*.md; do entry "$(title_of "$page")" "$page"; done
-    } | awk -F '[(]docs/' '!seen[$2]++'
+    )
 }
 
 list_the_book() {
     local lesson
     printf '%s\n' '[Warpbook](README.md)' '' '# Lessons' ''
     for lesson in chapters/*/README.md; do entry "$(title_of "$lesson")" "$lesson"; done
-    printf '%s\n' '' '# Manual' ''
     list_the_manual
 }
 

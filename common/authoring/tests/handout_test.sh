@@ -12,7 +12,14 @@ trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/Ada's book"/{common,chapters/01-one,docs,.warpbook/starters}
 cd "$work/Ada's book"
 cp -r "$project/common/authoring/site" common
-printf '%s\r\n' '# Book' '## Manual' '| page | about |' '|---|---|' '| [A page](docs/page.md) | all |' >README.md
+table() { printf '%s\r\n' "### $1" '| page | about |' '|---|---|' "| $2 | all |"; }
+{
+    printf '%s\r\n' '# Book' '## Manual'
+    table 'For learners' '[A page](docs/page.md)'
+    table 'For nobody' '[Absent](docs/absent.md)'
+    table 'For contributors' '[Helping](HELPING.md)'
+} >README.md
+echo '# Helping' >HELPING.md
 echo '# Page' >docs/page.md
 echo '# Unlisted' >docs/another.md
 
@@ -48,11 +55,12 @@ if [[ -d .git ]]; then echo '// My answer' >$chapter/committed.cu && commit Answ
 
 builds() { bash common/authoring/site/build.sh "$1" 2>"$work/log"; }
 holds() { grep -q -r -F -e "$2" "$1"; }
+manual_in_contents() { grep -o -E 'For [a-z]+|A page|Absent|Helping|Other pages|Unlisted' site/toc.html | paste -s -d ,; }
 
 check 'a handout builds' builds site
 check 'in silence' test ! -s "$work/log"
-check 'the manual is in the contents' holds site/toc.html 'A page'
-check 'and so is a page that the README lacks' holds site/toc.html 'Unlisted'
+check 'the contents have the manual by reader, and then a page that the README lacks' test "$(manual_in_contents)" == \
+    'For learners,A page,For contributors,Helping,Other pages,Unlisted'
 check 'a solution is said to be left out' holds site/files/$chapter/solution/kept.cu.html 'leaves it out'
 check 'a starter comes from its copy, as text' holds site/files/$chapter/kept.cu.html 'TODO: &lt;b&gt;kept'
 check 'or from history' holds site/files/$chapter/committed.cu.html 'TODO: committed'
