@@ -9,9 +9,9 @@ source "$project/common/setup/tests/tap.sh"
 type -P mdbook >/dev/null || skip_all "mdBook is not installed: \`make book\` installs it"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir -p "$work/Ada's book"/{common,chapters/01-one,docs,.warpbook/starters}
+mkdir -p "$work/Ada's book"/{common/authoring,chapters/01-one,docs,.warpbook/starters}
 cd "$work/Ada's book"
-cp -r "$project/common/authoring/site" common
+cp -r "$project/common/authoring/site" common/authoring
 table() { printf '%s\r\n' "### $1" '| page | about |' '|---|---|' "| $2 | all |"; }
 {
     printf '%s\r\n' '# Book' '## Manual'
