@@ -1,4 +1,5 @@
 # What `make` takes from conda-forge into .env. It leaves out the CUDA Toolkit if the machine has one that will do.
+# On Arm it also leaves out uchardet, which conda-forge has only for x86-64.
 name: warpbook
 channels:
   - conda-forge
@@ -27,6 +28,6 @@ dependencies:
   - libpng>=1.6.31
   - libjpeg-turbo
   - libutf8proc
-  - uchardet  # Not for Arm, where `make` leaves it out.
+  - uchardet
   - yaml-cpp
   - bubblewrap

@@ -38,7 +38,7 @@ TEST_CASE_FIXTURE(ClassRig, "answers are judged as students saved them") {
     grade({"--time-limit", "3", "--memory-limit", "512"});
 
     CHECK_VERDICT("messy", "passed");
-    CHECK_SAYS(verdict("messy").json, "read as Big5");
+    CHECK_SAYS(verdict("messy").json, "is not UTF-8, so it was read as");
     CHECK_SAYS(verdict("messy").json, "main() was set aside");
     CHECK_VERDICT("wrong", "failed: out-of-bounds");
     CHECK(verdict("wrong").line == 6);

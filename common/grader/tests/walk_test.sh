@@ -21,7 +21,7 @@ check 'each has the right score' test "$(cells graded/grades.csv 1,3)" == '101,1
 check 'the worksheet is filled in' test "$(cells graded/gradebook.csv 5)" == '10 2.4 0 0 '
 check 'feedback quotes the line' holds graded/feedback/102_Student_B.txt '5 |     sum[i] = a[i] + b[i];'
 check 'feedback explains the penalty' holds graded/feedback/102_Student_B.txt '2 days late'
-check 'the page counts the common mistake' holds graded/class.html '<b>2</b> <a href="#students" data-exercise="0">Out'
+check 'the page counts the common mistake' holds graded/class.html '<b>2</b> <a href="#students" data-exercise="0" title="out-of-bounds/'
 check 'sources are named after their exercises' cmp "$example"/submissions/*103*/*.cu \
     graded/sources/students/103_Student_C/03-bounds-checks/ragged_tail.cu
 
