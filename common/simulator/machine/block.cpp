@@ -61,8 +61,8 @@ void Block::arrive(Warp& warp, const Op& op, Mask lanes) {
     const std::uint32_t number = warp.barrier_of(lanes);
     Barrier& barrier = barriers_[number];
     barrier.arrived += std::popcount(lanes);
-    barrier.expected = registers[exchange::second_option][first_lane(lanes)];
-    if (static_cast<BarrierKind>(op.modes.variant) >= BarrierKind::count) {
+    barrier.expected = registers[exchange::barrier_threads][first_lane(lanes)];
+    if (op.barrier >= BarrierKind::count) {
         const Row& votes = registers[exchange::value];
         barrier.votes += std::popcount(lanes & lanes_where([&](int lane) { return votes[lane] != 0; }));
     }

@@ -7,8 +7,6 @@
 
 namespace warpbook::simulator::machine {
 
-enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
-
 class Block {
 public:
     // Blocks that are resident together have different seats; a seat is reused.

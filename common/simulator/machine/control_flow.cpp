@@ -16,8 +16,8 @@ struct BasicBlock {
 };
 
 std::vector<std::uint32_t> targets_of(const Function& function, const Op& op) {
-    if (op.flow == Flow::branch) return {op.target};
-    if (op.flow == Flow::branch_by_index) return function.jump_tables[op.target];
+    if (op.flow == Flow::branch) return {op.jump_to};
+    if (op.flow == Flow::branch_by_index) return function.jump_tables[op.jump_table];
     return {};
 }
 
@@ -115,17 +115,17 @@ std::vector<RowRange> rows_read_before_written(const Function& function, std::ui
             for (const std::uint32_t next : blocks[number].successors) {
                 std::ranges::transform(live, live_in[next], live.begin(), std::bit_or{});
             }
-            const auto set = [&live](const Argument& argument, std::uint64_t needed) {
-                if (argument.slot.bank != Slot::Bank::frame) return;
-                for (std::uint32_t row = argument.slot.row; row < argument.slot.row + argument.rows();
-                     ++row) {
+            const auto set = [&live](const Operand& operand, std::uint64_t needed) {
+                if (operand.row.bank != RowId::Bank::frame) return;
+                for (std::uint32_t row = operand.row.index; row < operand.row.index + operand.rows(); ++row) {
                     live[row / 64] = (live[row / 64] & ~(1ULL << row % 64)) | needed << row % 64;
                 }
             };
             for (std::uint32_t at = blocks[number].end; at-- > blocks[number].first;) {
                 const Op& op = function.code[at];
-                for (int i = 0; i < op.outputs && !op.guarded; ++i) set(op.out[i], 0);
-                for (int i = 0; i < op.inputs; ++i) set(op.in[i], 1);
+                for (int i = 0; i < op.out.size() && !op.guarded; ++i) set(op.out[i], 0);
+                for (const Operand& input : op.in) set(input, 1);
+                set(op.address.base, 1);
                 if (op.guarded) set({op.guard, 1}, 1);
             }
             changed |= live != live_in[number];
@@ -134,7 +134,7 @@ std::vector<RowRange> rows_read_before_written(const Function& function, std::ui
     }
     std::vector<RowRange> rows;
     for (std::uint32_t row = first_row; row < function.rows; ++row) {
-        if ((live_in[0][row / 64] >> row % 64 & 1) != 0) rows.push_back({row, 1});
+        if ((live_in[0][row / 64] >> row % 64 & 1) != 0) rows.push_back({RowId(row), 1});
     }
     return rows;
 }

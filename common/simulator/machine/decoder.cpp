@@ -16,10 +16,9 @@ using Kind = ptx::Operand::Kind;
 const std::unordered_multimap<std::string_view, Form>& forms_by_name() {
     static const auto all = [] {
         std::unordered_multimap<std::string_view, Form> by_name;
-        for (const auto family :
-             {integer_forms(), bit_forms(), real_forms(), comparison_forms(), conversion_forms(),
-              move_forms(), memory_forms(), collective_forms(), control_forms(), async_copy_forms(),
-              memory_barrier_forms(), tile_forms(), matrix_product_forms()}) {
+        for (const auto family : {integer_forms, bit_forms, real_forms, comparison_forms, conversion_forms,
+                                  move_forms, memory_forms, collective_forms, control_forms, async_copy_forms,
+                                  memory_barrier_forms, tile_forms, matrix_product_forms}) {
             for (const Form& form : family) by_name.emplace(form.name, form);
         }
         return new auto(std::move(by_name));  // Never destroyed: a static destructor may launch a kernel.
@@ -50,7 +49,7 @@ Function Decoder::decode() && {
         decode_instruction(instruction);
     }
     for (Op& op : function_.code) {
-        if (op.flow == Flow::branch) op.target = first_op[op.target];
+        if (op.flow == Flow::branch) op.jump_to = first_op[op.jump_to];
     }
     for (auto& table : function_.jump_tables) {
         for (std::uint32_t& target : table) target = first_op[target];
@@ -68,7 +67,7 @@ void Decoder::lay_out_variables(const ptx::Function& source) {
         frame_variables_.push_back(variables.size());
         const bool is_parameter = variable.space == ptx::StateSpace::parameter;
         if (!is_parameter && variable.space != ptx::StateSpace::local) continue;
-        const RowRange rows{allocate(rows_for(variable.bytes)).row, rows_for(variable.bytes)};
+        const RowRange rows{allocate(rows_for(variable.bytes)), rows_for(variable.bytes)};
         variables.push_back({rows.first, 0, static_cast<std::uint32_t>(variable.bytes), is_parameter});
         if (position < source.results.size()) {
             function_.results.push_back(rows);
@@ -99,14 +98,13 @@ void Decoder::decode_instruction(const ptx::Instruction& instruction) {
     guard_.reset();
     const std::size_t ops_before = function_.code.size();
     try {
-        if (instruction.guard) guard_ = slot_of(*instruction.guard);
+        if (instruction.guard) guard_ = row_of(*instruction.guard);
         if (instruction.opcode != ".branchtargets") translate();
     } catch (const Unsupported& unsupported) {
         function_.code.resize(ops_before);
-        emit(&run_unsupported, Spread::own, {}, {}).target = function_.unsupported.size();
-        const bool whole = unsupported.what.empty();
-        function_.unsupported.push_back(whole ? "the instruction " + std::string(instruction.opcode)
-                                              : unsupported.what);
+        emit_unsupported(*this, unsupported.what.empty()
+                                    ? "the instruction " + std::string(instruction.opcode)
+                                    : unsupported.what);
     }
 }
 
@@ -133,7 +131,7 @@ void Decoder::translate() {
     const bool decoded =
         std::any_of(first, last, [this](const auto& form) { return form.second.decode(*this); });
     if (!decoded || !modifiers_.empty()) throw Unsupported{};
-    for (const Argument& narrow : to_widen_) emit_widening(*this, {narrow.slot, 8, narrow.is_signed}, narrow);
+    for (const Operand& narrow : to_widen_) emit_widening(*this, {narrow.row, 8, narrow.is_signed}, narrow);
 }
 
 bool Decoder::take(std::string_view modifier) {
@@ -174,44 +172,32 @@ const ptx::Instruction& Decoder::instruction_at(const ptx::Operand& label) const
     return body_.instructions[label.index];
 }
 
-Op& Decoder::emit(Handler run, Spread spread, std::initializer_list<Argument> out,
-                  std::initializer_list<Argument> in) {
-    Op& op = function_.code.emplace_back();
-    op.run = run;
-    op.spread = spread;
-    op.guarded = guard_.has_value();
-    op.guard = guard_.value_or(Slot{});
-    op.guard_negated = guard_ && instruction_->guard->negated;
-    op.location = instruction_->location;
-    for (const Argument& argument : out) op.out[op.outputs++] = argument;
-    for (const Argument& argument : in) op.in[op.inputs++] = argument;
-    return op;
+Op& Decoder::emit(BoundHandler run, Propagation propagation, Operands out, Operands in) {
+    return function_.code.emplace_back(Op{.run = run,
+                                          .propagation = propagation,
+                                          .guarded = guard_.has_value(),
+                                          .guard_negated = guard_ && instruction_->guard->negated,
+                                          .guard = guard_.value_or(RowId{}),
+                                          .in = in,
+                                          .out = out,
+                                          .location = instruction_->location});
 }
 
-Op& Decoder::emit(Flow flow) {
-    Op& op = emit(nullptr, Spread::own, {}, {});
+Op& Decoder::emit(Flow flow, BoundHandler run) {
+    Op& op = emit(run);
     op.flow = flow;
     return op;
 }
 
-void Decoder::emit_copy(Argument to, Argument from) {
-    emit(&run_copy, Spread::own, {to}, {from});
+void Decoder::emit_copy(Operand to, Operand from) {
+    emit(run_copy, Propagation::by_handler, {to}, {from});
 }
 
-Op& Decoder::emit_formula(Handler run, ptx::Type result, std::initializer_list<ptx::Type> sources) {
+Op& Decoder::emit_formula(BoundHandler run, ptx::Type result, std::initializer_list<ptx::Type> sources) {
     if (operand_count() != sources.size() + 1) throw Unsupported{};
-    std::vector<Argument> in;
+    Operands in;
     for (const ptx::Type type : sources) in.push_back(source(in.size() + 1, type));
-    Op& op = emit(run, Spread::compute, {destination(0, result)}, {});
-    for (const Argument& argument : in) op.in[op.inputs++] = argument;
-    op.modes.type = type();
-    return op;
-}
-
-Op& Decoder::emit_formula(Scalar scalar, ptx::Type result, std::initializer_list<ptx::Type> sources) {
-    Op& op = emit_formula(&run_scalar, result, sources);
-    op.scalar = scalar;
-    return op;
+    return emit(run, Propagation::compute, {destination(0, result)}, in);
 }
 
 }  // namespace warpbook::simulator::machine

@@ -15,11 +15,12 @@ Function decode(Program& program, Definition definition);
 
 class Decoder;
 
-// One family of instructions. `decode` returns false to leave the instruction to another family.
+// A row of a family's table. `decode` returns false to leave the instruction to another family.
 struct Form {
     std::string_view name;
     bool (*decode)(Decoder&);
 };
+using Forms = std::span<const Form>;
 
 inline constexpr ptx::Type predicate_type{ptx::Type::Class::predicate, 1};
 inline constexpr ptx::Type word_type{ptx::Type::Class::unsigned_, 32};
@@ -34,12 +35,18 @@ public:
     Decoder(Program& program, Definition definition);
     Function decode() &&;
 
-    // The instruction in hand. Each of its modifiers must be taken, or it counts as not supported.
+    // The instruction being decoded. Each of its modifiers must be taken, or it counts as not supported.
     std::string_view name() const { return name_; }
     std::string_view opcode() const { return instruction_->opcode; }
     bool take(std::string_view modifier);
     // The position in the list of the one that was taken.
     std::optional<int> take_one_of(std::initializer_list<std::string_view> modifiers);
+    // The same, for a list in the order of an enumeration.
+    template <class Enum>
+    std::optional<Enum> take_enum(std::initializer_list<std::string_view> modifiers) {
+        const auto position = take_one_of(modifiers);
+        return position ? std::optional(static_cast<Enum>(*position)) : std::nullopt;
+    }
     bool has(std::string_view modifier) const;
     ptx::Type type(std::size_t position = 0) const;
     std::size_t type_count() const { return types_.size(); }
@@ -50,24 +57,22 @@ public:
     static std::span<const ptx::Operand> elements(const ptx::Operand& operand);
 
     // These may emit ops of their own, so call them before `emit`.
-    Argument source(const ptx::Operand& operand, ptx::Type type);
-    Argument source(std::size_t position, ptx::Type type) { return source(operand(position), type); }
-    Argument destination(const ptx::Operand& operand, ptx::Type type);
-    Argument destination(std::size_t position, ptx::Type type) {
-        return destination(operand(position), type);
-    }
-    Argument constant(std::uint64_t value, ptx::Type type);
-    Argument temporary(ptx::Type type);
-    Argument carry();
+    Operand source(const ptx::Operand& operand, ptx::Type type);
+    Operand source(std::size_t position, ptx::Type type) { return source(operand(position), type); }
+    Operand destination(const ptx::Operand& operand, ptx::Type type);
+    Operand destination(std::size_t position, ptx::Type type) { return destination(operand(position), type); }
+    Address address(const ptx::Operand& operand, bool in_shared_window);
+    Operand constant(std::uint64_t value, ptx::Type type);
+    Operand temporary(ptx::Type type);
+    Operand carry();
 
     // The reference is good until the next op is emitted.
-    Op& emit(Handler run, Spread spread, std::initializer_list<Argument> out,
-             std::initializer_list<Argument> in);
-    Op& emit(Flow flow);
-    void emit_copy(Argument to, Argument from);
+    Op& emit(BoundHandler run, Propagation propagation = Propagation::by_handler, Operands out = {},
+             Operands in = {});
+    Op& emit(Flow flow, BoundHandler run = {});
+    void emit_copy(Operand to, Operand from);
     // The usual shape: operand 0 gets a `result` from the following operands, which have the types `sources`.
-    Op& emit_formula(Handler run, ptx::Type result, std::initializer_list<ptx::Type> sources);
-    Op& emit_formula(Scalar scalar, ptx::Type result, std::initializer_list<ptx::Type> sources);
+    Op& emit_formula(BoundHandler run, ptx::Type result, std::initializer_list<ptx::Type> sources);
 
     // The variable of the frame that [operand + offset] is known to lie in, if any.
     std::optional<std::uint32_t> frame_variable(const ptx::Operand& operand, std::int64_t offset) const;
@@ -84,28 +89,28 @@ private:
 
     void decode_instruction(const ptx::Instruction& instruction);
     void translate();
-    Slot allocate(int rows);
-    Slot slot_of(const ptx::Operand& reg);
-    Argument address_of(const ptx::Operand& operand, ptx::Type type);
+    RowId allocate(int rows);
+    RowId row_of(const ptx::Operand& reg);
+    Operand address_of(const ptx::Operand& operand, ptx::Type type);
     bool is_stack_pointer(const ptx::Operand& operand) const;
 
     Program& program_;
     ptx::Body body_;
     Function function_;
-    std::vector<std::optional<Slot>> registers_;
+    std::vector<std::optional<RowId>> registers_;
 
     std::vector<std::uint32_t> frame_variables_;  // For each variable of the body.
     std::optional<std::uint32_t> depot_;          // The frame variable that the stack pointer points to.
     std::map<std::int64_t, std::uint32_t> depot_variables_;
-    std::map<std::uint64_t, Slot> constants_;
-    std::optional<Argument> carry_;
+    std::map<std::uint64_t, RowId> constants_;
+    std::optional<Operand> carry_;
 
     const ptx::Instruction* instruction_ = nullptr;
     std::string_view name_;
     std::vector<std::string_view> modifiers_;
     std::vector<ptx::Type> types_;
-    std::optional<Slot> guard_;
-    std::vector<Argument> to_widen_;  // Results that are narrower than their 64-bit registers.
+    std::optional<RowId> guard_;
+    std::vector<Operand> to_widen_;  // Results that are narrower than their 64-bit registers.
 };
 
 }  // namespace warpbook::simulator::machine

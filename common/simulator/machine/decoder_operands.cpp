@@ -9,8 +9,8 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-Argument typed(Slot slot, ptx::Type type) {
-    return {slot, static_cast<std::uint8_t>(type.bytes()), type.is_signed()};
+Operand typed(RowId row, ptx::Type type) {
+    return {row, static_cast<std::uint8_t>(type.bytes()), type.is_signed()};
 }
 
 // A literal has the type of the instruction that it stands in.
@@ -28,7 +28,7 @@ std::uint64_t literal_bits(const ptx::Operand& literal, ptx::Type type) {
 
 }  // namespace
 
-Argument Decoder::source(const ptx::Operand& operand, ptx::Type type) {
+Operand Decoder::source(const ptx::Operand& operand, ptx::Type type) {
     switch (operand.kind) {
         case Kind::integer:
         case Kind::float32:
@@ -43,39 +43,43 @@ Argument Decoder::source(const ptx::Operand& operand, ptx::Type type) {
         default: throw Unsupported{};
     }
     const int register_bytes = (body_.registers[operand.index].bits + 7) / 8;
-    Argument argument = typed(slot_of(operand), type);
-    if (operand.negated) return emit_negation(*this, argument);
-    if (argument.rows() > rows_for(register_bytes)) {
-        const Argument wide = temporary(type);
-        emit_widening(*this, wide, {argument.slot, static_cast<std::uint8_t>(register_bytes)});
+    Operand decoded = typed(row_of(operand), type);
+    if (operand.negated) return emit_negation(*this, decoded);
+    if (decoded.rows() > rows_for(register_bytes)) {
+        const Operand wide = temporary(type);
+        emit_widening(*this, wide, {decoded.row, static_cast<std::uint8_t>(register_bytes)});
         return wide;
     }
-    return argument;
+    return decoded;
 }
 
-Argument Decoder::destination(const ptx::Operand& operand, ptx::Type type) {
+Operand Decoder::destination(const ptx::Operand& operand, ptx::Type type) {
     if (operand.kind == Kind::sink) return temporary(type);
     if (operand.kind == Kind::list && operand.items.size() == 1) return destination(operand.items[0], type);
-    const Argument argument = typed(slot_of(operand), type);
+    const Operand decoded = typed(row_of(operand), type);
     const int register_rows = rows_for((body_.registers[operand.index].bits + 7) / 8);
-    if (register_rows < argument.rows()) throw Unsupported{};
-    if (register_rows > argument.rows()) to_widen_.push_back(argument);
-    return argument;
+    if (register_rows < decoded.rows()) throw Unsupported{};
+    if (register_rows > decoded.rows()) to_widen_.push_back(decoded);
+    return decoded;
 }
 
-Argument Decoder::constant(std::uint64_t value, ptx::Type type) {
+Address Decoder::address(const ptx::Operand& operand, bool in_shared_window) {
+    if (operand.kind != Kind::address || operand.items.size() != 1) throw Unsupported{};
+    return {source(operand.items[0], in_shared_window ? word_type : address_type), operand.value};
+}
+
+Operand Decoder::constant(std::uint64_t value, ptx::Type type) {
     auto& rows = function_.constants;
-    const auto [known, added] =
-        constants_.try_emplace(value, Slot{std::uint32_t(rows.size()), Slot::Bank::constants});
+    const auto [known, added] = constants_.try_emplace(value, rows.size(), RowId::Bank::constants);
     if (added) rows.insert(rows.end(), {broadcast(value), broadcast(value >> 32)});
     return typed(known->second, type);
 }
 
-Argument Decoder::temporary(ptx::Type type) {
+Operand Decoder::temporary(ptx::Type type) {
     return typed(allocate(rows_for(type.bytes())), type);
 }
 
-Argument Decoder::carry() {
+Operand Decoder::carry() {
     if (!carry_) carry_ = temporary(predicate_type);
     return *carry_;
 }
@@ -106,24 +110,24 @@ RowRange Decoder::rows_of_parameter(const ptx::Operand& operand) const {
     return {function_.variables[*variable].row, rows_for(function_.variables[*variable].end)};
 }
 
-Slot Decoder::allocate(int rows) {
-    const Slot slot{function_.rows};
+RowId Decoder::allocate(int rows) {
+    const RowId row{function_.rows};
     function_.rows += rows;
-    return slot;
+    return row;
 }
 
-Slot Decoder::slot_of(const ptx::Operand& reg) {
+RowId Decoder::row_of(const ptx::Operand& reg) {
     if (reg.kind != Kind::reg) throw Unsupported{};
-    auto& slot = registers_[reg.index];
-    if (!slot) slot = allocate(rows_for((body_.registers[reg.index].bits + 7) / 8));
-    return *slot;
+    auto& row = registers_[reg.index];
+    if (!row) row = allocate(rows_for((body_.registers[reg.index].bits + 7) / 8));
+    return *row;
 }
 
-Argument Decoder::address_of(const ptx::Operand& operand, ptx::Type type) {
+Operand Decoder::address_of(const ptx::Operand& operand, ptx::Type type) {
     if (const auto variable = frame_variable(operand, 0)) {
-        const Argument address = temporary(address_type);
-        emit_frame_address(*this, address, *variable, operand.value);
-        return typed(address.slot, type);
+        const Operand address = temporary(address_type);
+        emit_frame_address(*this, address, {*variable, operand.value});
+        return typed(address.row, type);
     }
     Unit& unit = *function_.unit;
     const bool is_own = operand.kind == Kind::variable;

@@ -30,7 +30,6 @@ machine_sources = files(
   'instructions/moves.cpp',
   'instructions/number_formats.cpp',
   'instructions/real.cpp',
-  'instructions/scalar.cpp',
   'instructions/system_calls.cpp',
   'instructions/targets.cpp',
   'instructions/tensor_cores.cpp',

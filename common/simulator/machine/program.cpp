@@ -25,12 +25,12 @@ Program::Program(Loader& loader, Definition kernel) : loader_(loader), kernel_(k
     add_frame({.function = &decoded(kernel)});
 }
 
-Frame& Program::callee(Frame& caller, std::uint32_t call, Definition definition) {
-    Frame*& frame = known_frames_[{&caller, call, definition.function}];
+Frame& Program::callee(Frame& caller, std::uint32_t called_at, Definition definition) {
+    Frame*& frame = known_frames_[{&caller, called_at, definition.function}];
     if (frame) return *frame;
     frame = &add_frame({.function = &decoded(definition),
                         .caller = &caller,
-                        .call = call,
+                        .called_at = called_at,
                         .base = caller.base + caller.function->rows,
                         .depth = caller.depth + 1});
     return *frame;
@@ -65,7 +65,7 @@ std::optional<std::uint32_t> Program::reserved_shared_address() {
 std::vector<SourceLine> Program::lines(Site site) const {
     const Frame* frame = &*std::prev(std::ranges::upper_bound(frames_, site, {}, &Frame::first_site));
     std::vector<SourceLine> lines;
-    for (std::uint32_t op = site - frame->first_site; frame; op = frame->call, frame = frame->caller) {
+    for (std::uint32_t op = site - frame->first_site; frame; op = frame->called_at, frame = frame->caller) {
         const Function& function = *frame->function;
         const auto& files = function.unit->module().files;
         for (int at = function.code[op].location; at >= 0; at = function.locations[at].inlined_at) {

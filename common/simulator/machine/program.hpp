@@ -13,17 +13,22 @@
 namespace warpbook::simulator::machine {
 
 struct RowRange {
-    std::uint32_t first = 0;
+    RowId first{};
     int count = 0;
 };
 
 // A parameter or local variable whose address can be taken: the bytes [begin, end) from a row of the frame.
 struct FrameVariable {
-    std::uint32_t row = 0;
+    RowId row{};
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
     bool is_parameter = false;
     Shape shape{};
+};
+
+struct FrameAddress {
+    std::uint32_t variable = 0;  // In Function::variables.
+    std::int64_t offset = 0;
 };
 
 struct Call {
@@ -56,7 +61,7 @@ using Site = std::uint32_t;
 struct Frame {
     const Function* function = nullptr;
     Frame* caller = nullptr;
-    std::uint32_t call = 0;  // The op in the caller.
+    std::uint32_t called_at = 0;  // The op in the caller.
     std::uint32_t base = exchange::rows;
     std::uint32_t depth = 0;
     Site first_site = 0;
@@ -84,7 +89,7 @@ public:
     Loader& loader() { return loader_; }
     const ptx::Function& kernel() const { return *kernel_.function; }
     Frame& entry() { return frames_.front(); }
-    Frame& callee(Frame& caller, std::uint32_t call, Definition definition);
+    Frame& callee(Frame& caller, std::uint32_t called_at, Definition definition);
 
     // The first stands for all `extern __shared__` arrays.
     const std::vector<SharedArray>& shared_arrays() const { return shared_arrays_; }

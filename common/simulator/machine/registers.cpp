@@ -35,27 +35,27 @@ void Registers::forget_marks() {
     tainted_ = false;
 }
 
-void Registers::undefine(Slot slot, int rows, Mask lanes) {
+void Registers::undefine(RowId first, int rows, Mask lanes) {
     tainted_ = true;
     const Row value = broadcast(static_cast<std::uint32_t>(repeated(unwritten_byte)));
     const Row marks = broadcast(static_cast<std::uint32_t>(repeated(unwritten)));
-    for (std::uint32_t row = index(slot); row < index(slot) + rows; ++row) {
+    for (std::uint32_t row = index(first); row < index(first) + rows; ++row) {
         assign(values_[row], value, lanes);
         assign(marks_[row], marks, lanes);
         undefined_[row] |= lanes;
     }
 }
 
-void Registers::copy_marks(Slot to, Slot from, Mask lanes) {
+void Registers::copy_marks(RowId to, RowId from, Mask lanes) {
     const Mask carried = undefined(from) & lanes;
     if (carried != 0) assign(marks_[index(to)], marks_[index(from)], carried);
     undefined_[index(to)] = (undefined_[index(to)] & ~lanes) | carried;
 }
 
-Datum Registers::read(Slot slot, int lane, int bytes, std::uint32_t offset) const {
+Datum Registers::read(RowId first, int lane, int bytes, std::uint32_t offset) const {
     Datum datum{0, 0};
     for (int word = 0; word < rows_for(bytes); ++word) {
-        const Slot row = slot + (offset / 4 + word);
+        const RowId row = first + (offset / 4 + word);
         const std::uint32_t marks = has_lane(undefined(row), lane) ? marks_[index(row)][lane] : defined_word;
         datum.value |= std::uint64_t{(*this)[row][lane]} << (32 * word);
         datum.marks |= std::uint64_t{marks} << (32 * word);
@@ -64,14 +64,14 @@ Datum Registers::read(Slot slot, int lane, int bytes, std::uint32_t offset) cons
     return Datum{datum.value >> shift, datum.marks >> shift}.narrowed(bytes);
 }
 
-void Registers::write(Slot slot, int lane, int bytes, Datum datum, std::uint32_t offset) {
+void Registers::write(RowId first, int lane, int bytes, Datum datum, std::uint32_t offset) {
     const unsigned shift = 8 * (offset % 4);
     const auto replaced = static_cast<std::uint32_t>(low_bytes(bytes) << shift);
     const auto merge = [&](std::uint32_t old, std::uint64_t fresh) {
         return (old & ~replaced) | (static_cast<std::uint32_t>(fresh << shift) & replaced);
     };
     for (int word = 0; word < rows_for(bytes); ++word) {
-        const std::uint32_t row = index(slot) + offset / 4 + word;
+        const std::uint32_t row = index(first) + offset / 4 + word;
         values_[row][lane] = merge(values_[row][lane], datum.value >> (32 * word));
         const std::uint32_t old = has_lane(undefined_[row], lane) ? marks_[row][lane] : defined_word;
         const std::uint32_t marks = merge(old, datum.marks >> (32 * word));

@@ -10,29 +10,33 @@
 
 namespace warpbook::simulator::machine {
 
-// Names a row.
-struct Slot {
+// Names a row: of the current frame, of the function's constants, or counted from the bottom of the stack.
+struct RowId {
     enum class Bank : std::uint8_t { frame, constants, stack };
 
-    std::uint32_t row = 0;
-    Bank bank = Bank::frame;
+    RowId() = default;
+    constexpr explicit RowId(std::uint32_t index, Bank bank = Bank::frame) : index(index), bank(bank) {}
 
-    Slot operator+(std::uint32_t rows) const { return {row + rows, bank}; }
+    bool operator==(const RowId&) const = default;
+    constexpr RowId operator+(std::uint32_t rows) const { return RowId(index + rows, bank); }
+    // This row of the frame that starts at `base`, whichever frame is current.
+    RowId in_frame_at(std::uint32_t base) const { return RowId(base + index, Bank::stack); }
+
+    std::uint32_t index = 0;
+    Bank bank = Bank::frame;
 };
 
-// The bottom of the stack, through which threads hand values to one another at collectives and barriers.
+// The bottom of the stack, through which threads pass values to one another at collectives and barriers.
 namespace exchange {
-inline constexpr Slot members{0, Slot::Bank::stack};
-inline constexpr Slot value{1, Slot::Bank::stack};  // Two rows.
-inline constexpr Slot first_option{3, Slot::Bank::stack};
-inline constexpr Slot second_option{4, Slot::Bank::stack};
-inline constexpr Slot result{5, Slot::Bank::stack};
-inline constexpr Slot flag{6, Slot::Bank::stack};
+inline constexpr RowId members{0, RowId::Bank::stack};
+inline constexpr RowId value = members + 1;  // Two rows.
+inline constexpr RowId shuffle_distance = value + 2, shuffle_bounds = value + 3;
+inline constexpr RowId barrier_number = value + 4, barrier_threads = value + 5;
+inline constexpr RowId tile_stride = value + 6;
+inline constexpr RowId result = value + 7, flag = result + 1;
 // Each lane's share of the matrices in d = a * b + c, eight rows apiece. A result takes the place of c.
-inline constexpr Slot a{7, Slot::Bank::stack};
-inline constexpr Slot b{15, Slot::Bank::stack};
-inline constexpr Slot c{23, Slot::Bank::stack};
-inline constexpr std::uint32_t rows = 31;
+inline constexpr RowId a = flag + 1, b = a + 8, c = b + 8;
+inline constexpr std::uint32_t rows = c.index + 8;
 }  // namespace exchange
 
 constexpr int rows_for(std::uint64_t bytes) {
@@ -45,52 +49,52 @@ public:
     void enter(std::uint32_t base, std::uint32_t rows, const Row* constants);
     void forget_marks();
 
-    const Row& operator[](Slot slot) const { return banks_[static_cast<int>(slot.bank)][slot.row]; }
+    const Row& operator[](RowId row) const { return banks_[static_cast<int>(row.bank)][row.index]; }
 
     // Leaves the marks alone.
-    void set(Slot slot, const Row& row, Mask lanes) { assign(values_[index(slot)], row, lanes); }
+    void set(RowId row, const Row& words, Mask lanes) { assign(values_[index(row)], words, lanes); }
 
     // False while every row is defined, so that most kernels never look at marks.
     bool tainted() const { return tainted_; }
 
-    Mask undefined(Slot slot, int rows = 1) const {
+    Mask undefined(RowId row, int rows = 1) const {
         Mask lanes = 0;
-        if (!tainted_ || slot.bank == Slot::Bank::constants) return lanes;
-        for (int row = 0; row < rows; ++row) lanes |= undefined_[index(slot) + row];
+        if (!tainted_ || row.bank == RowId::Bank::constants) return lanes;
+        for (int word = 0; word < rows; ++word) lanes |= undefined_[index(row) + word];
         return lanes;
     }
 
-    void define(Slot slot, int rows, Mask lanes) {
-        for (int row = 0; tainted_ && row < rows; ++row) undefined_[index(slot) + row] &= ~lanes;
+    void define(RowId row, int rows, Mask lanes) {
+        for (int word = 0; tainted_ && word < rows; ++word) undefined_[index(row) + word] &= ~lanes;
     }
 
     // Fills rows with a recognisable value, and marks them as never written.
-    void undefine(Slot slot, int rows, Mask lanes);
+    void undefine(RowId row, int rows, Mask lanes);
 
     // Values and marks.
-    void copy(Slot to, Slot from, int rows, Mask lanes) {
-        for (int row = 0; row < rows; ++row) {
-            set(to + row, (*this)[from + row], lanes);
-            if (tainted_) copy_marks(to + row, from + row, lanes);
+    void copy(RowId to, RowId from, int rows, Mask lanes) {
+        for (int word = 0; word < rows; ++word) {
+            set(to + word, (*this)[from + word], lanes);
+            if (tainted_) copy_marks(to + word, from + word, lanes);
         }
     }
 
     // One lane's `bytes` at a byte offset from a row. They lie within one word or are two whole ones.
-    Datum read(Slot slot, int lane, int bytes, std::uint32_t offset = 0) const;
-    void write(Slot slot, int lane, int bytes, Datum datum, std::uint32_t offset = 0);
+    Datum read(RowId row, int lane, int bytes, std::uint32_t offset = 0) const;
+    void write(RowId row, int lane, int bytes, Datum datum, std::uint32_t offset = 0);
 
 private:
-    std::uint32_t index(Slot slot) const {
-        return slot.bank == Slot::Bank::frame ? base_ + slot.row : slot.row;
+    std::uint32_t index(RowId row) const {
+        return row.bank == RowId::Bank::frame ? base_ + row.index : row.index;
     }
-    void copy_marks(Slot to, Slot from, Mask lanes);
+    void copy_marks(RowId to, RowId from, Mask lanes);
 
     std::array<const Row*, 3> banks_{};
     std::uint32_t base_ = 0;
     bool tainted_ = false;
     std::vector<Row> values_;
-    std::vector<Mask> undefined_;  // The lanes of each row that have an undefined byte;
-    std::vector<Row> marks_;       // only for those lanes are the marks kept up.
+    std::vector<Mask> undefined_;  // The lanes of each row that have an undefined byte.
+    std::vector<Row> marks_;       // Valid only for those lanes.
 };
 
 }  // namespace warpbook::simulator::machine

@@ -32,7 +32,7 @@ void Warp::start() {
         for (std::uint32_t at = 0; at < bytes.size(); at += 4) {
             std::uint32_t word = 0;
             std::memcpy(&word, &bytes[at], std::min<std::size_t>(4, bytes.size() - at));
-            registers.set({entry.function->parameters[position].first + at / 4}, broadcast(word), all_lanes);
+            registers.set(entry.function->parameters[position].first + at / 4, broadcast(word), all_lanes);
         }
     }
 }
@@ -85,7 +85,7 @@ void Warp::halt(Halt reason, const Op& op, Mask lanes) {
 bool Warp::runs_before(Path one, Path other) {
     const bool shallower = one.frame->depth < other.frame->depth;
     const auto step_out = [](Path& path) {
-        path.next = path.frame->call;
+        path.next = path.frame->called_at;
         path.frame = path.frame->caller;
     };
     while (one.frame != other.frame) step_out(one.frame->depth >= other.frame->depth ? one : other);
@@ -121,7 +121,7 @@ void Warp::open_frame(Frame& frame, Mask lanes) {
     enter(frame);
     if (!launch.options.track_undefined) return;
     for (const auto* ranges : {&frame.function->locals, &frame.function->unset_registers}) {
-        for (const RowRange& rows : *ranges) registers.undefine({rows.first}, rows.count, lanes);
+        for (const RowRange& rows : *ranges) registers.undefine(rows.first, rows.count, lanes);
     }
 }
 
@@ -136,8 +136,8 @@ void Warp::follow(Path path) {
         for (; op->flow == Flow::next && !at_join; at_join = (++op)->joins && !alone) {
             const Mask lanes = op->guarded ? guarded_lanes(*op, path.lanes) : path.lanes;
             if (lanes == 0) continue;
-            if (registers.tainted() && op->spread != Spread::own) {
-                spread_undefined(*op, lanes);
+            if (registers.tainted() && op->propagation != Propagation::by_handler) {
+                propagate_undefined(*op, lanes);
             } else {
                 op->run(*this, *op, lanes);
             }
@@ -179,7 +179,7 @@ bool Warp::transfer(Path& path, const Op& op) {
             leave(path);
             return true;
         case Flow::barrier: {
-            const bool waits = static_cast<BarrierKind>(op.modes.variant) != BarrierKind::arrive;
+            const bool waits = op.barrier != BarrierKind::arrive;
             park(waits ? Path{path.lanes, path.frame, path.next, Path::State::at_barrier}
                        : Path{path.lanes, path.frame, path.next + 1});
             block.arrive(*this, op, path.lanes);
@@ -198,17 +198,18 @@ bool Warp::transfer(Path& path, const Op& op) {
 bool Warp::branch(Path& path, const Op& op) {
     const Function& function = *path.frame->function;
     if (op.flow == Flow::branch_by_index) {
-        require_defined(op.in[0], Use::branch, op, path.lanes);
-        const auto& table = function.jump_tables[op.target];
+        const Operand& selector = op.in[0];
+        require_defined(selector, Use::branch, op, path.lanes);
+        const auto& table = function.jump_tables[op.jump_table];
         for (const int lane : Lanes(path.lanes)) {
-            const std::uint32_t index = registers[op.in[0].slot][lane];
+            const std::uint32_t index = registers[selector.row][lane];
             if (index >= table.size()) halt(Halt::trap, op, lane_bit(lane));
             park({lane_bit(lane), path.frame, table[index]});
         }
         return false;
     }
-    path.next = op.target;
-    if (function.code[op.target].rank > op.rank) return true;
+    path.next = op.jump_to;
+    if (function.code[op.jump_to].rank > op.rank) return true;
     // The loop that never ends is the outermost that still goes round: those inside it do end.
     const Loop loop{
         path.site(), path.lanes, {path.frame->depth, path.op().rank}, launch.is_nearly_out_of_time()};
@@ -225,12 +226,13 @@ bool Warp::branch(Path& path, const Op& op) {
 
 bool Warp::call(Path& path, const Op& op) {
     Frame& caller = *path.frame;
-    const Call& call = caller.function->calls[op.target];
+    const Call& call = caller.function->calls[op.call];
     if (caller.depth + 1 >= addresses::deepest_call) halt(Halt::stack_overflow, op, path.lanes);
-    Frame*& callee = caller.callees[op.target];
+    Frame*& callee = caller.callees[op.call];
     if (!call.callee.function) {
-        require_defined(op.in[0], Use::branch, op, path.lanes);
-        const auto address_in = [&](int lane) { return registers.read(op.in[0].slot, lane, 8).value; };
+        const Operand& pointer = op.in[0];
+        require_defined(pointer, Use::branch, op, path.lanes);
+        const auto address_in = [&](int lane) { return registers.read(pointer.row, lane, 8).value; };
         const std::uint64_t address = address_in(first_lane(path.lanes));
         const Mask others = path.lanes & lanes_where([&](int lane) { return address_in(lane) != address; });
         park({others, path.frame, path.next});
@@ -244,7 +246,7 @@ bool Warp::call(Path& path, const Op& op) {
     open_frame(*callee, path.lanes);
     const auto& parameters = callee->function->parameters;
     for (std::size_t i = 0; i < std::min(parameters.size(), call.arguments.size()); ++i) {
-        registers.copy({parameters[i].first}, {caller.base + call.arguments[i].first, Slot::Bank::stack},
+        registers.copy(parameters[i].first, call.arguments[i].first.in_frame_at(caller.base),
                        std::min(parameters[i].count, call.arguments[i].count), path.lanes);
     }
     path = {path.lanes, callee};
@@ -253,12 +255,12 @@ bool Warp::call(Path& path, const Op& op) {
 
 void Warp::leave(Path& path) {
     const Frame& callee = *path.frame;
-    path = {path.lanes, callee.caller, callee.call};
-    const Call& call = path.frame->function->calls[path.op().target];
+    path = {path.lanes, callee.caller, callee.called_at};
+    const Call& call = path.frame->function->calls[path.op().call];
     enter(*path.frame);
     const auto& results = callee.function->results;
     for (std::size_t i = 0; i < std::min(results.size(), call.results.size()); ++i) {
-        registers.copy({call.results[i].first}, {callee.base + results[i].first, Slot::Bank::stack},
+        registers.copy(call.results[i].first, results[i].first.in_frame_at(callee.base),
                        std::min(results[i].count, call.results[i].count), path.lanes);
     }
     ++path.next;

@@ -59,11 +59,11 @@ public:
         return known ? *known : add_origin(describe(), op, lane);
     }
     // One lane's register. If it is a variable that was never given a value, this op becomes its origin.
-    Datum read_with_origin(const Argument& argument, const Op& op, int lane);
-    // Announces the use if the argument is undefined in any of the lanes, and returns those lanes.
-    Mask require_defined(const Argument& argument, Use use, const Op& op, Mask lanes) {
-        const Mask suspects = registers.undefined(argument.slot, argument.rows()) & lanes;
-        return suspects == 0 ? 0 : report_undefined(argument, use, op, suspects);
+    Datum read_with_origin(const Operand& operand, const Op& op, int lane);
+    // Announces the use if the operand is undefined in any of the lanes, and returns those lanes.
+    Mask require_defined(const Operand& operand, Use use, const Op& op, Mask lanes) {
+        const Mask suspects = registers.undefined(operand.row, operand.rows()) & lanes;
+        return suspects == 0 ? 0 : report_undefined(operand, use, op, suspects);
     }
     void report_undefined(Mark mark, Use use, const Op& op, int lane);
 
@@ -110,8 +110,8 @@ private:
     bool complete_collectives();
     [[noreturn]] void abandon_incomplete(Site site);
 
-    void spread_undefined(const Op& op, Mask lanes);
-    Mask report_undefined(const Argument& argument, Use use, const Op& op, Mask suspects);
+    void propagate_undefined(const Op& op, Mask lanes);
+    Mask report_undefined(const Operand& operand, Use use, const Op& op, Mask suspects);
     Mark add_origin(Origin origin, const Op& op, int lane);
 
     std::uint32_t number_;

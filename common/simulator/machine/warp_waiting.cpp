@@ -4,24 +4,16 @@
 #include "simulator/machine/block.hpp"
 
 namespace warpbook::simulator::machine {
-namespace {
-
-// Since Volta, lanes may meet at different instructions as long as those are of one kind.
-bool same_collective(const Op& one, const Op& other) {
-    return one.run == other.run && one.modes.variant == other.modes.variant;
-}
-
-}  // namespace
 
 std::uint32_t Warp::barrier_of(Mask lanes) const {
-    return registers[exchange::first_option][first_lane(lanes)] % barrier_count;
+    return registers[exchange::barrier_number][first_lane(lanes)] % barrier_count;
 }
 
 bool Warp::list_waiting(std::vector<Waiting>& waiting) const {
     bool must_match = false;
     for (const Path& path : paths_) {
         waiting.push_back({path.site(), thread(first_lane(path.lanes)), path.lanes});
-        must_match |= path.op().modes.option != 0;
+        must_match |= path.op().whole_block;
     }
     return must_match;
 }
@@ -29,7 +21,7 @@ bool Warp::list_waiting(std::vector<Waiting>& waiting) const {
 void Warp::release(std::uint32_t barrier, std::uint32_t arrived, std::uint32_t votes) {
     for (Path& path : paths_) {
         if (path.state != Path::State::at_barrier || barrier_of(path.lanes) != barrier) continue;
-        const auto kind = static_cast<BarrierKind>(path.op().modes.variant);
+        const BarrierKind kind = path.op().barrier;
         if (kind != BarrierKind::sync) {
             const bool holds = kind == BarrierKind::all ? votes == arrived : votes != 0;
             registers.set(exchange::result, broadcast(kind == BarrierKind::count ? votes : holds),
@@ -49,7 +41,8 @@ bool Warp::complete_collectives() {
         Mask waiting = 0;
         for (const Path& other : paths_) {
             if (other.state != Path::State::at_collective) continue;
-            if (op.whole_warp ? other.site() == path.site() : same_collective(op, other.op()))
+            // Since Volta, lanes may meet at different instructions as long as those are of one kind.
+            if (op.whole_warp ? other.site() == path.site() : op.run == other.op().run)
                 waiting |= other.lanes;
         }
         Mask complete = 0;

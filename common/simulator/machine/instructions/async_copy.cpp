@@ -1,4 +1,4 @@
-// cp.async: copies from global to shared memory that go past the registers, and the waits for them.
+// cp.async: copies from global to shared memory that bypass the registers, and the waits for them.
 #include "simulator/machine/addresses.hpp"
 #include "simulator/machine/instructions/families.hpp"
 #include "simulator/machine/instructions/memory_barrier.hpp"
@@ -10,7 +10,7 @@ namespace {
 constexpr int widest_copy = 16;
 
 // What each lane copies. Bytes that it does not fetch stay zero.
-class Cargo {
+class CopyBuffer {
 public:
     void load(Warp& warp, const Op& op, const Target& target, int bytes, const PerLane<int>& starts) {
         for (const int lane : Lanes(target.lanes)) {
@@ -42,20 +42,27 @@ private:
     PerLane<std::array<Datum, widest_copy / 8>> halves_{};
 };
 
-// The op's inputs are the destination, the source, and how much of the source there is: a number of bytes, or
-// with the op's option a predicate that says "none". Its variant is the size, and its target the source's
-// offset.
-Cargo fetch_cargo(Warp& warp, const Op& op, Mask lanes) {
-    const int size = op.modes.variant;
-    warp.require_defined(op.in[2], Use::address, op, lanes);
-    const Row& given = warp.registers[op.in[2].slot];
+// The op's address is the destination. Its inputs are the source's base, and how much of the source to read.
+struct CopyModes {
+    std::int64_t source_offset = 0;
+    int size = 0;
+    bool all_or_nothing = false;  // The amount is no number of bytes, but a predicate that says "nothing".
+};
+
+CopyBuffer load_source(Warp& warp, const Op& op, Mask lanes, CopyModes modes) {
+    const int size = modes.size;
+    const Address source{op.in[0], modes.source_offset};
+    const Operand& amount = op.in[1];
+    warp.require_defined(amount, Use::address, op, lanes);
+    const Row& given = warp.registers[amount.row];
     PerLane<int> wanted{};
     for (const int lane : Lanes(lanes)) {
-        wanted[lane] = op.modes.option != 0 ? (given[lane] != 0 ? 0 : size)
+        wanted[lane] = modes.all_or_nothing ? (given[lane] != 0 ? 0 : size)
                                             : static_cast<int>(std::min<std::uint32_t>(given[lane], size));
     }
-    lanes = lanes_with_address(warp, op, op.in[1], lanes_where([&](int lane) { return wanted[lane] != 0; }));
-    auto sources = addresses_in(warp, op.in[1].slot, static_cast<std::int32_t>(op.target), false);
+    lanes =
+        lanes_with_address(warp, op, source.base, lanes_where([&](int lane) { return wanted[lane] != 0; }));
+    auto sources = addresses_in(warp, source);
     for (const int lane : Lanes(lanes)) {
         const bool global = !addresses::is_shared(sources[lane]) && !addresses::is_local(sources[lane]);
         if (global && sources[lane] % size == 0) continue;
@@ -64,14 +71,14 @@ Cargo fetch_cargo(Warp& warp, const Op& op, Mask lanes) {
         lanes &= ~lane_bit(lane);
     }
     // Every access is a power of two, so a part of 13 bytes is fetched as 8, 4 and 1.
-    Cargo cargo;
+    CopyBuffer buffer;
     PerLane<int> fetched{};
     for (int bytes = size; bytes > 0; bytes /= 2) {
         const Mask some = lanes & lanes_where([&](int lane) { return (wanted[lane] & bytes) != 0; });
         if (some == 0) continue;
         Targets targets(warp, op, some, Direction::load, bytes, sources);
         while (const Target* target = targets.next()) {
-            cargo.load(warp, op, *target, bytes, fetched);
+            buffer.load(warp, op, *target, bytes, fetched);
             targets.announce();
         }
         for (const int lane : Lanes(some)) {
@@ -79,15 +86,15 @@ Cargo fetch_cargo(Warp& warp, const Op& op, Mask lanes) {
             fetched[lane] += bytes;
         }
     }
-    return cargo;
+    return buffer;
 }
 
-void run_async_copy(Warp& warp, const Op& op, Mask lanes) {
-    const int size = op.modes.variant;
-    const Cargo cargo = fetch_cargo(warp, op, lanes);
+void run_async_copy(Warp& warp, const Op& op, Mask lanes, CopyModes modes) {
+    const int size = modes.size;
+    const CopyBuffer buffer = load_source(warp, op, lanes, modes);
     Targets targets(warp, op, lanes, Direction::store, size);
     while (const Target* target = targets.next()) {
-        targets.announce(cargo.store(warp, *target, size));
+        targets.announce(buffer.store(warp, *target, size));
         warp.copies.start(warp, {warp.site(op), target->region, size, target->lanes, target->offsets});
     }
 }
@@ -96,32 +103,26 @@ void run_commit(Warp& warp, const Op&, Mask lanes) {
     warp.copies.commit(lanes);
 }
 
-void run_wait_group(Warp& warp, const Op& op, Mask lanes) {
-    warp.copies.wait(warp, warp.site(op), lanes, op.target);
+void run_wait_group(Warp& warp, const Op& op, Mask lanes, std::uint32_t groups_left) {
+    warp.copies.wait(warp, warp.site(op), lanes, groups_left);
 }
 
 bool decode_copy(Decoder& decoder) {
-    using Kind = ptx::Operand::Kind;
     if (!decoder.take_one_of({"ca", "cg"}) || !decoder.take_one_of({"shared", "shared::cta"}) ||
         !decoder.take("global"))
         return false;
-    const ptx::Operand& to = decoder.operand(0);
-    const ptx::Operand& from = decoder.operand(1);
     const std::int64_t size = decoder.operand(2).value;
-    if (to.kind != Kind::address || from.kind != Kind::address || (size != 4 && size != 8 && size != 16))
-        return false;
+    if (size != 4 && size != 8 && size != 16) return false;
     const bool has_policy = decoder.opcode().find("cache_hint") != std::string_view::npos;
     const std::size_t part = decoder.operand_count() > (has_policy ? 4 : 3) ? 3 : 2;
     const bool all_or_nothing = decoder.is_predicate(decoder.operand(part));
-    const std::array in{decoder.source(to.items[0], word_type), decoder.source(from.items[0], address_type),
-                        decoder.source(part, all_or_nothing ? predicate_type : word_type)};
-    Op& op = decoder.emit(&run_async_copy, Spread::own, {}, {in[0], in[1], in[2]});
-    op.offset = to.value;
-    op.target = static_cast<std::uint32_t>(from.value);
-    op.modes = {.variant = static_cast<std::uint8_t>(size),
-                .option = all_or_nothing,
-                .in_shared_window = true,
-                .via = Via::async_copy};
+    const Address to = decoder.address(decoder.operand(0), true);
+    const Address from = decoder.address(decoder.operand(1), false);
+    const Operand amount = decoder.source(part, all_or_nothing ? predicate_type : word_type);
+    Op& op = decoder.emit(with_data<run_async_copy>({from.offset, static_cast<int>(size), all_or_nothing}));
+    op.in = {from.base, amount};
+    op.address = to;
+    op.via = Via::async_copy;
     return true;
 }
 
@@ -130,9 +131,8 @@ bool decode_async(Decoder& decoder) {
     if (decoder.take("mbarrier")) return decode_arrival_of_copies(decoder);
     const bool commits = decoder.take("commit_group") || decoder.has("wait_all");
     const bool waits = decoder.take_one_of({"wait_all", "wait_group"}).has_value();
-    if (commits) decoder.emit(&run_commit, Spread::own, {}, {});
-    if (waits)
-        decoder.emit(&run_wait_group, Spread::own, {}, {}).target = commits ? 0 : decoder.operand(0).value;
+    if (commits) decoder.emit(run_commit);
+    if (waits) decoder.emit(with_data<run_wait_group>(commits ? 0 : decoder.operand(0).value));
     return commits || waits || decode_copy(decoder);
 }
 
@@ -144,11 +144,10 @@ bool decode_create_policy(Decoder& decoder) {
     return true;
 }
 
+constexpr Form async_copy_table[] = {{"cp", decode_async}, {"createpolicy", decode_create_policy}};
+
 }  // namespace
 
-std::span<const Form> async_copy_forms() {
-    static constexpr Form forms[] = {{"cp", decode_async}, {"createpolicy", decode_create_policy}};
-    return forms;
-}
+constinit const Forms async_copy_forms = async_copy_table;
 
 }  // namespace warpbook::simulator::machine

@@ -9,7 +9,7 @@ namespace {
 using std::uint64_t;
 
 // In the order of their modifiers. Those from `compare_and_swap` on are the conditional ones.
-enum Operation : std::uint8_t {
+enum class AtomicOperation : std::uint8_t {
     add,
     increment,
     decrement,
@@ -22,7 +22,12 @@ enum Operation : std::uint8_t {
     bit_or,
 };
 
-uint64_t real_sum(const Modes& modes, uint64_t a, uint64_t b) {
+struct Atomic {
+    AtomicOperation operation{};
+    ptx::Type type{};
+};
+
+uint64_t real_sum(const RealModes& modes, uint64_t a, uint64_t b) {
     uint64_t sum = 0;
     for (int element = 0; element < modes.type.count; ++element) {
         const auto real = [&](uint64_t bits) {
@@ -33,9 +38,11 @@ uint64_t real_sum(const Modes& modes, uint64_t a, uint64_t b) {
     return sum;
 }
 
-uint64_t updated(const Modes& modes, uint64_t old, uint64_t operand, uint64_t replacement) {
+uint64_t updated(AtomicOperation operation, const RealModes& modes, uint64_t old, uint64_t operand,
+                 uint64_t replacement) {
     const uint64_t sign = modes.type.is_signed() ? 1ULL << (modes.type.bits - 1) : 0;
-    switch (modes.variant) {
+    switch (operation) {
+        using enum AtomicOperation;
         case add: return modes.type.is_floating() ? real_sum(modes, old, operand) : old + operand;
         case increment: return old >= operand ? 0 : old + 1;
         case decrement: return old == 0 || old > operand ? operand : old - 1;
@@ -49,46 +56,48 @@ uint64_t updated(const Modes& modes, uint64_t old, uint64_t operand, uint64_t re
     }
 }
 
-void run_atomic(Warp& warp, const Op& op, Mask lanes) {
-    const int bytes = op.modes.type.bytes();
-    for (int i = 1; i < op.inputs; ++i) warp.require_defined(op.in[i], Use::atomic, op, lanes);
+void run_atomic(Warp& warp, const Op& op, Mask lanes, Atomic atomic) {
+    const int bytes = atomic.type.bytes();
+    const Operand& operand = op.in[0];
+    const Operand& replacement = op.in[op.in.size() - 1];  // Only compare-and-swap has one of its own.
+    for (const Operand& input : op.in) warp.require_defined(input, Use::atomic, op, lanes);
     Targets targets(warp, op, lanes, Direction::atomic, bytes);
     while (const Target* target = targets.next()) {
-        Modes modes = op.modes;
-        modes.flush = modes.type.bits == 32 && !target->region->is_shared();
+        const RealModes modes{.type = atomic.type,
+                              .flush = atomic.type.bits == 32 && !target->region->is_shared()};
         Mask changed = 0;
         for (const int lane : Lanes(target->lanes)) {
-            const auto input = [&](int i) { return warp.registers.read(op.in[i].slot, lane, bytes).value; };
+            const auto value = [&](const Operand& in) {
+                return warp.registers.read(in.row, lane, bytes).value;
+            };
             const Datum old = read_target(warp, op, *target, lane, bytes);
-            if (old.worst_mark() != defined && modes.variant != exchange) {
+            if (old.worst_mark() != defined && atomic.operation != AtomicOperation::exchange) {
                 warp.report_undefined(old.worst_mark(), Use::atomic, op, lane);
             }
-            const Datum fresh{updated(modes, old.value, input(1), input(op.inputs - 1))};
+            const Datum fresh{
+                updated(atomic.operation, modes, old.value, value(operand), value(replacement))};
             if (write_target(warp, *target, lane, bytes, fresh)) changed |= lane_bit(lane);
-            if (op.outputs != 0) warp.registers.write(op.out[0].slot, lane, 4 * op.out[0].rows(), old);
+            if (op.out.size() != 0) warp.registers.write(op.out[0].row, lane, 4 * op.out[0].rows(), old);
         }
-        targets.announce(changed, modes.variant >= compare_and_swap);
+        targets.announce(changed, atomic.operation >= AtomicOperation::compare_and_swap);
     }
 }
 
 }  // namespace
 
 bool decode_atomic(Decoder& decoder) {
-    const auto operation =
-        decoder.take_one_of({"add", "inc", "dec", "exch", "xor", "cas", "min", "max", "and", "or"});
+    const auto operation = decoder.take_enum<AtomicOperation>(
+        {"add", "inc", "dec", "exch", "xor", "cas", "min", "max", "and", "or"});
     const ptx::Type type = decoder.type();
-    if (!operation || (type.is_floating() && *operation != add)) return false;
+    if (!operation || (type.is_floating() && *operation != AtomicOperation::add)) return false;
     decoder.take("noftz");
     const std::size_t address = decoder.name() == "atom" ? 1 : 0;
-    const Argument operand = decoder.source(address + 1, type);
-    const Argument replacement =
-        *operation == compare_and_swap ? decoder.source(address + 2, type) : Argument{};
-    Op& op = emit_access(decoder, &run_atomic, decoder.operand(address));
-    op.in[op.inputs++] = operand;
-    if (replacement.bytes != 0) op.in[op.inputs++] = replacement;
-    if (address == 1) op.out[op.outputs++] = decoder.destination(0, type);
-    op.modes.variant = *operation;
-    op.modes.strength = Strength::atomic;
+    Operands in{decoder.source(address + 1, type)};
+    if (*operation == AtomicOperation::compare_and_swap) in.push_back(decoder.source(address + 2, type));
+    Op& op = emit_access(decoder, with_data<run_atomic>({*operation, type}), decoder.operand(address));
+    op.in = in;
+    if (address == 1) op.out.push_back(decoder.destination(0, type));
+    op.strength = Strength::atomic;
     return true;
 }
 

@@ -2,12 +2,23 @@
 #include <algorithm>
 
 #include "simulator/machine/instructions/families.hpp"
-#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/instructions/per_thread.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
+namespace bits {
 
 using std::int32_t, std::int64_t, std::uint32_t, std::uint64_t;
+
+enum class Permutation : std::uint8_t { f4e, b4e, rc8, ecl, ecr, rc16, by_operand };
+
+struct Modes {
+    ptx::Type type{};
+    bool clamp = false;         // A position past the word stays there, and does not wrap.
+    bool shifts_right = false;  // shf
+    bool from_top = false;      // bfind.shiftamt
+    Permutation permutation = Permutation::by_operand;
+};
 
 uint32_t both(uint32_t a, uint32_t b) {
     return a & b;
@@ -34,26 +45,16 @@ uint64_t ones(uint64_t count) {
     return count >= 64 ? ~0ULL : (1ULL << count) - 1;
 }
 
-// Word by word, so that a 64-bit form needs no loop of its own.
-void emit_logic(Decoder& decoder, Handler run, Argument to, Argument a, Argument b,
-                std::optional<std::uint8_t> neutral = {}) {
-    for (int row = 0; row < to.rows(); ++row) {
-        Op& op = decoder.emit(run, neutral ? Spread::masked : Spread::bitwise, {to.word(row)},
-                              {a.word(row), b.word(row)});
-        op.modes.variant = neutral.value_or(0);
-    }
-}
-
-template <auto formula>
+template <auto formula, Propagation propagation>
 bool decode_logic(Decoder& decoder) {
     const ptx::Type type = decoder.type();
-    const Argument a = decoder.source(1, type);
-    const Argument b =
+    const Operand a = decoder.source(1, type);
+    const Operand b =
         decoder.name() == "not" ? decoder.constant(ones(type.bits), type) : decoder.source(2, type);
-    std::optional<std::uint8_t> neutral;
-    if (decoder.name() == "and") neutral = ones(type.bits) & 0xFF;
-    if (decoder.name() == "or") neutral = 0;
-    emit_logic(decoder, lanewise<formula>, decoder.destination(0, type), a, b, neutral);
+    const Operand to = decoder.destination(0, type);
+    // Word by word, so that a 64-bit form needs no loop of its own.
+    for (int word = 0; word < to.rows(); ++word)
+        decoder.emit(lanewise<formula>, propagation, {to.word(word)}, {a.word(word), b.word(word)});
     return true;
 }
 
@@ -69,19 +70,18 @@ bool decode_shift(Decoder& decoder) {
               : type.bits == 32 ? lanewise<shift_right<uint32_t>>
                                 : lanewise<shift_right<std::uint16_t>>;
     }
-    decoder.emit_formula(run, type, {type, word_type}).spread = Spread::bitwise;
+    decoder.emit_formula(run, type, {type, word_type}).propagation = Propagation::bitwise;
     return true;
 }
 
-// With .clamp, a position past the word stays there; with .wrap it starts again.
 uint64_t position(const Modes& modes, uint64_t given) {
-    return modes.option != 0 ? std::min<uint64_t>(given, 32) : given % 32;
+    return modes.clamp ? std::min<uint64_t>(given, 32) : given % 32;
 }
 
 Outputs funnel_shift(const Modes& modes, const Inputs& in) {
     const uint64_t joined = in[1] << 32 | in[0];
     const uint64_t by = position(modes, in[2]);
-    return modes.variant == 0 ? joined << by >> 32 : joined >> by;
+    return modes.shifts_right ? joined >> by : joined << by >> 32;
 }
 
 Outputs bit_mask(const Modes& modes, const Inputs& in) {
@@ -106,12 +106,14 @@ Outputs look_up_table(const Modes&, const Inputs& in) {
 }
 
 Outputs permute(const Modes& modes, const Inputs& in) {
-    // The selectors of .f4e, .b4e, .rc8, .ecl, .ecr and .rc16, for each value of the low two bits.
+    // The selectors of each fixed Permutation, for each value of the low two bits.
     static constexpr uint32_t fixed[][4] = {
         {0x3210, 0x4321, 0x5432, 0x6543}, {0x5670, 0x6701, 0x7012, 0x0123}, {0x0000, 0x1111, 0x2222, 0x3333},
         {0x3210, 0x3211, 0x3222, 0x3333}, {0x0000, 0x1110, 0x2210, 0x3210}, {0x1010, 0x3232, 0x1010, 0x3232},
     };
-    const uint64_t selectors = modes.variant == 0 ? in[2] : fixed[modes.variant - 1][in[2] % 4];
+    const uint64_t selectors = modes.permutation == Permutation::by_operand
+                                   ? in[2]
+                                   : fixed[static_cast<int>(modes.permutation)][in[2] % 4];
     const uint64_t bytes = in[1] << 32 | in[0];
     uint64_t result = 0;
     for (int at = 0; at < 4; ++at) {
@@ -141,13 +143,14 @@ Outputs reverse(const Modes& modes, const Inputs& in) {
 Outputs find_top_bit(const Modes& modes, const Inputs& in) {
     const bool negative = modes.type.is_signed() && static_cast<int64_t>(in[0]) < 0;
     const uint64_t width = std::bit_width(negative ? ~in[0] : in[0]);
-    return width == 0 ? ~0ULL : modes.option != 0 ? modes.type.bits - width : width - 1;
+    return width == 0 ? ~0ULL : modes.from_top ? modes.type.bits - width : width - 1;
 }
 
 Outputs find_nth_bit(const Modes&, const Inputs& in) {
     const auto offset = static_cast<int32_t>(in[2]);
     int64_t remaining = std::max<int64_t>(std::abs(int64_t{offset}), 1);
-    for (uint64_t at = in[1]; at<32; at += offset> 0 ? 1 : -1) {
+    const int step = offset > 0 ? 1 : -1;
+    for (uint64_t at = in[1]; at < 32; at += step) {
         if ((in[0] >> at & 1) != 0 && --remaining == 0) return at;
         if (offset == 0) break;
     }
@@ -170,57 +173,56 @@ Outputs insert_field(const Modes&, const Inputs& in) {
 }
 
 // `values` operands of the instruction's type, then words up to the instruction's number of operands.
-template <Scalar scalar, int values, bool counts = false>
-bool decode_scalar(Decoder& decoder) {
-    std::vector<Argument> in;
+template <auto formula, int values, bool counts = false>
+bool decode_per_thread(Decoder& decoder) {
+    Operands in;
     for (std::size_t at = 1; at < std::min(decoder.operand_count(), Inputs{}.size() + 1); ++at) {
         in.push_back(decoder.source(at, at <= values ? decoder.type() : word_type));
     }
-    Op& op = decoder.emit(&run_scalar, Spread::bitwise,
-                          {decoder.destination(0, counts ? word_type : decoder.type())}, {});
-    for (const Argument& argument : in) op.in[op.inputs++] = argument;
-    op.scalar = scalar;
-    op.modes.type = decoder.type();
-    op.modes.option = decoder.take("clamp") || decoder.take("shiftamt");
-    op.modes.variant =
-        decoder.take("r") ? 1
-                          : decoder.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"}).value_or(-1) + 1;
+    const auto permutation = decoder.take_enum<Permutation>({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
+    const Modes modes{.type = decoder.type(),
+                      .clamp = decoder.take("clamp"),
+                      .shifts_right = decoder.take("r"),
+                      .from_top = decoder.take("shiftamt"),
+                      .permutation = permutation.value_or(Permutation::by_operand)};
+    decoder.emit(per_thread(formula, modes), Propagation::bitwise,
+                 {decoder.destination(0, counts ? word_type : modes.type)}, in);
     decoder.take("l");
     decoder.take("wrap");
     return true;
 }
 
 constexpr Form forms[] = {
-    {"and", decode_logic<both>},
-    {"or", decode_logic<either>},
-    {"xor", decode_logic<differing>},
-    {"not", decode_logic<differing>},
+    {"and", decode_logic<both, Propagation::bitwise_and>},
+    {"or", decode_logic<either, Propagation::bitwise_or>},
+    {"xor", decode_logic<differing, Propagation::bitwise>},
+    {"not", decode_logic<differing, Propagation::bitwise>},
     {"shl", decode_shift},
     {"shr", decode_shift},
-    {"cnot", decode_scalar<is_zero, 1>},
-    {"shf", decode_scalar<funnel_shift, 2>},
-    {"bmsk", decode_scalar<bit_mask, 0>},
-    {"szext", decode_scalar<extend_from_bit, 1>},
-    {"lop3", decode_scalar<look_up_table, 3>},
-    {"prmt", decode_scalar<permute, 2>},
-    {"popc", decode_scalar<count_ones, 1, true>},
-    {"clz", decode_scalar<leading_zeros, 1, true>},
-    {"bfind", decode_scalar<find_top_bit, 1, true>},
-    {"fns", decode_scalar<find_nth_bit, 1>},
-    {"brev", decode_scalar<reverse, 1>},
-    {"bfe", decode_scalar<extract_field, 1>},
-    {"bfi", decode_scalar<insert_field, 2>},
+    {"cnot", decode_per_thread<is_zero, 1>},
+    {"shf", decode_per_thread<funnel_shift, 2>},
+    {"bmsk", decode_per_thread<bit_mask, 0>},
+    {"szext", decode_per_thread<extend_from_bit, 1>},
+    {"lop3", decode_per_thread<look_up_table, 3>},
+    {"prmt", decode_per_thread<permute, 2>},
+    {"popc", decode_per_thread<count_ones, 1, true>},
+    {"clz", decode_per_thread<leading_zeros, 1, true>},
+    {"bfind", decode_per_thread<find_top_bit, 1, true>},
+    {"fns", decode_per_thread<find_nth_bit, 1>},
+    {"brev", decode_per_thread<reverse, 1>},
+    {"bfe", decode_per_thread<extract_field, 1>},
+    {"bfi", decode_per_thread<insert_field, 2>},
 };
 
+}  // namespace bits
 }  // namespace
 
-std::span<const Form> bit_forms() {
-    return forms;
-}
+constinit const Forms bit_forms = bits::forms;
 
-Argument emit_negation(Decoder& decoder, Argument predicate) {
-    const Argument negated = decoder.temporary(predicate_type);
-    emit_logic(decoder, lanewise<differing>, negated, predicate, decoder.constant(1, predicate_type));
+Operand emit_negation(Decoder& decoder, Operand predicate) {
+    const Operand negated = decoder.temporary(predicate_type);
+    decoder.emit(lanewise<bits::differing>, Propagation::bitwise, {negated},
+                 {predicate, decoder.constant(1, predicate_type)});
     return negated;
 }
 

@@ -11,9 +11,10 @@ namespace {
 
 using std::uint32_t;
 
-enum Shuffle : std::uint8_t { up, down, butterfly, by_index };
-enum Vote : std::uint8_t { all, any, uniform, ballot };
-enum Reduction : std::uint8_t { sum, least, greatest, bit_and, bit_or, bit_xor };
+enum class Shuffle : std::uint8_t { up, down, butterfly, by_index };
+enum class Vote : std::uint8_t { all, any, uniform, ballot };
+enum class Match : std::uint8_t { all, any };
+enum class Reduction : std::uint8_t { sum, least, greatest, bit_and, bit_or, bit_xor };
 
 void announce_exchange(Warp& warp) {
     if (warp.launch.options.details) warp.launch.announce(&Observer::exchanged);
@@ -25,24 +26,23 @@ std::optional<int> shuffle_source(Shuffle kind, int lane, uint32_t distance, uin
     const auto segment = static_cast<int>(bounds >> 8) % warp_size;
     const int first = lane & segment;
     const int limit = first | (static_cast<int>(bounds % warp_size) & ~segment);
-    const int source = kind == up          ? lane - step
-                       : kind == down      ? lane + step
-                       : kind == butterfly ? lane ^ step
-                                           : first | (step & ~segment);
-    return (kind == up ? source >= limit : source <= limit) ? std::optional(source) : std::nullopt;
+    const int source = kind == Shuffle::up          ? lane - step
+                       : kind == Shuffle::down      ? lane + step
+                       : kind == Shuffle::butterfly ? lane ^ step
+                                                    : first | (step & ~segment);
+    return (kind == Shuffle::up ? source >= limit : source <= limit) ? std::optional(source) : std::nullopt;
 }
 
-void run_shuffle(Warp& warp, const Op& op, Mask lanes) {
+void run_shuffle(Warp& warp, const Op& op, Mask lanes, Shuffle kind) {
     Registers& registers = warp.registers;
-    warp.require_defined({exchange::first_option, 1}, Use::address, op, lanes);
+    warp.require_defined({exchange::shuffle_distance, 1}, Use::address, op, lanes);
     PerLane<int> sources{};
     Row in_range{};
     Mask unusual = 0;
     const Mask undefined = registers.undefined(exchange::value);
     for (const int lane : Lanes(lanes)) {
-        const auto source =
-            shuffle_source(static_cast<Shuffle>(op.modes.variant), lane,
-                           registers[exchange::first_option][lane], registers[exchange::second_option][lane]);
+        const auto source = shuffle_source(kind, lane, registers[exchange::shuffle_distance][lane],
+                                           registers[exchange::shuffle_bounds][lane]);
         sources[lane] = source.value_or(lane);
         in_range[lane] = source.has_value();
         if (!has_lane(lanes & registers[exchange::members][lane] & ~undefined, sources[lane]))
@@ -68,50 +68,55 @@ void run_shuffle(Warp& warp, const Op& op, Mask lanes) {
     announce_exchange(warp);
 }
 
-// Gives each lane `result_of(lane, its group)`. One undefined value in a group spoils the result for all of
-// it.
+struct GroupResult {
+    uint32_t value = 0;
+    bool flag = false;
+};
+
+// Gives each lane `result_of(lane, its group)`, which is undefined if any value in the group is.
 template <class ResultOf>
 void combine(Warp& warp, const Op& op, Mask lanes, ResultOf result_of) {
     Registers& registers = warp.registers;
-    const int bytes = op.modes.type.bytes();
+    const int bytes = op.in[0].bytes;
     const Mask undefined = registers.undefined(exchange::value, rows_for(bytes));
     for (const int lane : Lanes(lanes)) {
         const Mask group = lanes & registers[exchange::members][lane];
-        const Outputs outputs = result_of(lane, group);
+        const GroupResult result = result_of(lane, group);
         Mark mark = defined;
         for (const int other : Lanes(group & undefined))
             mark = std::max(mark, registers.read(exchange::value, other, bytes).worst_mark());
-        registers.write(exchange::result, lane, 4, {outputs.values[0], repeated(as_computed(mark))});
-        registers.write(exchange::flag, lane, 4, {outputs.values[1], repeated(as_computed(mark))});
+        registers.write(exchange::result, lane, 4, {result.value, repeated(as_computed(mark))});
+        registers.write(exchange::flag, lane, 4, {result.flag, repeated(as_computed(mark))});
     }
     announce_exchange(warp);
 }
 
-void run_vote(Warp& warp, const Op& op, Mask lanes) {
+void run_vote(Warp& warp, const Op& op, Mask lanes, Vote kind) {
     const Row& values = warp.registers[exchange::value];
     const Mask ayes = lanes_where([&](int lane) { return values[lane] != 0; });
-    combine(warp, op, lanes, [&](int, Mask group) -> Outputs {
+    combine(warp, op, lanes, [&](int, Mask group) -> GroupResult {
         const Mask set = ayes & group;
         const Mask answers[] = {set == group, set != 0, set == group || set == 0, set};
-        return answers[op.modes.variant];
+        return {answers[static_cast<int>(kind)]};
     });
 }
 
-void run_match(Warp& warp, const Op& op, Mask lanes) {
+void run_match(Warp& warp, const Op& op, Mask lanes, Match kind) {
     const Row* values = &warp.registers[exchange::value];
-    combine(warp, op, lanes, [&](int lane, Mask group) -> Outputs {
+    combine(warp, op, lanes, [&](int lane, Mask group) -> GroupResult {
         Mask same = group;
-        for (int row = 0; row < op.modes.type.bits / 32; ++row) {
+        for (int row = 0; row < op.in[0].bytes / 4; ++row) {
             same &= lanes_where([&](int other) { return values[row][other] == values[row][lane]; });
         }
-        if (op.modes.variant == any) return same;
+        if (kind == Match::any) return {same};
         return {same == group ? group : 0, same == group};
     });
 }
 
-uint32_t reduced(const Modes& modes, uint32_t a, uint32_t b) {
-    const uint32_t sign = modes.type.is_signed() ? 1U << 31 : 0;
-    switch (modes.variant) {
+uint32_t reduced(Reduction kind, bool is_signed, uint32_t a, uint32_t b) {
+    const uint32_t sign = is_signed ? 1U << 31 : 0;
+    switch (kind) {
+        using enum Reduction;
         case sum: return a + b;
         case least: return std::min(a ^ sign, b ^ sign) ^ sign;
         case greatest: return std::max(a ^ sign, b ^ sign) ^ sign;
@@ -121,16 +126,17 @@ uint32_t reduced(const Modes& modes, uint32_t a, uint32_t b) {
     }
 }
 
-void run_reduce(Warp& warp, const Op& op, Mask lanes) {
+void run_reduce(Warp& warp, const Op& op, Mask lanes, Reduction kind) {
     const Row& values = warp.registers[exchange::value];
     Mask known_group = 0;
     uint32_t total = 0;
-    combine(warp, op, lanes, [&](int, Mask group) -> Outputs {
-        if (group == known_group || group == 0) return total;
+    combine(warp, op, lanes, [&](int, Mask group) -> GroupResult {
+        if (group == known_group || group == 0) return {total};
         known_group = group;
         total = values[first_lane(group)];
-        for (const int lane : Lanes(group & (group - 1))) total = reduced(op.modes, total, values[lane]);
-        return total;
+        for (const int lane : Lanes(group & (group - 1)))
+            total = reduced(kind, op.in[0].is_signed, total, values[lane]);
+        return {total};
     });
 }
 
@@ -144,12 +150,12 @@ void run_synchronize(Warp& warp, const Op&, Mask lanes) {
 }
 
 void run_active_mask(Warp& warp, const Op& op, Mask lanes) {
-    warp.registers.set(op.out[0].slot, broadcast(lanes), lanes);
+    warp.registers.set(op.out[0].row, broadcast(lanes), lanes);
 }
 
-void hand_in(Decoder& decoder, Slot slot, std::size_t operand, ptx::Type type) {
-    const Argument from = decoder.source(operand, type);
-    decoder.emit_copy({slot, from.bytes}, from);
+void hand_in(Decoder& decoder, RowId to, std::size_t operand, ptx::Type type) {
+    const Operand from = decoder.source(operand, type);
+    decoder.emit_copy({to, from.bytes}, from);
 }
 
 void hand_out(Decoder& decoder, ptx::Type type) {
@@ -160,78 +166,79 @@ void hand_out(Decoder& decoder, ptx::Type type) {
 }
 
 // The last operand is the mask of members.
-void emit_meeting(Decoder& decoder, Handler run, int variant, ptx::Type type) {
+Op& emit_warp_sync(Decoder& decoder, BoundHandler run) {
     if (!decoder.take("sync")) throw Decoder::Unsupported{};
     hand_in(decoder, exchange::members, decoder.operand_count() - 1, word_type);
-    Op& op = decoder.emit(Flow::collective);
-    op.run = run;
-    op.modes = {.type = type, .variant = static_cast<std::uint8_t>(variant)};
+    return decoder.emit(Flow::collective, run);
 }
 
-bool emit_collective(Decoder& decoder, Handler run, std::optional<int> variant, ptx::Type input,
-                     ptx::Type result) {
-    if (!variant) return false;
+// The op's input is the value that each lane contributes.
+template <auto run, class Kind>
+bool emit_collective(Decoder& decoder, std::optional<Kind> kind, ptx::Type input, ptx::Type result) {
+    if (!kind) return false;
     hand_in(decoder, exchange::value, 1, input);
-    emit_meeting(decoder, run, *variant, input);
+    const Operand value{exchange::value, static_cast<std::uint8_t>(input.bytes()), input.is_signed()};
+    emit_warp_sync(decoder, with_data<run>(*kind)).in = {value};
     hand_out(decoder, result);
     return true;
 }
 
 bool decode_shuffle(Decoder& decoder) {
-    hand_in(decoder, exchange::first_option, 2, word_type);
-    hand_in(decoder, exchange::second_option, 3, word_type);
-    return emit_collective(decoder, run_shuffle, decoder.take_one_of({"up", "down", "bfly", "idx"}),
-                           word_type, word_type);
+    hand_in(decoder, exchange::shuffle_distance, 2, word_type);
+    hand_in(decoder, exchange::shuffle_bounds, 3, word_type);
+    return emit_collective<run_shuffle>(decoder, decoder.take_enum<Shuffle>({"up", "down", "bfly", "idx"}),
+                                        word_type, word_type);
 }
 
 bool decode_vote(Decoder& decoder) {
-    const auto kind = decoder.take_one_of({"all", "any", "uni", "ballot"});
-    return emit_collective(decoder, run_vote, kind, predicate_type, decoder.type());
+    const auto kind = decoder.take_enum<Vote>({"all", "any", "uni", "ballot"});
+    return emit_collective<run_vote>(decoder, kind, predicate_type, decoder.type());
 }
 
 bool decode_match(Decoder& decoder) {
-    return emit_collective(decoder, run_match, decoder.take_one_of({"all", "any"}), decoder.type(),
-                           word_type);
+    return emit_collective<run_match>(decoder, decoder.take_enum<Match>({"all", "any"}), decoder.type(),
+                                      word_type);
 }
 
 bool decode_reduce(Decoder& decoder) {
-    const auto kind = decoder.take_one_of({"add", "min", "max", "and", "or", "xor"});
+    const auto kind = decoder.take_enum<Reduction>({"add", "min", "max", "and", "or", "xor"});
     return !decoder.type().is_floating() &&
-           emit_collective(decoder, run_reduce, kind, decoder.type(), word_type);
+           emit_collective<run_reduce>(decoder, kind, decoder.type(), word_type);
 }
 
 bool decode_active_mask(Decoder& decoder) {
-    decoder.emit(&run_active_mask, Spread::compute, {decoder.destination(0, word_type)}, {});
+    decoder.emit(run_active_mask, Propagation::compute, {decoder.destination(0, word_type)});
     return true;
 }
 
-// bar and barrier. The op's option says whether every thread must come to this very instruction.
+// bar and barrier.
 bool decode_barrier(Decoder& decoder) {
     if (decoder.take("warp")) {
-        emit_meeting(decoder, run_synchronize, 0, word_type);
+        emit_warp_sync(decoder, run_synchronize);
         return true;
     }
     decoder.take("cta");
     const bool reduces = decoder.take("red");
-    const auto kind = decoder.take_one_of({"sync", "arrive", "popc", "and", "or"});
+    const auto kind = decoder.take_enum<BarrierKind>({"sync", "arrive", "popc", "and", "or"});
     if (!kind) return false;
     const std::size_t number = reduces ? 1 : 0;
     const bool has_count = decoder.operand_count() == (reduces ? 4 : 2);
-    hand_in(decoder, exchange::first_option, number, word_type);
+    hand_in(decoder, exchange::barrier_number, number, word_type);
     if (has_count) {
-        hand_in(decoder, exchange::second_option, number + 1, word_type);
+        hand_in(decoder, exchange::barrier_threads, number + 1, word_type);
     } else {
-        decoder.emit_copy({exchange::second_option, 4}, decoder.constant(0, word_type));
+        decoder.emit_copy({exchange::barrier_threads, 4}, decoder.constant(0, word_type));
     }
     if (reduces) hand_in(decoder, exchange::value, decoder.operand_count() - 1, predicate_type);
     const bool aligned = decoder.take("aligned") || decoder.name() == "bar";
-    decoder.emit(Flow::barrier).modes = {.variant = static_cast<std::uint8_t>(*kind),
-                                         .option = aligned && !has_count};
+    Op& op = decoder.emit(Flow::barrier);
+    op.barrier = *kind;
+    op.whole_block = aligned && !has_count;
     if (reduces) hand_out(decoder, decoder.type());
     return true;
 }
 
-constexpr Form forms[] = {
+constexpr Form collective_table[] = {
     {"shfl", decode_shuffle},
     {"vote", decode_vote},
     {"match", decode_match},
@@ -243,8 +250,6 @@ constexpr Form forms[] = {
 
 }  // namespace
 
-std::span<const Form> collective_forms() {
-    return forms;
-}
+constinit const Forms collective_forms = collective_table;
 
 }  // namespace warpbook::simulator::machine

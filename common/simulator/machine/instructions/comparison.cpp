@@ -2,17 +2,26 @@
 #include <cmath>
 
 #include "simulator/machine/instructions/families.hpp"
-#include "simulator/machine/instructions/lanewise.hpp"
-#include "simulator/machine/instructions/number_formats.hpp"
+#include "simulator/machine/instructions/per_thread.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
+namespace comparison {
 
 using std::uint32_t, std::uint64_t;
 
 // A comparison is the set of outcomes that satisfy it.
 enum Relation : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
-enum Combination : std::uint8_t { alone, with_and, with_or, with_xor };
+// With a third operand, which is a predicate.
+enum class Combination : std::uint8_t { with_and, with_or, with_xor, alone };
+
+struct Modes {
+    ptx::Type type{};
+    ptx::Type source_type{};
+    bool flush = false;
+    std::uint8_t relations = 0;
+    Combination combination = Combination::alone;
+};
 
 constexpr std::pair<std::string_view, int> comparisons[] = {
     {"eq", equal},
@@ -54,17 +63,17 @@ bool holds(const Modes& modes, const Inputs& in, int element) {
     const ptx::Type type = modes.source_type;
     if (type.is_floating()) {
         return satisfies(real_from_bits(in[0], type, modes.flush, element),
-                         real_from_bits(in[1], type, modes.flush, element), modes.variant);
+                         real_from_bits(in[1], type, modes.flush, element), modes.relations);
     }
-    return type.is_signed() ? satisfies<std::int64_t>(in[0], in[1], modes.variant)
-                            : satisfies(in[0], in[1], modes.variant);
+    return type.is_signed() ? satisfies<std::int64_t>(in[0], in[1], modes.relations)
+                            : satisfies(in[0], in[1], modes.relations);
 }
 
 bool combined(const Modes& modes, bool result, bool other) {
-    switch (modes.option) {
-        case with_and: return result && other;
-        case with_or: return result || other;
-        case with_xor: return result != other;
+    switch (modes.combination) {
+        case Combination::with_and: return result && other;
+        case Combination::with_or: return result || other;
+        case Combination::with_xor: return result != other;
         default: return result;
     }
 }
@@ -102,44 +111,45 @@ bool decode_compare(Decoder& decoder) {
                 .source_type = decoder.type(sets_predicates ? 0 : 1),
                 .flush = decoder.take("ftz")};
     for (const auto& [name, relations] : comparisons) {
-        if (decoder.take(name)) modes.variant = relations;
+        if (decoder.take(name)) modes.relations = relations;
     }
-    modes.option = decoder.take_one_of({"and", "or", "xor"}).value_or(-1) + 1;
+    modes.combination = decoder.take_enum<Combination>({"and", "or", "xor"}).value_or(Combination::alone);
     const auto results = Decoder::elements(decoder.operand(0));
-    if (modes.variant == 0 || results.size() > 2) return false;
+    if (modes.relations == 0 || results.size() > 2) return false;
 
-    const Argument a = decoder.source(1, modes.source_type);
-    const Argument b = decoder.source(2, modes.source_type);
-    const Argument third = modes.option == alone ? decoder.constant(modes.variant, word_type)
-                                                 : decoder.source(3, predicate_type);
-    const bool plain = sets_predicates && modes.option == alone && !modes.flush && results.size() == 1;
+    const Operand a = decoder.source(1, modes.source_type);
+    const Operand b = decoder.source(2, modes.source_type);
+    const bool alone = modes.combination == Combination::alone;
+    const Operand third =
+        alone ? decoder.constant(modes.relations, word_type) : decoder.source(3, predicate_type);
+    const bool plain = sets_predicates && alone && !modes.flush && results.size() == 1;
     const Handler vectorised = plain ? vectorised_comparison(modes.source_type) : nullptr;
-    Op& op = decoder.emit(vectorised ? vectorised : &run_scalar, Spread::compute, {}, {a, b, third});
-    for (const ptx::Operand& result : results) op.out[op.outputs++] = decoder.destination(result, modes.type);
-    op.scalar = sets_predicates ? any_set_predicates : set_value;
-    op.modes = modes;
+    const BoundHandler general = per_thread(sets_predicates ? any_set_predicates : set_value, modes);
+    Op& op = decoder.emit(vectorised ? vectorised : general, Propagation::compute, {}, {a, b, third});
+    for (const ptx::Operand& result : results) op.out.push_back(decoder.destination(result, modes.type));
     return true;
 }
 
 // selp, and slct, which chooses by a sign.
 bool decode_select(Decoder& decoder) {
     const ptx::Type type = decoder.type();
-    const Argument a = decoder.source(1, type);
-    const Argument b = decoder.source(2, type);
-    Argument condition{};
+    const Operand a = decoder.source(1, type);
+    const Operand b = decoder.source(2, type);
+    Operand condition{};
     if (decoder.name() == "selp") {
         condition = decoder.source(3, predicate_type);
     } else {
         condition = decoder.temporary(predicate_type);
-        const Argument sign = decoder.source(3, decoder.type(1));
-        Op& op =
-            decoder.emit(&run_scalar, Spread::compute, {condition}, {sign, decoder.constant(0, word_type)});
-        op.scalar = any_set_predicates;
-        op.modes = {.source_type = decoder.type(1), .flush = decoder.take("ftz"), .variant = greater | equal};
+        const Operand sign = decoder.source(3, decoder.type(1));
+        const Modes modes{
+            .source_type = decoder.type(1), .flush = decoder.take("ftz"), .relations = greater | equal};
+        decoder.emit(per_thread(any_set_predicates, modes), Propagation::compute, {condition},
+                     {sign, decoder.constant(0, word_type)});
     }
-    const Argument to = decoder.destination(0, type);
+    const Operand to = decoder.destination(0, type);
     for (int row = 0; row < to.rows(); ++row) {
-        decoder.emit(lanewise<choose>, Spread::select, {to.word(row)}, {a.word(row), b.word(row), condition});
+        decoder.emit(lanewise<choose>, Propagation::select, {to.word(row)},
+                     {a.word(row), b.word(row), condition});
     }
     return true;
 }
@@ -151,10 +161,9 @@ constexpr Form forms[] = {
     {"slct", decode_select},
 };
 
+}  // namespace comparison
 }  // namespace
 
-std::span<const Form> comparison_forms() {
-    return forms;
-}
+constinit const Forms comparison_forms = comparison::forms;
 
 }  // namespace warpbook::simulator::machine

@@ -10,7 +10,7 @@ using Kind = ptx::Operand::Kind;
 bool decode_branch(Decoder& decoder) {
     decoder.take("uni");
     if (decoder.operand(0).kind != Kind::label) return false;
-    decoder.emit(Flow::branch).target = decoder.operand(0).index;
+    decoder.emit(Flow::branch).jump_to = decoder.operand(0).index;
     return true;
 }
 
@@ -22,10 +22,10 @@ bool decode_branch_by_index(Decoder& decoder) {
         if (label.kind != Kind::label) return false;
         table.push_back(label.index);
     }
-    const Argument index = decoder.source(0, word_type);
+    const Operand index = decoder.source(0, word_type);
     Op& op = decoder.emit(Flow::branch_by_index);
-    op.in[op.inputs++] = index;
-    op.target = decoder.function().jump_tables.size();
+    op.in.push_back(index);
+    op.jump_table = decoder.function().jump_tables.size();
     decoder.function().jump_tables.push_back(std::move(table));
     return true;
 }
@@ -44,7 +44,7 @@ bool decode_call(Decoder& decoder) {
     const ptx::Operand& callee = decoder.operand(position);
     Call call{.results = rows_of(0), .arguments = rows_of(position + 1)};
     Function& function = decoder.function();
-    Argument address{};
+    Operand address{};
     if (callee.kind == Kind::reg) {
         address = decoder.source(callee, address_type);
     } else if (const auto definition = decoder.program().loader().function(*function.unit, callee.name)) {
@@ -59,8 +59,8 @@ bool decode_call(Decoder& decoder) {
                                        : "the device function " + name + ", which no file defines"};
     }
     Op& op = decoder.emit(Flow::call);
-    op.in[0] = address;
-    op.target = function.calls.size();
+    op.in = {address};
+    op.call = function.calls.size();
     function.calls.push_back(std::move(call));
     return true;
 }
@@ -83,15 +83,21 @@ void run_trap(Warp& warp, const Op& op, Mask lanes) {
 }
 
 bool decode_trap(Decoder& decoder) {
-    decoder.emit(&run_trap, Spread::own, {}, {});
+    decoder.emit(run_trap);
     return true;
+}
+
+void run_unsupported(Warp& warp, const Op& op, Mask, std::size_t description) {
+    const std::string_view what = warp.frame().function->unsupported[description];
+    warp.launch.announce(&Observer::unsupported, warp.site(op), what);
+    warp.launch.abandon(Outcome::unsupported);
 }
 
 bool decode_nothing(Decoder&) {
     return true;
 }
 
-constexpr Form forms[] = {
+constexpr Form control_table[] = {
     {"bra", decode_branch},         {"brx", decode_branch_by_index},  {"call", decode_call},
     {"ret", decode_end<Flow::ret>}, {"exit", decode_end<Flow::exit>}, {"trap", decode_trap},
     {"brkpt", decode_trap},         {"nanosleep", decode_nothing},    {"pmevent", decode_nothing},
@@ -99,14 +105,11 @@ constexpr Form forms[] = {
 
 }  // namespace
 
-std::span<const Form> control_forms() {
-    return forms;
-}
+constinit const Forms control_forms = control_table;
 
-void run_unsupported(Warp& warp, const Op& op, Mask) {
-    warp.launch.announce(&Observer::unsupported, warp.site(op),
-                         std::string_view(warp.frame().function->unsupported[op.target]));
-    warp.launch.abandon(Outcome::unsupported);
+void emit_unsupported(Decoder& decoder, std::string what) {
+    decoder.emit(with_data<run_unsupported>(decoder.function().unsupported.size()));
+    decoder.function().unsupported.push_back(std::move(what));
 }
 
 }  // namespace warpbook::simulator::machine

@@ -3,16 +3,20 @@
 #include <cmath>
 
 #include "simulator/machine/instructions/families.hpp"
-#include "simulator/machine/instructions/lanewise.hpp"
-#include "simulator/machine/instructions/number_formats.hpp"
+#include "simulator/machine/instructions/per_thread.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
+namespace conversion {
 
 using std::int32_t, std::int64_t, std::uint32_t, std::uint64_t;
 using Wide = __int128;
 
-enum Option : std::uint8_t { to_whole_number = 1, relu = 2 };
+struct Modes : RealModes {
+    ptx::Type source_type{};
+    bool to_whole_number = false;
+    bool relu = false;
+};
 
 constexpr ptx::Type single_type{ptx::Type::Class::real, 32};
 
@@ -80,8 +84,8 @@ Outputs real_to_real(const Modes& modes, const Inputs& in) {
     uint64_t result = 0;
     for (int element = 0; element < modes.type.count; ++element) {
         double value = read_real(modes, in[element]);
-        if ((modes.option & to_whole_number) != 0) value = std::nearbyint(value);
-        if ((modes.option & relu) != 0 && value <= 0) value = 0;
+        if (modes.to_whole_number) value = std::nearbyint(value);
+        if (modes.relu && value <= 0) value = 0;
         result = result << 16 | bits_from_real(value, modes.type, writing);
     }
     return result;
@@ -98,18 +102,19 @@ uint32_t sign_word(int32_t low) {
 }
 
 void emit_integer_conversion(Decoder& decoder, ptx::Type to_type, ptx::Type from_type) {
-    const Argument from = decoder.source(1, from_type);
-    const Argument to = decoder.destination(0, to_type);
+    const Operand from = decoder.source(1, from_type);
+    const Operand to = decoder.destination(0, to_type);
     if (from.bytes < to.bytes) {
         emit_widening(decoder, to, from);
         if (to.bytes >= 4) return;
     }
     // What is cut off is replaced by the result's own extension, in case its register is wider.
-    emit_widening(decoder, to, {from.bytes < to.bytes ? to.slot : from.slot, to.bytes, to.is_signed});
+    emit_widening(decoder, to, {from.bytes < to.bytes ? to.row : from.row, to.bytes, to.is_signed});
 }
 
 Handler vectorised_conversion(const Modes& modes) {
-    if (modes.rounding != Rounding::nearest || modes.flush || modes.saturate || modes.option != 0)
+    if (modes.rounding != Rounding::nearest || modes.flush || modes.saturate || modes.to_whole_number ||
+        modes.relu)
         return nullptr;
     if (modes.source_type != ptx::Type{ptx::Type::Class::signed_, 32} ||
         modes.type.of != ptx::Type::Class::real)
@@ -127,60 +132,50 @@ Outputs saturate_and_pack(const Modes& modes, const Inputs& in) {
     return in[2] << (2 * bits) | field(in[0]) << bits | field(in[1]);
 }
 
-void emit_pack(Decoder& decoder, const Modes& modes) {
-    const ptx::Type from = modes.source_type;
-    Op& op = modes.type.bits == 16
-                 ? decoder.emit_formula(saturate_and_pack, word_type, {from, from})
-                 : decoder.emit_formula(saturate_and_pack, word_type, {from, from, word_type});
-    op.modes = modes;
-}
-
 bool decode_convert(Decoder& decoder) {
-    Modes modes = take_real_modes(decoder);
-    modes.source_type = decoder.type(1);
-    if (decoder.take("pack")) {
-        emit_pack(decoder, modes);
-        return true;
-    }
-    if (const auto rounding = decoder.take_one_of({"rni", "rzi", "rmi", "rpi"})) {
-        modes.rounding = static_cast<Rounding>(*rounding);
-        modes.option = to_whole_number;
-    }
-    if (decoder.take("relu")) modes.option |= relu;
+    Modes modes{take_real_modes(decoder), decoder.type(1)};
     const ptx::Type to = modes.type;
     const ptx::Type from = modes.source_type;
+    if (decoder.take("pack")) {
+        const BoundHandler run = per_thread(saturate_and_pack, modes);
+        to.bits == 16 ? decoder.emit_formula(run, word_type, {from, from})
+                      : decoder.emit_formula(run, word_type, {from, from, word_type});
+        return true;
+    }
+    if (const auto rounding = decoder.take_enum<Rounding>({"rni", "rzi", "rmi", "rpi"})) {
+        modes.rounding = *rounding;
+        modes.to_whole_number = true;
+    }
+    modes.relu = decoder.take("relu");
     if (!to.is_floating() && !from.is_floating() && !modes.saturate) {
         emit_integer_conversion(decoder, to, from);
         return true;
     }
     const Handler vectorised = vectorised_conversion(modes);
-    const Handler run = vectorised ? vectorised : &run_scalar;
-    Op& op =
-        to.count == 2 ? decoder.emit_formula(run, to, {from, from}) : decoder.emit_formula(run, to, {from});
-    op.scalar = from.is_floating() ? (to.is_floating() ? real_to_real : real_to_integer)
-                                   : (to.is_floating() ? integer_to_real : saturate_integer);
-    op.modes = modes;
+    const auto formula = from.is_floating() ? (to.is_floating() ? real_to_real : real_to_integer)
+                                            : (to.is_floating() ? integer_to_real : saturate_integer);
+    const BoundHandler run = vectorised ? vectorised : per_thread(formula, modes, modes.rounding);
+    to.count == 2 ? decoder.emit_formula(run, to, {from, from}) : decoder.emit_formula(run, to, {from});
     return true;
 }
 
 constexpr Form forms[] = {{"cvt", decode_convert}};
 
+}  // namespace conversion
 }  // namespace
 
-std::span<const Form> conversion_forms() {
-    return forms;
-}
+constinit const Forms conversion_forms = conversion::forms;
 
-void emit_widening(Decoder& decoder, Argument to, Argument from) {
-    const Argument low{to.slot, 4};
+void emit_widening(Decoder& decoder, Operand to, Operand from) {
+    const Operand low{to.row, 4};
     if (from.bytes < 4) {
-        decoder.emit(widening(from.bytes, from.is_signed), Spread::convert, {low}, {from});
+        decoder.emit(conversion::widening(from.bytes, from.is_signed), Propagation::convert, {low}, {from});
     } else {
-        decoder.emit_copy({to.slot, from.bytes}, from);
+        decoder.emit_copy({to.row, from.bytes}, from);
     }
     if (to.bytes < 8 || from.bytes == 8) return;
     if (from.is_signed) {
-        decoder.emit(lanewise<sign_word>, Spread::convert, {to.word(1)}, {low});
+        decoder.emit(lanewise<conversion::sign_word>, Propagation::convert, {to.word(1)}, {low});
     } else {
         decoder.emit_copy(to.word(1), decoder.constant(0, word_type));
     }

@@ -3,15 +3,23 @@
 #include <limits>
 
 #include "simulator/machine/instructions/families.hpp"
-#include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/instructions/per_thread.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
+namespace integer {
 
 using std::int32_t, std::int64_t, std::uint32_t, std::uint64_t;
 using Wide = __int128;
 
-enum Part : std::uint8_t { low, high, wide };
+enum class Part : std::uint8_t { low, high, wide };
+
+struct Modes {
+    ptx::Type type{};
+    Part part = Part::low;  // Of a product.
+    bool saturate = false;
+};
+using Formula = PerThread<Modes>::Formula;
 
 // Sixteen-bit forms use the 32-bit loops wherever the upper bits cannot reach the lower ones.
 template <class T>
@@ -75,7 +83,7 @@ uint64_t saturated(Wide value) {
 uint64_t product_part(const Modes& modes, uint64_t a, uint64_t b) {
     const auto product =
         static_cast<__uint128_t>(number(modes, a)) * static_cast<__uint128_t>(number(modes, b));
-    return static_cast<uint64_t>(modes.variant == high ? product >> modes.type.bits : product);
+    return static_cast<uint64_t>(modes.part == Part::high ? product >> modes.type.bits : product);
 }
 
 Outputs any_multiply_add(const Modes& modes, const Inputs& in) {
@@ -86,7 +94,7 @@ Outputs any_multiply_add(const Modes& modes, const Inputs& in) {
 Outputs multiply_add_24(const Modes& modes, const Inputs& in) {
     const auto low_24 = [&](uint64_t x) { return Datum{x}.narrowed(3, modes.type.is_signed()).value; };
     const auto product =
-        static_cast<int64_t>(low_24(in[0]) * low_24(in[1])) >> (modes.variant == high ? 16 : 0);
+        static_cast<int64_t>(low_24(in[0]) * low_24(in[1])) >> (modes.part == Part::high ? 16 : 0);
     return modes.saturate ? saturated(product + number(modes, in[2])) : product + in[2];
 }
 
@@ -122,8 +130,8 @@ bool uses_carry(const Decoder& decoder) {
 
 void connect_carry(Decoder& decoder, Op& op, bool default_carry) {
     const bool reads = decoder.name().ends_with('c');
-    op.in[op.inputs++] = reads ? decoder.carry() : decoder.constant(default_carry, predicate_type);
-    if (decoder.take("cc")) op.out[op.outputs++] = decoder.carry();
+    op.in.push_back(reads ? decoder.carry() : decoder.constant(default_carry, predicate_type));
+    if (decoder.take("cc")) op.out.push_back(decoder.carry());
 }
 
 bool decode_add(Decoder& decoder) {
@@ -132,15 +140,16 @@ bool decode_add(Decoder& decoder) {
     const ptx::Operand& addend = decoder.operand(2);
     const bool is_literal = addend.kind == ptx::Operand::Kind::integer;
     if (uses_carry(decoder)) {
-        connect_carry(decoder, decoder.emit_formula(add_with_carry, type, {type, type}), false);
+        connect_carry(decoder, decoder.emit_formula(per_thread(add_with_carry, {type}), type, {type, type}),
+                      false);
     } else if (decoder.take("sat")) {
-        const Scalar sum = [](const Modes& m, const Inputs& in) -> Outputs {
+        const Formula sum = [](const Modes& m, const Inputs& in) -> Outputs {
             return saturated(number(m, in[0]) + number(m, in[1]));
         };
-        decoder.emit_formula(sum, type, {type, type});
+        decoder.emit_formula(per_thread(sum, {type}), type, {type, type});
     } else if (const auto local = decoder.source_variable(decoder.operand(1), addend.value);
                local && is_literal) {
-        emit_frame_address(decoder, decoder.destination(0, type), *local, addend.value);
+        emit_frame_address(decoder, decoder.destination(0, type), {*local, addend.value});
     } else {
         decoder.emit_formula(by_width(decoder, lanewise<add<uint32_t>>, lanewise<add<uint64_t>>), type,
                              {type, type});
@@ -152,12 +161,13 @@ bool decode_subtract(Decoder& decoder) {
     if (!is_integer(decoder)) return false;
     const ptx::Type type = decoder.type();
     if (uses_carry(decoder)) {
-        connect_carry(decoder, decoder.emit_formula(subtract_with_carry, type, {type, type}), true);
+        connect_carry(
+            decoder, decoder.emit_formula(per_thread(subtract_with_carry, {type}), type, {type, type}), true);
     } else if (decoder.take("sat")) {
-        const Scalar difference = [](const Modes& m, const Inputs& in) -> Outputs {
+        const Formula difference = [](const Modes& m, const Inputs& in) -> Outputs {
             return saturated(number(m, in[0]) - number(m, in[1]));
         };
-        decoder.emit_formula(difference, type, {type, type});
+        decoder.emit_formula(per_thread(difference, {type}), type, {type, type});
     } else {
         const Handler run = by_width(decoder, lanewise<subtract<uint32_t>>, lanewise<subtract<uint64_t>>);
         decoder.emit_formula(run, type, {type, type});
@@ -169,37 +179,34 @@ bool decode_subtract(Decoder& decoder) {
 bool decode_multiply(Decoder& decoder) {
     if (!is_integer(decoder)) return false;
     const ptx::Type type = decoder.type();
-    const auto part = static_cast<Part>(decoder.take_one_of({"lo", "hi", "wide"}).value_or(low));
+    const Part part = decoder.take_enum<Part>({"lo", "hi", "wide"}).value_or(Part::low);
     const bool adds = decoder.name().starts_with("mad");
     const bool is_24 = decoder.name().ends_with("24");
     const bool carries = uses_carry(decoder);
     ptx::Type result = type;
-    if (part == wide) result.bits *= 2;
+    if (part == Part::wide) result.bits *= 2;
 
-    Handler run = nullptr;
-    if (part == low && !is_24 && !carries) {
+    const Formula formula = is_24 ? multiply_add_24 : carries ? multiply_add_with_carry : any_multiply_add;
+    BoundHandler run = per_thread(formula, {type, part, decoder.take("sat")});
+    if (part == Part::low && !is_24 && !carries) {
         run = adds ? by_width(decoder, lanewise<multiply_add<uint32_t>>, lanewise<multiply_add<uint64_t>>)
                    : by_width(decoder, lanewise<multiply<uint32_t>>, lanewise<multiply<uint64_t>>);
-    } else if (part == wide && !adds && type.bits == 32) {
+    } else if (part == Part::wide && !adds && type.bits == 32) {
         run = type.is_signed() ? lanewise<multiply_wide<int32_t>> : lanewise<multiply_wide<uint32_t>>;
     }
-    if (!run) run = &run_scalar;
     Op& op = adds ? decoder.emit_formula(run, result, {type, type, result})
                   : decoder.emit_formula(run, result, {type, type});
-    op.scalar = is_24 ? multiply_add_24 : carries ? multiply_add_with_carry : any_multiply_add;
-    op.modes.variant = part;
-    op.modes.saturate = decoder.take("sat");
     if (carries) connect_carry(decoder, op, false);
     return true;
 }
 
 // Two operands: vectorised for 32 bits, where they are common.
-template <auto for_signed, auto for_unsigned, Scalar for_others>
+template <auto for_signed, auto for_unsigned, Formula for_others>
 bool decode_binary(Decoder& decoder) {
     if (!is_integer(decoder)) return false;
     const ptx::Type type = decoder.type();
     const Handler run = type.is_signed() ? lanewise<for_signed> : lanewise<for_unsigned>;
-    decoder.emit_formula(type.bits == 32 ? run : &run_scalar, type, {type, type}).scalar = for_others;
+    decoder.emit_formula(type.bits == 32 ? run : per_thread(for_others, {type}), type, {type, type});
     return true;
 }
 
@@ -225,37 +232,46 @@ bool decode_negate(Decoder& decoder) {
 
 bool decode_absolute(Decoder& decoder) {
     if (!is_integer(decoder)) return false;
-    const Scalar absolute = [](const Modes& m, const Inputs& in) -> Outputs {
+    const Formula absolute = [](const Modes& m, const Inputs& in) -> Outputs {
         return number(m, in[0]) < 0 ? -in[0] : in[0];
     };
-    decoder.emit_formula(absolute, decoder.type(), {decoder.type()});
+    decoder.emit_formula(per_thread(absolute, {decoder.type()}), decoder.type(), {decoder.type()});
     return true;
 }
 
 bool decode_absolute_difference(Decoder& decoder) {
-    const Scalar sum = [](const Modes& m, const Inputs& in) -> Outputs {
+    const Formula sum = [](const Modes& m, const Inputs& in) -> Outputs {
         return in[2] + (number(m, in[0]) < number(m, in[1]) ? in[1] - in[0] : in[0] - in[1]);
     };
-    decoder.emit_formula(sum, decoder.type(), {decoder.type(), decoder.type(), decoder.type()});
+    const ptx::Type type = decoder.type();
+    decoder.emit_formula(per_thread(sum, {type}), type, {type, type, type});
     return true;
 }
 
-// dp4a and dp2a: `option` elements of a, times the bytes of b from `variant` on.
-Outputs dot_product(const Modes& modes, const Inputs& in) {
-    const int width = 4 / modes.option;
+// dp4a and dp2a: the elements of a, times as many bytes of b.
+struct DotProduct {
+    bool a_is_signed = false;
+    bool b_is_signed = false;
+    int elements = 0;
+    int first_byte = 0;  // Of b.
+};
+
+Outputs dot_product(const DotProduct& modes, const Inputs& in) {
+    const int width = 4 / modes.elements;
     uint64_t sum = in[2];
-    for (int i = 0; i < modes.option; ++i) {
-        sum += Datum{in[0] >> (8 * width * i)}.narrowed(width, modes.type.is_signed()).value *
-               Datum{in[1] >> (8 * (modes.variant + i))}.narrowed(1, modes.source_type.is_signed()).value;
+    for (int i = 0; i < modes.elements; ++i) {
+        sum += Datum{in[0] >> (8 * width * i)}.narrowed(width, modes.a_is_signed).value *
+               Datum{in[1] >> (8 * (modes.first_byte + i))}.narrowed(1, modes.b_is_signed).value;
     }
     return sum;
 }
 
 bool decode_dot_product(Decoder& decoder) {
-    Op& op = decoder.emit_formula(dot_product, word_type, {word_type, word_type, word_type});
-    op.modes.source_type = decoder.type(1);
-    op.modes.option = decoder.name() == "dp4a" ? 4 : 2;
-    op.modes.variant = 2 * decoder.take_one_of({"lo", "hi"}).value_or(0);
+    const DotProduct modes{.a_is_signed = decoder.type(0).is_signed(),
+                           .b_is_signed = decoder.type(1).is_signed(),
+                           .elements = decoder.name() == "dp4a" ? 4 : 2,
+                           .first_byte = 2 * decoder.take_one_of({"lo", "hi"}).value_or(0)};
+    decoder.emit_formula(per_thread(dot_product, modes), word_type, {word_type, word_type, word_type});
     return true;
 }
 
@@ -280,10 +296,9 @@ constexpr Form forms[] = {
     {"dp2a", decode_dot_product},
 };
 
+}  // namespace integer
 }  // namespace
 
-std::span<const Form> integer_forms() {
-    return forms;
-}
+constinit const Forms integer_forms = integer::forms;
 
 }  // namespace warpbook::simulator::machine

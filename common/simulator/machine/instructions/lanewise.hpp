@@ -22,7 +22,7 @@ T lane_value(const Row* rows, int lane) {
 
 // Sets the lanes of a register to `value_of(lane)`, which is evaluated for all 32.
 template <class ValueOf>
-void set_lanes(Registers& registers, Slot slot, Mask lanes, ValueOf value_of) {
+void set_lanes(Registers& registers, RowId row, Mask lanes, ValueOf value_of) {
     using T = decltype(value_of(0));
     Row low;
     if constexpr (sizeof(T) == 8) {
@@ -32,13 +32,13 @@ void set_lanes(Registers& registers, Slot slot, Mask lanes, ValueOf value_of) {
             low[lane] = static_cast<std::uint32_t>(bits);
             high[lane] = static_cast<std::uint32_t>(bits >> 32);
         }
-        registers.set(slot + 1, high, lanes);
+        registers.set(row + 1, high, lanes);
     } else if constexpr (sizeof(T) == 4) {
         for (int lane = 0; lane < warp_size; ++lane) low[lane] = std::bit_cast<std::uint32_t>(value_of(lane));
     } else {
         for (int lane = 0; lane < warp_size; ++lane) low[lane] = static_cast<std::uint32_t>(+value_of(lane));
     }
-    registers.set(slot, low, lanes);
+    registers.set(row, low, lanes);
 }
 
 template <auto formula>
@@ -49,8 +49,8 @@ template <class Result, class... Sources, Result (*formula)(Sources...)>
 struct Lanewise<formula> {
     template <std::size_t... position>
     static void apply(Registers& registers, const Op& op, Mask lanes, std::index_sequence<position...>) {
-        const std::array rows{&registers[op.in[position].slot]...};
-        set_lanes(registers, op.out[0].slot, lanes,
+        const std::array rows{&registers[op.in[position].row]...};
+        set_lanes(registers, op.out[0].row, lanes,
                   [rows](int lane) { return formula(lane_value<Sources>(rows[position], lane)...); });
     }
 

@@ -43,17 +43,24 @@ void spoil_results(Matrix& d, const Matrix& a, const Matrix& b, ProductShape sha
     for (int at = 0; at < shape.m * shape.k; ++at) spoil(a[at], at / shape.k * shape.n, 1, shape.n);
 }
 
-// The op's target is the first of its fragments: a, b, c and d.
-void run_matrix_product(Warp& warp, const Op& op, Mask lanes) {
-    const Fragment* fragments = &warp.frame().function->fragments[op.target];
-    const ProductShape shape{fragments[0].rows, fragments[1].columns, fragments[0].columns};
+// d = a * b + c
+struct Product {
+    std::uint32_t a = 0, b = 0, c = 0, d = 0;  // In Function::fragments.
+    int result_rows = 0;
+    bool saturate = false;
+};
+
+void run_matrix_product(Warp& warp, const Op& op, Mask lanes, Product product) {
+    const std::vector<Fragment>& fragments = warp.frame().function->fragments;
+    const ProductShape shape{fragments[product.a].rows, fragments[product.b].columns,
+                             fragments[product.a].columns};
     warp.launch.announce(&Observer::warp_synchronized, warp, lanes);
-    const Matrix a = gather(warp, op, fragments[0], exchange::a);
-    const Matrix b = gather(warp, op, fragments[1], exchange::b);
-    Matrix d = gather(warp, op, fragments[2], exchange::c);
-    const std::vector<double> left = numbers_in(a, fragments[0].type);
-    const std::vector<double> right = numbers_in(b, fragments[1].type);
-    std::vector<double> sums = numbers_in(d, fragments[2].type);
+    const Matrix a = gather(warp, op, fragments[product.a], exchange::a);
+    const Matrix b = gather(warp, op, fragments[product.b], exchange::b);
+    Matrix d = gather(warp, op, fragments[product.c], exchange::c);
+    const std::vector<double> left = numbers_in(a, fragments[product.a].type);
+    const std::vector<double> right = numbers_in(b, fragments[product.b].type);
+    std::vector<double> sums = numbers_in(d, fragments[product.c].type);
     for (int row = 0; row < shape.m; ++row) {
         for (int k = 0; k < shape.k; ++k) {
             for (int column = 0; column < shape.n; ++column) {
@@ -63,9 +70,9 @@ void run_matrix_product(Warp& warp, const Op& op, Mask lanes) {
         }
     }
     for (std::size_t at = 0; at < d.size(); ++at)
-        d[at].value = bits_of_sum(sums[at], fragments[3].type, op.modes.saturate);
+        d[at].value = bits_of_sum(sums[at], fragments[product.d].type, product.saturate);
     spoil_results(d, a, b, shape);
-    scatter(warp, fragments[3], d, op.modes.variant);
+    scatter(warp, fragments[product.d], d, product.result_rows);
     warp.launch.tensor_multiply_adds += d.size() * shape.k;
     // It takes as long to simulate as this many others, and a hang must be called as soon.
     warp.charge(d.size());
@@ -84,26 +91,24 @@ bool decode_matrix_product(Decoder& decoder) {
     const bool all_named = decoder.type_count() == 4;
     const std::array types{decoder.type(0), all_named ? decoder.type(1) : half,
                            all_named ? decoder.type(2) : half, decoder.type(all_named ? 3 : 1)};
-    const std::uint32_t first = add_fragment(decoder, 1, {a, shape, types[1]});
-    add_fragment(decoder, 2, {b, shape, types[2]});
-    add_fragment(decoder, 3, {accumulator, shape, types[3]});
-    add_fragment(decoder, 0, {accumulator, shape, types[0]});
+    const Product product{.a = add_fragment(decoder, 1, {a, shape, types[1]}),
+                          .b = add_fragment(decoder, 2, {b, shape, types[2]}),
+                          .c = add_fragment(decoder, 3, {accumulator, shape, types[3]}),
+                          .d = add_fragment(decoder, 0, {accumulator, shape, types[0]}),
+                          .result_rows = rows_of(decoder, 0, types[0]),
+                          .saturate = !types[0].is_floating() && decoder.take("satfinite")};
     hand_in_fragment(decoder, 1, types[1], exchange::a);
     hand_in_fragment(decoder, 2, types[2], exchange::b);
     hand_in_fragment(decoder, 3, types[3], exchange::c);
-    Op& op = emit_whole_warp(decoder, &run_matrix_product);
-    op.target = first;
-    op.modes.saturate = !types[0].is_floating() && decoder.take("satfinite");
-    op.modes.variant = rows_of(decoder, 0, types[0]);
+    emit_whole_warp(decoder, with_data<run_matrix_product>(product));
     hand_out_fragment(decoder, types[0]);
     return true;
 }
 
+constexpr Form matrix_product_table[] = {{"wmma", decode_matrix_product}, {"mma", decode_matrix_product}};
+
 }  // namespace
 
-std::span<const Form> matrix_product_forms() {
-    static constexpr Form forms[] = {{"wmma", decode_matrix_product}, {"mma", decode_matrix_product}};
-    return forms;
-}
+constinit const Forms matrix_product_forms = matrix_product_table;
 
 }  // namespace warpbook::simulator::machine

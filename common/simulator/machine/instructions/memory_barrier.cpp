@@ -18,7 +18,9 @@ struct BarrierState {
 };
 constexpr int barrier_bytes = sizeof(BarrierState);
 
-enum Arrival : std::uint8_t { drops_out = 1, brings_copies = 2 };
+enum class Arrival : std::uint8_t { plain, drops_out, with_copies };
+// How a test names the phase that it asks about.
+enum class PhaseGiven : std::uint8_t { by_token, by_parity };
 
 BarrierState read_barrier(Warp& warp, const Op& op, const Target& target, int lane) {
     const Datum datum = read_target(warp, op, target, lane, barrier_bytes);
@@ -31,21 +33,21 @@ void write_barrier(Warp& warp, const Target& target, int lane, BarrierState stat
 }
 
 void run_barrier_init(Warp& warp, const Op& op, Mask lanes) {
+    const Row& counts = warp.registers[op.in[0].row];
     Targets targets(warp, op, lanes, Direction::store, barrier_bytes);
     while (const Target* target = targets.next()) {
         for (const int lane : Lanes(target->lanes)) {
-            const std::uint32_t count = warp.registers[op.in[1].slot][lane];
-            write_barrier(warp, *target, lane, {count, count, 0});
+            write_barrier(warp, *target, lane, {counts[lane], counts[lane], 0});
         }
         targets.announce();
     }
 }
 
-void run_barrier_arrive(Warp& warp, const Op& op, Mask lanes) {
+void run_barrier_arrive(Warp& warp, const Op& op, Mask lanes, Arrival arrival) {
     Targets targets(warp, op, lanes, Direction::atomic, barrier_bytes);
     while (const Target* target = targets.next()) {
         const auto address_of = [&](int lane) { return target->region->address + target->offsets[lane]; };
-        for (Mask rest = (op.modes.variant & brings_copies) != 0 ? target->lanes : 0; rest != 0;) {
+        for (Mask rest = arrival == Arrival::with_copies ? target->lanes : 0; rest != 0;) {
             const std::uint64_t barrier = address_of(first_lane(rest));
             const Mask same = rest & lanes_where([&](int lane) { return address_of(lane) == barrier; });
             warp.copies.hand_to_barrier(warp, same, barrier);
@@ -53,12 +55,12 @@ void run_barrier_arrive(Warp& warp, const Op& op, Mask lanes) {
         }
         warp.launch.announce(&Observer::fenced, warp, Scope::block);
         for (const int lane : Lanes(target->lanes)) {
-            const std::uint32_t count = warp.registers[op.in[1].slot][lane];
+            const std::uint32_t count = warp.registers[op.in[0].row][lane];
             BarrierState state = read_barrier(warp, op, *target, lane);
-            if (op.outputs != 0)
-                warp.registers.write(op.out[0].slot, lane, barrier_bytes,
+            if (op.out.size() != 0)
+                warp.registers.write(op.out[0].row, lane, barrier_bytes,
                                      {std::bit_cast<std::uint64_t>(state)});
-            if ((op.modes.variant & drops_out) != 0) state.expected -= count;
+            if (arrival == Arrival::drops_out) state.expected -= count;
             state.pending -= count;
             if (state.pending == 0 && count != 0) {
                 state = {state.expected, state.expected, state.phase ^ 1U};
@@ -70,73 +72,70 @@ void run_barrier_arrive(Warp& warp, const Op& op, Mask lanes) {
     }
 }
 
-// The phase in question is that of a token, or with the op's option a parity.
-void run_barrier_test(Warp& warp, const Op& op, Mask lanes) {
-    const auto barriers = addresses_in(warp, op.in[0].slot, op.offset, op.modes.in_shared_window);
+void run_barrier_test(Warp& warp, const Op& op, Mask lanes, PhaseGiven how) {
+    const auto barriers = addresses_in(warp, op.address);
     Mask completed = 0;
     Targets targets(warp, op, lanes, Direction::load, barrier_bytes);
     while (const Target* target = targets.next()) {
         for (const int lane : Lanes(target->lanes)) {
-            const std::uint64_t given = warp.registers.read(op.in[1].slot, lane, op.in[1].bytes).value;
+            const std::uint64_t given = warp.registers.read(op.in[0].row, lane, op.in[0].bytes).value;
             const std::uint64_t phase =
-                op.modes.option != 0 ? given % 2 : std::bit_cast<BarrierState>(given).phase;
+                how == PhaseGiven::by_parity ? given % 2 : std::bit_cast<BarrierState>(given).phase;
             if (read_barrier(warp, op, *target, lane).phase != phase) completed |= lane_bit(lane);
         }
     }
-    set_lanes(warp.registers, op.out[0].slot, lanes, [&](int lane) { return has_lane(completed, lane); });
-    warp.registers.define(op.out[0].slot, 1, lanes);
+    set_lanes(warp.registers, op.out[0].row, lanes, [&](int lane) { return has_lane(completed, lane); });
+    warp.registers.define(op.out[0].row, 1, lanes);
     if (completed != lanes) warp.note_poll(barriers[first_lane(lanes & ~completed)]);
     Targets acquired(warp, op, completed, Direction::load, barrier_bytes, barriers);
     while (acquired.next()) acquired.announce();
 }
 
-Op& emit_barrier_op(Decoder& decoder, Handler run, std::size_t address, Argument argument) {
+Op& emit_barrier_op(Decoder& decoder, BoundHandler run, std::size_t address, Operand input) {
     Op& op = emit_access(decoder, run, decoder.operand(address));
-    op.in[op.inputs++] = argument;
-    op.modes.strength = run == &run_barrier_init ? Strength::plain : Strength::atomic;
+    op.in = {input};
+    op.strength = Strength::atomic;
     return op;
 }
 
 bool decode_memory_barrier(Decoder& decoder) {
     if (decoder.take("init")) {
-        emit_barrier_op(decoder, &run_barrier_init, 0, decoder.source(1, word_type));
+        emit_barrier_op(decoder, run_barrier_init, 0, decoder.source(1, word_type)).strength =
+            Strength::plain;
     } else if (decoder.take("inval")) {
         decoder.take_one_of({"shared", "shared::cta"});
     } else if (decoder.take("pending_count")) {
-        const Argument token = decoder.source(1, address_type);
+        const Operand token = decoder.source(1, address_type);
         decoder.emit_copy(decoder.destination(0, word_type), token.word(0));
     } else if (decoder.take("test_wait")) {
         const bool parity = decoder.take("parity");
-        Op& op = emit_barrier_op(decoder, &run_barrier_test, 1,
-                                 decoder.source(2, parity ? word_type : address_type));
-        op.out[op.outputs++] = decoder.destination(0, predicate_type);
-        op.modes.option = parity;
-    } else if (const auto drops = decoder.take_one_of({"arrive", "arrive_drop"})) {
+        const auto run = with_data<run_barrier_test>(parity ? PhaseGiven::by_parity : PhaseGiven::by_token);
+        Op& op = emit_barrier_op(decoder, run, 1, decoder.source(2, parity ? word_type : address_type));
+        op.out.push_back(decoder.destination(0, predicate_type));
+    } else if (const auto arrival = decoder.take_enum<Arrival>({"arrive", "arrive_drop"})) {
         decoder.take("noComplete");
-        const Argument count =
+        const Operand count =
             decoder.operand_count() > 2 ? decoder.source(2, word_type) : decoder.constant(1, word_type);
-        Op& op = emit_barrier_op(decoder, &run_barrier_arrive, 1, count);
-        op.out[op.outputs++] = decoder.destination(0, address_type);
-        op.modes.variant = *drops != 0 ? drops_out : 0;
+        Op& op = emit_barrier_op(decoder, with_data<run_barrier_arrive>(*arrival), 1, count);
+        op.out.push_back(decoder.destination(0, address_type));
     } else {
         return false;
     }
     return true;
 }
 
+constexpr Form memory_barrier_table[] = {{"mbarrier", decode_memory_barrier}};
+
 }  // namespace
 
 bool decode_arrival_of_copies(Decoder& decoder) {
     if (!decoder.take("arrive")) return false;
     // Without .noinc the barrier expects one more arrival, which the copies then make.
-    const Argument count = decoder.constant(decoder.take("noinc") ? 1 : 0, word_type);
-    emit_barrier_op(decoder, &run_barrier_arrive, 0, count).modes.variant = brings_copies;
+    const Operand count = decoder.constant(decoder.take("noinc") ? 1 : 0, word_type);
+    emit_barrier_op(decoder, with_data<run_barrier_arrive>(Arrival::with_copies), 0, count);
     return true;
 }
 
-std::span<const Form> memory_barrier_forms() {
-    static constexpr Form forms[] = {{"mbarrier", decode_memory_barrier}};
-    return forms;
-}
+constinit const Forms memory_barrier_forms = memory_barrier_table;
 
 }  // namespace warpbook::simulator::machine

@@ -12,9 +12,9 @@ using std::uint32_t, std::uint64_t;
 // Parts of less than a word: the inputs side by side make the output, or the other way round.
 void run_pack(Warp& warp, const Op& op, Mask lanes) {
     for (const int lane : Lanes(lanes)) {
-        for (int i = 0; i < op.inputs; ++i) {
+        for (int i = 0; i < op.in.size(); ++i) {
             const int bytes = op.in[i].bytes;
-            warp.registers.write(op.out[0].slot, lane, bytes, warp.registers.read(op.in[i].slot, lane, bytes),
+            warp.registers.write(op.out[0].row, lane, bytes, warp.registers.read(op.in[i].row, lane, bytes),
                                  i * bytes);
         }
     }
@@ -22,10 +22,10 @@ void run_pack(Warp& warp, const Op& op, Mask lanes) {
 
 void run_unpack(Warp& warp, const Op& op, Mask lanes) {
     for (const int lane : Lanes(lanes)) {
-        for (int i = 0; i < op.outputs; ++i) {
+        for (int i = 0; i < op.out.size(); ++i) {
             const int bytes = op.out[i].bytes;
-            warp.registers.write(op.out[i].slot, lane, 4,
-                                 warp.registers.read(op.in[0].slot, lane, bytes, i * bytes));
+            warp.registers.write(op.out[i].row, lane, 4,
+                                 warp.registers.read(op.in[0].row, lane, bytes, i * bytes));
         }
     }
 }
@@ -36,7 +36,7 @@ bool decode_move(Decoder& decoder) {
     const auto sources = Decoder::elements(decoder.operand(1));
     const std::size_t parts = std::max(targets.size(), sources.size());
     if (parts == 1) {
-        const Argument from = decoder.source(1, type);
+        const Operand from = decoder.source(1, type);
         decoder.emit_copy(decoder.destination(0, type), from);
         return true;
     }
@@ -44,9 +44,8 @@ bool decode_move(Decoder& decoder) {
         return false;
     const ptx::Type part_type{type.of, static_cast<std::uint8_t>(type.bits / parts)};
     const bool packs = sources.size() > 1;
-    const Argument whole = packs ? decoder.destination(0, type) : decoder.source(1, type);
-    std::vector<Argument> pieces;
-    pieces.reserve(parts);
+    const Operand whole = packs ? decoder.destination(0, type) : decoder.source(1, type);
+    Operands pieces;
     for (std::size_t i = 0; i < parts; ++i) {
         pieces.push_back(packs ? decoder.source(sources[i], part_type)
                                : decoder.destination(targets[i], part_type));
@@ -56,11 +55,9 @@ bool decode_move(Decoder& decoder) {
             decoder.emit_copy(packs ? whole.word(row) : pieces[row], packs ? pieces[row] : whole.word(row));
         }
     } else if (packs) {
-        Op& op = decoder.emit(&run_pack, Spread::own, {whole}, {});
-        for (const Argument& piece : pieces) op.in[op.inputs++] = piece;
+        decoder.emit(run_pack, Propagation::by_handler, {whole}, pieces);
     } else {
-        Op& op = decoder.emit(&run_unpack, Spread::own, {}, {whole});
-        for (const Argument& piece : pieces) op.out[op.outputs++] = piece;
+        decoder.emit(run_unpack, Propagation::by_handler, pieces, {whole});
     }
     return true;
 }
@@ -71,47 +68,47 @@ bool decode_convert_address(Decoder& decoder) {
     const bool shared = decoder.take_one_of({"shared", "shared::cta"}).has_value();
     decoder.take_one_of({"global", "local", "const", "param", "param::entry"});
     if (decoder.type().bits != 64) return false;
-    const Argument from = decoder.source(1, address_type);
-    const Argument to = decoder.destination(0, address_type);
+    const Operand from = decoder.source(1, address_type);
+    const Operand to = decoder.destination(0, address_type);
     decoder.emit_copy(to.word(0), from.word(0));
     const uint64_t window = to_generic ? addresses::shared_window >> 32 : 0;
     decoder.emit_copy(to.word(1), shared ? decoder.constant(window, word_type) : from.word(1));
     return true;
 }
 
-void run_is_in_space(Warp& warp, const Op& op, Mask lanes) {
-    const Row* rows = &warp.registers[op.in[0].slot];
-    set_lanes(warp.registers, op.out[0].slot, lanes, [&](int lane) {
+void run_is_in_space(Warp& warp, const Op& op, Mask lanes, Space wanted) {
+    const Row* rows = &warp.registers[op.in[0].row];
+    set_lanes(warp.registers, op.out[0].row, lanes, [&](int lane) {
         const auto address = lane_value<uint64_t>(rows, lane);
         const Region* region = warp.launch.device.memory.near(address);
         const Space space = addresses::is_shared(address)  ? Space::shared
                             : addresses::is_local(address) ? Space::local
                             : region                       ? region->space()
                                                            : Space::global;
-        return space == static_cast<Space>(op.modes.variant);
+        return space == wanted;
     });
 }
 
 bool decode_is_in_space(Decoder& decoder) {
-    const auto space = decoder.take_one_of({"global", "shared", "local", "const"});
-    const Argument address = decoder.source(1, address_type);
-    const Argument answer = decoder.destination(0, predicate_type);
-    decoder.emit(&run_is_in_space, Spread::compute, {answer}, {address}).modes.variant = space.value_or(0);
+    const Space space =
+        decoder.take_enum<Space>({"global", "shared", "local", "const"}).value_or(Space::global);
+    const Operand address = decoder.source(1, address_type);
+    const Operand answer = decoder.destination(0, predicate_type);
+    decoder.emit(with_data<run_is_in_space>(space), Propagation::compute, {answer}, {address});
     return true;
 }
 
 template <class ValueOf>
 void set_special(Warp& warp, const Op& op, Mask lanes, ValueOf value_of) {
-    set_lanes(warp.registers, op.out[0].slot, lanes, [&](int lane) -> uint64_t { return value_of(lane); });
+    set_lanes(warp.registers, op.out[0].row, lanes, [&](int lane) -> uint64_t { return value_of(lane); });
 }
 
-// The axis is the op's variant.
-void run_thread_index(Warp& warp, const Op& op, Mask lanes) {
+void run_thread_index(Warp& warp, const Op& op, Mask lanes, int axis) {
     const Extent& block = warp.launch.configuration.block;
     Extent index = coordinates(warp.number() * warp_size, block);
     Row row;
     for (uint32_t& value : row) {
-        value = index[op.modes.variant];
+        value = index[axis];
         if (++index[0] < block[0]) continue;
         index[0] = 0;
         if (++index[1] < block[1]) continue;
@@ -121,11 +118,14 @@ void run_thread_index(Warp& warp, const Op& op, Mask lanes) {
     set_special(warp, op, lanes, [&](int lane) { return row[lane]; });
 }
 
-using Uniform = uint64_t (*)(const Warp&, int axis);
+// A special register that has one value for the whole warp.
+struct Uniform {
+    uint64_t (*read)(const Warp&, int axis) = nullptr;
+    int axis = 0;
+};
 
-template <Uniform uniform>
-void run_uniform(Warp& warp, const Op& op, Mask lanes) {
-    set_special(warp, op, lanes, [value = uniform(warp, op.modes.variant)](int) { return value; });
+void run_uniform(Warp& warp, const Op& op, Mask lanes, Uniform uniform) {
+    set_special(warp, op, lanes, [value = uniform.read(warp, uniform.axis)](int) { return value; });
 }
 
 uint64_t block_size(const Warp& warp, int axis) {
@@ -149,21 +149,28 @@ uint64_t dynamic_shared_bytes(const Warp& warp, int) {
 uint64_t total_shared_bytes(const Warp& warp, int) {
     return warp.launch.configuration.dynamic_shared_bytes + warp.launch.program.static_shared_bytes();
 }
-uint64_t grid_barrier(const Warp& warp, int word) {
+template <int word>
+uint64_t grid_barrier(const Warp& warp, int) {
     return warp.launch.grid_barrier_address() >> (32 * word) & low_bytes(4);
 }
 
 // Time passes quickly for a thread that watches the clock, so that a loop which waits on it ends soon.
 void run_clock(Warp& warp, const Op& op, Mask lanes) {
-    constexpr uint64_t ticks_per_look = 4096;
-    set_special(warp, op, lanes, [now = warp.launch.device.clock += ticks_per_look](int) { return now; });
+    constexpr uint64_t ticks_per_read = 4096;
+    set_special(warp, op, lanes, [now = warp.launch.device.clock += ticks_per_read](int) { return now; });
 }
 
-// The variant says which lanes belong in the mask: 1 those below, 2 the lane itself, 4 those above.
-void run_lane_mask(Warp& warp, const Op& op, Mask lanes) {
-    set_special(warp, op, lanes, [parts = op.modes.variant](int lane) {
+// Which lanes belong in a %lanemask.
+struct LaneMask {
+    bool below = false;
+    bool own = false;
+    bool above = false;
+};
+
+void run_lane_mask(Warp& warp, const Op& op, Mask lanes, LaneMask mask) {
+    set_special(warp, op, lanes, [mask](int lane) {
         const Mask below = lane_bit(lane) - 1;
-        return (parts & 1 ? below : 0) | (parts & 2 ? lane_bit(lane) : 0) | (parts & 4 ? ~below << 1 : 0);
+        return (mask.below ? below : 0) | (mask.own ? lane_bit(lane) : 0) | (mask.above ? ~below << 1 : 0);
     });
 }
 
@@ -171,40 +178,44 @@ void run_lane_index(Warp& warp, const Op& op, Mask lanes) {
     set_special(warp, op, lanes, [](int lane) { return lane; });
 }
 
-struct Special {
-    std::string_view name;
-    Handler run;
-    std::uint8_t variant = 0;
-};
+BoundHandler special_handler(std::string_view full_name) {
+    const bool has_axis = full_name.ends_with(".x") || full_name.ends_with(".y") || full_name.ends_with(".z");
+    const std::string_view name = full_name.substr(0, full_name.size() - (has_axis ? 2 : 0));
+    const int axis = has_axis ? full_name.back() - 'x' : 0;
+    const auto uniform = [axis](auto read) { return with_data<run_uniform>({read, axis}); };
+    const std::pair<std::string_view, BoundHandler> specials[] = {
+        {"%tid", with_data<run_thread_index>(axis)},
+        {"%ntid", uniform(block_size)},
+        {"%ctaid", uniform(block_index)},
+        {"%nctaid", uniform(grid_size)},
+        {"%laneid", run_lane_index},
+        {"%warpid", uniform(warp_index)},
+        {"%smid", uniform(multiprocessor)},
+        {"%lanemask_lt", with_data<run_lane_mask>({.below = true})},
+        {"%lanemask_eq", with_data<run_lane_mask>({.own = true})},
+        {"%lanemask_le", with_data<run_lane_mask>({.below = true, .own = true})},
+        {"%lanemask_gt", with_data<run_lane_mask>({.above = true})},
+        {"%lanemask_ge", with_data<run_lane_mask>({.own = true, .above = true})},
+        {"%clock", run_clock},
+        {"%clock64", run_clock},
+        {"%globaltimer", run_clock},
+        {"%dynamic_smem_size", uniform(dynamic_shared_bytes)},
+        {"%total_smem_size", uniform(total_shared_bytes)},
+        {"%envreg1", uniform(grid_barrier<1>)},
+        {"%envreg2", uniform(grid_barrier<0>)},
+    };
+    for (const auto& [known, run] : specials) {
+        if (known == name) return run;
+    }
+    throw Decoder::Unsupported{"the special register " + std::string(full_name)};
+}
 
-constexpr Special specials[] = {
-    {"%tid", run_thread_index},
-    {"%ntid", run_uniform<block_size>},
-    {"%ctaid", run_uniform<block_index>},
-    {"%nctaid", run_uniform<grid_size>},
-    {"%laneid", run_lane_index},
-    {"%warpid", run_uniform<warp_index>},
-    {"%smid", run_uniform<multiprocessor>},
-    {"%lanemask_lt", run_lane_mask, 1},
-    {"%lanemask_eq", run_lane_mask, 2},
-    {"%lanemask_le", run_lane_mask, 3},
-    {"%lanemask_gt", run_lane_mask, 4},
-    {"%lanemask_ge", run_lane_mask, 6},
-    {"%clock", run_clock},
-    {"%clock64", run_clock},
-    {"%globaltimer", run_clock},
-    {"%dynamic_smem_size", run_uniform<dynamic_shared_bytes>},
-    {"%total_smem_size", run_uniform<total_shared_bytes>},
-    {"%envreg1", run_uniform<grid_barrier>, 1},
-    {"%envreg2", run_uniform<grid_barrier>, 0},
-};
-
-void run_frame_address(Warp& warp, const Op& op, Mask lanes) {
-    const uint64_t address = addresses::of_local(warp.frame().depth, op.target, op.offset);
+void run_frame_address(Warp& warp, const Op& op, Mask lanes, FrameAddress local) {
+    const uint64_t address = addresses::of_local(warp.frame().depth, local.variable, local.offset);
     set_special(warp, op, lanes, [address](int) { return address; });
 }
 
-constexpr Form forms[] = {
+constexpr Form move_table[] = {
     {"mov", decode_move},
     {"cvta", decode_convert_address},
     {"isspacep", decode_is_in_space},
@@ -212,38 +223,28 @@ constexpr Form forms[] = {
 
 }  // namespace
 
-std::span<const Form> move_forms() {
-    return forms;
-}
+constinit const Forms move_forms = move_table;
 
 void run_copy(Warp& warp, const Op& op, Mask lanes) {
-    warp.registers.copy(op.out[0].slot, op.in[0].slot, op.out[0].rows(), lanes);
+    warp.registers.copy(op.out[0].row, op.in[0].row, op.out[0].rows(), lanes);
 }
 
-Slot emit_special(Decoder& decoder, std::string_view name) {
+RowId emit_special(Decoder& decoder, std::string_view name) {
     const Model& model = models[decoder.program().loader().device()];
-    if (name == "%nsmid") return decoder.constant(model.multiprocessors, address_type).slot;
+    if (name == "%nsmid") return decoder.constant(model.multiprocessors, address_type).row;
     if (name == "%nwarpid")
-        return decoder.constant(model.threads_per_multiprocessor / warp_size, address_type).slot;
+        return decoder.constant(model.threads_per_multiprocessor / warp_size, address_type).row;
     if (name == "%reserved_smem_offset_1") {
         if (const auto address = decoder.program().reserved_shared_address())
-            return decoder.constant(*address, address_type).slot;
+            return decoder.constant(*address, address_type).row;
     }
-    const bool has_axis = name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z");
-    for (const Special& special : specials) {
-        if (special.name != name.substr(0, name.size() - (has_axis ? 2 : 0))) continue;
-        const Argument value = decoder.temporary(address_type);
-        decoder.emit(special.run, Spread::compute, {value}, {}).modes.variant =
-            has_axis ? name.back() - 'x' : special.variant;
-        return value.slot;
-    }
-    throw Decoder::Unsupported{"the special register " + std::string(name)};
+    const Operand value = decoder.temporary(address_type);
+    decoder.emit(special_handler(name), Propagation::compute, {value});
+    return value.row;
 }
 
-void emit_frame_address(Decoder& decoder, Argument to, std::uint32_t variable, std::int64_t offset) {
-    Op& op = decoder.emit(&run_frame_address, Spread::compute, {to}, {});
-    op.target = variable;
-    op.offset = offset;
+void emit_frame_address(Decoder& decoder, Operand to, FrameAddress address) {
+    decoder.emit(with_data<run_frame_address>(address), Propagation::compute, {to});
 }
 
 }  // namespace warpbook::simulator::machine

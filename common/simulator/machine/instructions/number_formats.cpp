@@ -58,7 +58,7 @@ double real_from_bits(std::uint64_t bits, ptx::Type type, bool flush, int elemen
     return std::bit_cast<double>(sign | exponent << 52 | fraction << (52 - format.fraction_bits));
 }
 
-std::uint64_t bits_from_real(double value, ptx::Type type, const Modes& modes) {
+std::uint64_t bits_from_real(double value, ptx::Type type, const RealModes& modes) {
     if (modes.saturate) value = value > 0 ? std::min(value, 1.0) : 0.0;
     if (type.bits == 64) return std::bit_cast<std::uint64_t>(value);
     const Format format = format_of(type);
@@ -70,10 +70,10 @@ std::uint64_t bits_from_real(double value, ptx::Type type, const Modes& modes) {
     return (magnitude | (std::signbit(value) ? format.sign() : 0)) << format.padding_bits;
 }
 
-Modes take_real_modes(Decoder& decoder) {
+RealModes take_real_modes(Decoder& decoder) {
     return {
         .type = decoder.type(),
-        .rounding = static_cast<Rounding>(decoder.take_one_of({"rn", "rz", "rm", "rp", "rna"}).value_or(0)),
+        .rounding = decoder.take_enum<Rounding>({"rn", "rz", "rm", "rp", "rna"}).value_or(Rounding::nearest),
         .flush = decoder.take("ftz"),
         .saturate = decoder.take("sat")};
 }

@@ -5,11 +5,20 @@
 #include <cmath>
 #include <cstdint>
 
-#include "simulator/machine/op.hpp"
+#include "simulator/ptx/module.hpp"
 
 namespace warpbook::simulator::machine {
 
 class Decoder;
+
+enum class Rounding : std::uint8_t { nearest, zero, down, up, away };
+
+struct RealModes {
+    ptx::Type type{};
+    Rounding rounding = Rounding::nearest;
+    bool flush = false;  // Subnormal numbers count as zero.
+    bool saturate = false;
+};
 
 // Single-precision arithmetic on a GPU gives this one NaN, whatever went in.
 template <class... Inputs>
@@ -30,9 +39,9 @@ double canonical(double value, [[maybe_unused]] Inputs... inputs) {
 // One element of a type, packed or not. With `flush`, subnormal numbers become zero.
 double real_from_bits(std::uint64_t bits, ptx::Type type, bool flush, int element = 0);
 // Rounds as the host is set to round now, unless the modes say "away", then applies `flush` and `saturate`.
-std::uint64_t bits_from_real(double value, ptx::Type type, const Modes& modes);
+std::uint64_t bits_from_real(double value, ptx::Type type, const RealModes& modes);
 
 // Takes the modifiers for rounding, .ftz and .sat.
-Modes take_real_modes(Decoder& decoder);
+RealModes take_real_modes(Decoder& decoder);
 
 }  // namespace warpbook::simulator::machine

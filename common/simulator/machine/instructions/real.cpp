@@ -3,15 +3,19 @@
 #include <cmath>
 
 #include "simulator/machine/instructions/families.hpp"
-#include "simulator/machine/instructions/lanewise.hpp"
-#include "simulator/machine/instructions/number_formats.hpp"
+#include "simulator/machine/instructions/per_thread.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
+namespace real {
 
 using std::uint64_t;
 
-enum Option : std::uint8_t { relu = 1, keeps_nan = 2, approximate = 4 };
+struct Modes : RealModes {
+    bool relu = false;
+    bool keeps_nan = false;
+    bool approximate = false;
+};
 
 template <class T>
 T add(T a, T b) {
@@ -78,17 +82,17 @@ double any_multiply_add(const Modes& modes, const Reals& in) {
         if (error != 0 && std::bit_cast<uint64_t>(result) % 2 == 0)
             result = std::nextafter(result, error * INFINITY);
     }
-    return (modes.option & relu) != 0 && result <= 0 ? 0.0 : result;
+    return modes.relu && result <= 0 ? 0.0 : result;
 }
 
 template <auto choose>
 double any_extreme(const Modes& modes, const Reals& in) {
-    return (modes.option & keeps_nan) != 0 && std::isunordered(in[0], in[1]) ? NAN : choose(in[0], in[1]);
+    return modes.keeps_nan && std::isunordered(in[0], in[1]) ? NAN : choose(in[0], in[1]);
 }
 
 // div.approx multiplies by a reciprocal, which is zero for the largest divisors.
 double any_divide(const Modes& modes, const Reals& in) {
-    const bool vanishes = (modes.option & approximate) != 0 && std::abs(in[1]) > 0x1p126;
+    const bool vanishes = modes.approximate && std::abs(in[1]) > 0x1p126;
     return vanishes ? in[0] * std::copysign(0.0, in[1]) : in[0] / in[1];
 }
 
@@ -136,59 +140,72 @@ Outputs each_element(const Modes& modes, const Inputs& in) {
     return result;
 }
 
-bool decode_real(Decoder& decoder, Scalar any, Handler single, Handler for_double,
-                 Handler otherwise = &run_scalar) {
+// `run_any` takes the formats and modes for which there is no vectorised handler.
+template <auto run_any = run_per_thread<Modes>>
+bool decode_real(Decoder& decoder, PerThread<Modes>::Formula any, Handler single, Handler for_double) {
     const ptx::Type type = decoder.type();
     if (!type.is_floating()) return false;
-    Modes modes = take_real_modes(decoder);
-    modes.option = (decoder.take("relu") ? relu : 0) | (decoder.take("NaN") ? keeps_nan : 0) |
-                   (decoder.take("approx") ? approximate : 0);
+    const Modes modes{take_real_modes(decoder), decoder.take("relu"), decoder.take("NaN"),
+                      decoder.take("approx")};
     decoder.take("full");
-    const bool plain =
-        modes.rounding == Rounding::nearest && !modes.flush && !modes.saturate && modes.option == 0;
-    Handler run = type.bits == 64 ? for_double : single;
-    if (!plain || type.bits < 32 || !run) run = otherwise;
-    const std::size_t sources = decoder.operand_count() - 1;
-    Op& op = sources == 1   ? decoder.emit_formula(run, type, {type})
-             : sources == 2 ? decoder.emit_formula(run, type, {type, type})
-                            : decoder.emit_formula(run, type, {type, type, type});
-    op.scalar = any;
-    op.modes = modes;
+    const bool plain = modes.rounding == Rounding::nearest && !modes.flush && !modes.saturate &&
+                       !modes.relu && !modes.keeps_nan && !modes.approximate;
+    BoundHandler run = type.bits == 64 ? for_double : single;
+    if (!plain || type.bits < 32 || !single) run = with_data<run_any>({any, modes, modes.rounding});
+    switch (decoder.operand_count() - 1) {
+        case 1: decoder.emit_formula(run, type, {type}); break;
+        case 2: decoder.emit_formula(run, type, {type, type}); break;
+        default: decoder.emit_formula(run, type, {type, type, type});
+    }
     return true;
 }
 
 template <Formula any, auto single, auto for_double>
-bool common(Decoder& decoder) {
+bool decode_common(Decoder& decoder) {
     return decode_real(decoder, each_element<any>, lanewise<single>, lanewise<for_double>);
 }
 
 template <Formula any>
-bool rare(Decoder& decoder) {
+bool decode_rare(Decoder& decoder) {
     return decode_real(decoder, each_element<any>, nullptr, nullptr);
 }
 
-template <Handler run>
-void run_counted(Warp& warp, const Op& op, Mask lanes) {
-    warp.launch.multiply_adds += std::uint64_t{op.modes.type.count} * std::popcount(lanes);
-    run(warp, op, lanes);
+template <auto formula>
+void run_product(Warp& warp, const Op& op, Mask lanes) {
+    warp.launch.multiply_adds += std::popcount(lanes);
+    lanewise<formula>(warp, op, lanes);
+}
+
+void run_any_product(Warp& warp, const Op& op, Mask lanes, PerThread<Modes> call) {
+    warp.launch.multiply_adds += std::uint64_t{call.modes.type.count} * std::popcount(lanes);
+    run_per_thread(warp, op, lanes, call);
 }
 
 template <Formula any, auto single, auto for_double>
-bool product(Decoder& decoder) {
-    return decode_real(decoder, each_element<any>, run_counted<lanewise<single>>,
-                       run_counted<lanewise<for_double>>, run_counted<run_scalar>);
+bool decode_product(Decoder& decoder) {
+    return decode_real<run_any_product>(decoder, each_element<any>, run_product<single>,
+                                        run_product<for_double>);
+}
+
+Outputs copy_sign(const ptx::Type& type, const Inputs& in) {
+    const uint64_t sign = 1ULL << (type.bits - 1);
+    return (in[0] & sign) | (in[1] & ~sign);
 }
 
 bool decode_copy_sign(Decoder& decoder) {
-    const Scalar copy = [](const Modes& modes, const Inputs& in) -> Outputs {
-        const uint64_t sign = 1ULL << (modes.type.bits - 1);
-        return (in[0] & sign) | (in[1] & ~sign);
-    };
-    decoder.emit_formula(copy, decoder.type(), {decoder.type(), decoder.type()});
+    const ptx::Type type = decoder.type();
+    decoder.emit_formula(per_thread(copy_sign, type), type, {type, type});
     return true;
 }
 
-Outputs test_class(const Modes& modes, const Inputs& in) {
+enum class NumberClass : std::uint8_t { finite, infinite, number, not_a_number, normal, subnormal };
+
+struct ClassTest {
+    ptx::Type type{};
+    NumberClass wanted{};
+};
+
+Outputs test_class(const ClassTest& modes, const Inputs& in) {
     const double value = real_from_bits(in[0], modes.type, false);
     const bool subnormal = value != 0 && std::abs(value) < (modes.type.bits == 64 ? 0x1p-1022 : 0x1p-126);
     const bool answers[] = {std::isfinite(value),
@@ -197,43 +214,44 @@ Outputs test_class(const Modes& modes, const Inputs& in) {
                             std::isnan(value),
                             std::isfinite(value) && !subnormal,
                             subnormal};
-    return answers[modes.variant];
+    return answers[static_cast<int>(modes.wanted)];
 }
 
 bool decode_test_class(Decoder& decoder) {
     const auto test =
-        decoder.take_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
-    if (test) decoder.emit_formula(test_class, predicate_type, {decoder.type()}).modes.variant = *test;
+        decoder.take_enum<NumberClass>({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+    if (test)
+        decoder.emit_formula(per_thread(test_class, {decoder.type(), *test}), predicate_type,
+                             {decoder.type()});
     return test.has_value();
 }
 
 constexpr Form forms[] = {
-    {"add", common<call<add<double>, 0, 1>, add<float>, add<double>>},
-    {"sub", common<call<subtract<double>, 0, 1>, subtract<float>, subtract<double>>},
-    {"mul", product<call<multiply<double>, 0, 1>, multiply<float>, multiply<double>>},
-    {"div", common<any_divide, divide<float>, divide<double>>},
-    {"fma", product<any_multiply_add, multiply_add<float>, multiply_add<double>>},
-    {"mad", product<any_multiply_add, multiply_add<float>, multiply_add<double>>},
-    {"neg", common<call<negate<double>, 0>, negate<float>, negate<double>>},
-    {"abs", common<call<absolute<double>, 0>, absolute<float>, absolute<double>>},
-    {"min", common<any_extreme<least<double>>, least<float>, least<double>>},
-    {"max", common<any_extreme<greatest<double>>, greatest<float>, greatest<double>>},
-    {"sqrt", common<call<square_root<double>, 0>, square_root<float>, square_root<double>>},
-    {"rcp", common<coarse<reciprocal<double>>, reciprocal<float>, reciprocal<double>>},
-    {"rsqrt", rare<coarse<reciprocal_root>>},
-    {"sin", rare<call<sine, 0>>},
-    {"cos", rare<call<cosine, 0>>},
-    {"lg2", rare<call<logarithm, 0>>},
-    {"ex2", rare<call<power_of_two, 0>>},
-    {"tanh", rare<call<hyperbolic_tangent, 0>>},
+    {"add", decode_common<call<add<double>, 0, 1>, add<float>, add<double>>},
+    {"sub", decode_common<call<subtract<double>, 0, 1>, subtract<float>, subtract<double>>},
+    {"mul", decode_product<call<multiply<double>, 0, 1>, multiply<float>, multiply<double>>},
+    {"div", decode_common<any_divide, divide<float>, divide<double>>},
+    {"fma", decode_product<any_multiply_add, multiply_add<float>, multiply_add<double>>},
+    {"mad", decode_product<any_multiply_add, multiply_add<float>, multiply_add<double>>},
+    {"neg", decode_common<call<negate<double>, 0>, negate<float>, negate<double>>},
+    {"abs", decode_common<call<absolute<double>, 0>, absolute<float>, absolute<double>>},
+    {"min", decode_common<any_extreme<least<double>>, least<float>, least<double>>},
+    {"max", decode_common<any_extreme<greatest<double>>, greatest<float>, greatest<double>>},
+    {"sqrt", decode_common<call<square_root<double>, 0>, square_root<float>, square_root<double>>},
+    {"rcp", decode_common<coarse<reciprocal<double>>, reciprocal<float>, reciprocal<double>>},
+    {"rsqrt", decode_rare<coarse<reciprocal_root>>},
+    {"sin", decode_rare<call<sine, 0>>},
+    {"cos", decode_rare<call<cosine, 0>>},
+    {"lg2", decode_rare<call<logarithm, 0>>},
+    {"ex2", decode_rare<call<power_of_two, 0>>},
+    {"tanh", decode_rare<call<hyperbolic_tangent, 0>>},
     {"copysign", decode_copy_sign},
     {"testp", decode_test_class},
 };
 
+}  // namespace real
 }  // namespace
 
-std::span<const Form> real_forms() {
-    return forms;
-}
+constinit const Forms real_forms = real::forms;
 
 }  // namespace warpbook::simulator::machine

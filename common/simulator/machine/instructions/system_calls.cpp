@@ -18,10 +18,10 @@ public:
     Caller(Warp& warp, const Op& op, int lane) : warp_(warp), op_(op), lane_(lane) {}
 
     std::uint64_t argument(int position) const {
-        return warp_.registers.read(op_.in[position].slot, lane_, 8).value;
+        return warp_.registers.read(op_.in[position].row, lane_, 8).value;
     }
     void give(std::uint64_t result) const {
-        if (op_.outputs != 0) warp_.registers.write(op_.out[0].slot, lane_, op_.out[0].bytes, {result});
+        if (op_.out.size() != 0) warp_.registers.write(op_.out[0].row, lane_, op_.out[0].bytes, {result});
     }
 
     std::uint64_t load(std::uint64_t address, int bytes) const {
@@ -181,11 +181,11 @@ constexpr SystemCall system_calls[] = {
 bool emit_system_call(Decoder& decoder, std::string_view name, const Call& call) {
     for (const SystemCall& known : system_calls) {
         if (known.name != name || call.arguments.size() < known.pointers) continue;
-        Op& op = decoder.emit(known.run, Spread::own, {}, {});
-        for (std::size_t i = 0; i < known.pointers; ++i) op.in[op.inputs++] = {{call.arguments[i].first}, 8};
+        Op& op = decoder.emit(known.run);
+        for (std::size_t i = 0; i < known.pointers; ++i) op.in.push_back({call.arguments[i].first, 8});
         if (!call.results.empty())
-            op.out[op.outputs++] = {{call.results[0].first},
-                                    static_cast<std::uint8_t>(call.results[0].count > 1 ? 8 : 4)};
+            op.out.push_back(
+                {call.results[0].first, static_cast<std::uint8_t>(call.results[0].count > 1 ? 8 : 4)});
         return true;
     }
     return false;

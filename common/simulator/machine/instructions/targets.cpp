@@ -28,10 +28,11 @@ Region* region_near(Warp& warp, std::uint64_t address) {
                                          : warp.launch.device.memory.near(address);
 }
 
-PerLane<std::uint64_t> addresses_in(const Warp& warp, Slot base, std::int64_t offset, bool in_shared_window) {
-    const Row* rows = &warp.registers[base];
+PerLane<std::uint64_t> addresses_in(const Warp& warp, const Address& address) {
+    const Row* rows = &warp.registers[address.base.row];
+    const std::int64_t offset = address.offset;
     PerLane<std::uint64_t> all;
-    if (in_shared_window) {
+    if (address.in_shared_window()) {
         for (int lane = 0; lane < warp_size; ++lane)
             all[lane] = addresses::shared_window + static_cast<std::uint32_t>(rows[0][lane] + offset);
     } else {
@@ -41,7 +42,7 @@ PerLane<std::uint64_t> addresses_in(const Warp& warp, Slot base, std::int64_t of
     return all;
 }
 
-Mask lanes_with_address(Warp& warp, const Op& op, const Argument& base, Mask lanes) {
+Mask lanes_with_address(Warp& warp, const Op& op, const Operand& base, Mask lanes) {
     const Mask undefined = warp.require_defined(base, Use::address, op, lanes);
     if (undefined != 0) warp.launch.fail(Outcome::illegal_address);
     return lanes & ~undefined;
@@ -56,7 +57,7 @@ void raise_fault(Warp& warp, const Fault& fault) {
 
 void raise_fault(Warp& warp, const Op& op, int lane, Fault::Cause cause, Direction direction,
                  std::uint64_t address, int bytes) {
-    Fault fault{cause, warp.site(op), warp.thread(lane), direction, bytes, address, {}, op.modes.via};
+    Fault fault{cause, warp.site(op), warp.thread(lane), direction, bytes, address, {}, op.via};
     if (const Region* region = region_near(warp, address)) fault.place = place_in(*region, address);
     raise_fault(warp, fault);
 }
@@ -64,10 +65,10 @@ void raise_fault(Warp& warp, const Op& op, int lane, Fault::Cause cause, Directi
 Targets::Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes)
     : warp_(warp),
       op_(op),
-      remaining_(lanes_with_address(warp, op, op.in[0], lanes)),
+      remaining_(lanes_with_address(warp, op, op.address.base, lanes)),
       direction_(direction),
       bytes_(bytes),
-      addresses_(addresses_in(warp, op.in[0].slot, op.offset, op.modes.in_shared_window)) {}
+      addresses_(addresses_in(warp, op.address)) {}
 
 Targets::Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes,
                  const PerLane<std::uint64_t>& addresses)
@@ -122,10 +123,9 @@ const Target* Targets::next() {
 void Targets::announce(Mask changed, bool conditional) const {
     const Site site = warp_.site(op_);
     if (target_.region) {
-        const Strength strength = op_.modes.strength;
-        const Access access{&warp_,       site,   target_.region, direction_, strength,
-                            conditional,  bytes_, target_.lanes,  changed,    &target_.offsets,
-                            op_.modes.via};
+        const Strength strength = op_.strength;
+        const Access access{&warp_, site,          target_.region, direction_,       strength, conditional,
+                            bytes_, target_.lanes, changed,        &target_.offsets, op_.via};
         warp_.launch.announce(&Observer::accessed, access);
         if (strength != Strength::plain && changed == 0)
             warp_.note_poll(target_.region->address + target_.offsets[0]);
@@ -145,7 +145,7 @@ std::optional<Targets::Span> Targets::locate(std::uint64_t address) {
         if (!frame || number >= frame->function->variables.size()) return std::nullopt;
         const FrameVariable& variable = frame->function->variables[number];
         target_.variable = &variable;
-        target_.rows = {frame->base + variable.row, Slot::Bank::stack};
+        target_.rows = variable.row.in_frame_at(frame->base);
         return Span{addresses::of_local(frame->depth, number, 0), variable.begin, variable.end};
     }
     target_.region = region_near(warp_, address);
@@ -155,7 +155,7 @@ std::optional<Targets::Span> Targets::locate(std::uint64_t address) {
 
 void Targets::fault(Fault::Cause cause, int lane) {
     Fault fault{cause, warp_.site(op_), warp_.thread(lane), direction_, bytes_, addresses_[lane],
-                {},    op_.modes.via};
+                {},    op_.via};
     if (cause != Fault::Cause::unmapped) fault.place = target_.place(lane);
     raise_fault(warp_, fault);
     remaining_ &= ~lane_bit(lane);

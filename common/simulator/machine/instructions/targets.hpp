@@ -9,7 +9,7 @@ namespace warpbook::simulator::machine {
 struct Target {
     Region* region = nullptr;
     const FrameVariable* variable = nullptr;  // If there is no region,
-    Slot rows{};                              // and where its offsets count from.
+    RowId rows{};                             // and where its offsets count from.
     Mask lanes = 0;
     PerLane<std::uint64_t> offsets;  // The other lanes repeat the first.
 
@@ -21,10 +21,10 @@ Place place_in(const Region& region, std::uint64_t address);
 
 // The region that an address is in or was meant for; null for local memory too.
 Region* region_near(Warp& warp, std::uint64_t address);
-// Each lane's `base` plus the offset, as a generic address.
-PerLane<std::uint64_t> addresses_in(const Warp& warp, Slot base, std::int64_t offset, bool in_shared_window);
+// Each lane's address, as a generic one.
+PerLane<std::uint64_t> addresses_in(const Warp& warp, const Address& address);
 // Those of the lanes whose `base` is defined. Any other fails the launch.
-Mask lanes_with_address(Warp& warp, const Op& op, const Argument& base, Mask lanes);
+Mask lanes_with_address(Warp& warp, const Op& op, const Operand& base, Mask lanes);
 // Announces the fault, and fails the launch.
 void raise_fault(Warp& warp, const Fault& fault);
 // The same, for an access that no `Targets` has looked at.
@@ -33,7 +33,7 @@ void raise_fault(Warp& warp, const Op& op, int lane, Fault::Cause cause, Directi
 
 class Targets {
 public:
-    // The address is the op's first input, plus its offset.
+    // At the op's address.
     Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes);
     Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes,
             const PerLane<std::uint64_t>& addresses);

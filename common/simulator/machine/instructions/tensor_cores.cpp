@@ -16,9 +16,9 @@ bool was_never_set(const Origins& origins, Mark mark) {
 
 }  // namespace
 
-Matrix gather(Warp& warp, const Op& op, const Fragment& fragment, Slot from) {
+Matrix gather(Warp& warp, const Op& op, const Fragment& fragment, RowId from) {
     const int bytes = fragment.type.bytes();
-    const bool accumulates = from.row == exchange::c.row;
+    const bool accumulates = from == exchange::c;
     Matrix matrix(static_cast<std::size_t>(fragment.rows) * fragment.columns);
     for (int lane = 0; lane < warp_size; ++lane) {
         for (int element = 0; element < fragment.share(); ++element) {
@@ -72,29 +72,28 @@ std::uint32_t add_fragment(Decoder& decoder, std::size_t operand, Fragment fragm
     return decoder.function().fragments.size() - 1;
 }
 
-void hand_in_fragment(Decoder& decoder, std::size_t operand, ptx::Type type, Slot to) {
+void hand_in_fragment(Decoder& decoder, std::size_t operand, ptx::Type type, RowId to) {
     for (const ptx::Operand& item : Decoder::elements(decoder.operand(operand))) {
-        const Argument from = decoder.source(item, register_for(type));
+        const Operand from = decoder.source(item, register_for(type));
         decoder.emit_copy({to, from.bytes}, from);
         to = to + from.rows();
     }
 }
 
 void hand_out_fragment(Decoder& decoder, ptx::Type type) {
-    Slot from = exchange::c;
+    RowId from = exchange::c;
     for (const ptx::Operand& item : Decoder::elements(decoder.operand(0))) {
-        const Argument to = decoder.destination(item, register_for(type));
+        const Operand to = decoder.destination(item, register_for(type));
         decoder.emit_copy(to, {from, to.bytes});
         from = from + to.rows();
     }
 }
 
-Op& emit_whole_warp(Decoder& decoder, Handler run) {
+Op& emit_whole_warp(Decoder& decoder, BoundHandler run) {
     decoder.take("sync");
     decoder.take("aligned");
     decoder.emit_copy({exchange::members, 4}, decoder.constant(all_lanes, word_type));
-    Op& op = decoder.emit(Flow::collective);
-    op.run = run;
+    Op& op = decoder.emit(Flow::collective, run);
     op.whole_warp = true;
     return op;
 }

@@ -8,35 +8,37 @@
 namespace warpbook::simulator::machine {
 namespace {
 
-constexpr Argument tile_stride{exchange::first_option, 4};
+constexpr Operand tile_stride{exchange::tile_stride, 4};
 // ldmatrix and movmatrix work on 8 × 8 matrices of 16-bit elements.
 constexpr int small_side = 8;
 constexpr int small_element_bytes = 2;
 
-Argument tile_address(const Op& op) {
-    return {exchange::value, static_cast<std::uint8_t>(op.modes.in_shared_window ? 4 : 8)};
-}
+struct TileModes {
+    std::uint32_t fragment = 0;  // In Function::fragments.
+    int register_rows = 0;
+    bool column_major = false;
+};
 
-// The tile that the lanes agree on, and where it starts. The op's option says whether it is column-major.
-std::pair<Tile, std::uint64_t> agreed_tile(Warp& warp, const Op& op, const Fragment& fragment) {
-    if (lanes_with_address(warp, op, tile_address(op), all_lanes) != all_lanes ||
+// The tile that the lanes agree on, and where it starts.
+std::pair<Tile, std::uint64_t> agreed_tile(Warp& warp, const Op& op, const Fragment& fragment,
+                                           bool column_major) {
+    if (lanes_with_address(warp, op, op.address.base, all_lanes) != all_lanes ||
         lanes_with_address(warp, op, tile_stride, all_lanes) != all_lanes)
         warp.launch.abandon(Outcome::illegal_address);
-    const auto starts = addresses_in(warp, exchange::value, op.offset, op.modes.in_shared_window);
+    const auto starts = addresses_in(warp, op.address);
     if (addresses::is_local(starts[0])) {
         raise_fault(warp, op, 0, Fault::Cause::wrong_space, Direction::load, starts[0],
                     fragment.type.bytes());
         warp.launch.abandon(Outcome::illegal_address);
     }
-    const Row& strides = warp.registers[tile_stride.slot];
+    const Row& strides = warp.registers[tile_stride.row];
     for (int lane = 1; lane < warp_size; ++lane) {
         if (starts[lane] == starts[0] && strides[lane] == strides[0]) continue;
         warp.launch.announce(&Observer::tiles_differ, warp.site(op), warp.thread(lane),
                              starts[lane] == starts[0]);
         warp.launch.abandon(Outcome::failure);
     }
-    return {{fragment.rows, fragment.columns, fragment.type.bytes(), op.modes.option != 0, strides[0]},
-            starts[0]};
+    return {{fragment.rows, fragment.columns, fragment.type.bytes(), column_major, strides[0]}, starts[0]};
 }
 
 // What is wrong with the tile as a whole. Memory that is freed or unknown is left to `Targets`.
@@ -66,8 +68,9 @@ void check_tile(Warp& warp, const Op& op, Direction direction, const Tile& tile,
 // Calls move(target, lane, offset in the lane's piece, place in the matrix) for each element; it returns
 // whether memory changed. As in ldmatrix, eight lanes in a row take the same piece of eight lines.
 template <class Move>
-void move_tile(Warp& warp, const Op& op, const Fragment& fragment, Direction direction, Move move) {
-    const auto [tile, start] = agreed_tile(warp, op, fragment);
+void move_tile(Warp& warp, const Op& op, const Fragment& fragment, bool column_major, Direction direction,
+               Move move) {
+    const auto [tile, start] = agreed_tile(warp, op, fragment, column_major);
     check_tile(warp, op, direction, tile, start);
     warp.launch.announce(&Observer::warp_synchronized, warp, all_lanes);
     const int piece = tile.piece_bytes();
@@ -102,22 +105,21 @@ void move_tile(Warp& warp, const Op& op, const Fragment& fragment, Direction dir
     warp.charge(fragment.rows * fragment.columns);
 }
 
-// The op's target is its fragment, and its variant the number of rows to fill.
-void run_load_tile(Warp& warp, const Op& op, Mask) {
-    const Fragment& fragment = warp.frame().function->fragments[op.target];
+void run_load_tile(Warp& warp, const Op& op, Mask, TileModes modes) {
+    const Fragment& fragment = warp.frame().function->fragments[modes.fragment];
     Matrix matrix(static_cast<std::size_t>(fragment.rows) * fragment.columns);
-    move_tile(warp, op, fragment, Direction::load,
+    move_tile(warp, op, fragment, modes.column_major, Direction::load,
               [&](const Target& target, int lane, int offset, int place) {
                   matrix[place] = read_target(warp, op, target, lane, fragment.type.bytes(), offset);
                   return false;
               });
-    scatter(warp, fragment, matrix, op.modes.variant);
+    scatter(warp, fragment, matrix, modes.register_rows);
 }
 
-void run_store_tile(Warp& warp, const Op& op, Mask) {
-    const Fragment& fragment = warp.frame().function->fragments[op.target];
+void run_store_tile(Warp& warp, const Op& op, Mask, TileModes modes) {
+    const Fragment& fragment = warp.frame().function->fragments[modes.fragment];
     const Matrix matrix = gather(warp, op, fragment, exchange::c);
-    move_tile(warp, op, fragment, Direction::store,
+    move_tile(warp, op, fragment, modes.column_major, Direction::store,
               [&](const Target& target, int lane, int offset, int place) {
                   const Mark mark = matrix[place].worst_mark();
                   if (is_computed(mark) && !target.region->is_shared())
@@ -142,13 +144,17 @@ void hand_out_small(Warp& warp, const SmallLines& lines, int matrices, bool tran
     }
 }
 
-// The op's variant is the number of matrices, and its option says whether they are transposed.
-void run_load_small(Warp& warp, const Op& op, Mask) {
+struct LoadMatrixModes {
+    int matrices = 0;
+    bool transposed = false;
+};
+
+void run_load_small(Warp& warp, const Op& op, Mask, LoadMatrixModes modes) {
     constexpr int line_bytes = small_side * small_element_bytes;
     warp.launch.announce(&Observer::warp_synchronized, warp, all_lanes);
-    Mask lanes = lanes_with_address(warp, op, tile_address(op),
-                                    all_lanes >> (warp_size - small_side * op.modes.variant));
-    const auto starts = addresses_in(warp, exchange::value, op.offset, op.modes.in_shared_window);
+    Mask lanes =
+        lanes_with_address(warp, op, op.address.base, all_lanes >> (warp_size - small_side * modes.matrices));
+    const auto starts = addresses_in(warp, op.address);
     for (const int lane : Lanes(lanes)) {
         if (addresses::is_shared(starts[lane])) continue;
         raise_fault(warp, op, lane, Fault::Cause::wrong_space, Direction::load, starts[lane], line_bytes);
@@ -164,7 +170,7 @@ void run_load_small(Warp& warp, const Op& op, Mask) {
         }
         targets.announce();
     }
-    hand_out_small(warp, lines, op.modes.variant, op.modes.option != 0);
+    hand_out_small(warp, lines, modes.matrices, modes.transposed);
 }
 
 void run_transpose_small(Warp& warp, const Op&, Mask) {
@@ -176,15 +182,14 @@ void run_transpose_small(Warp& warp, const Op&, Mask) {
     hand_out_small(warp, lines, 1, true);
 }
 
-Op& emit_tile_access(Decoder& decoder, Handler run, const ptx::Operand& address) {
-    if (address.kind != ptx::Operand::Kind::address) throw Decoder::Unsupported{};
+void emit_tile_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand) {
     const bool shared = decoder.take_one_of({"global", "shared", "shared::cta"}) > 0;
-    const Argument base = decoder.source(address.items[0], shared ? word_type : address_type);
-    decoder.emit_copy({exchange::value, base.bytes}, base);
+    const Address address = decoder.address(operand, shared);
+    const Operand base{exchange::value, address.base.bytes};
+    decoder.emit_copy(base, address.base);
     Op& op = emit_whole_warp(decoder, run);
-    op.offset = address.value;
-    op.modes = {.in_shared_window = shared, .via = Via::tile};
-    return op;
+    op.address = {base, address.offset};
+    op.via = Via::tile;
 }
 
 bool decode_tile(Decoder& decoder) {
@@ -195,16 +200,14 @@ bool decode_tile(Decoder& decoder) {
     if (!operand || !column_major) return false;
     const ptx::Type type = decoder.type();
     const Fragment fragment(static_cast<Fragment::Role>(std::min(*operand, 2)), take_shape(decoder), type);
-    const std::uint32_t number = add_fragment(decoder, loads ? 0 : 1, fragment);
-    const int packed_stride = *column_major != 0 ? fragment.rows : fragment.columns;
+    const TileModes modes{add_fragment(decoder, loads ? 0 : 1, fragment),
+                          rows_of(decoder, loads ? 0 : 1, type), *column_major != 0};
+    const int packed_stride = modes.column_major ? fragment.rows : fragment.columns;
     decoder.emit_copy(tile_stride, decoder.operand_count() > 2 ? decoder.source(2, word_type)
                                                                : decoder.constant(packed_stride, word_type));
     if (!loads) hand_in_fragment(decoder, 1, type, exchange::c);
-    Op& op =
-        emit_tile_access(decoder, loads ? run_load_tile : run_store_tile, decoder.operand(loads ? 1 : 0));
-    op.target = number;
-    op.modes.variant = rows_of(decoder, loads ? 0 : 1, type);
-    op.modes.option = *column_major;
+    emit_tile_access(decoder, loads ? with_data<run_load_tile>(modes) : with_data<run_store_tile>(modes),
+                     decoder.operand(loads ? 1 : 0));
     if (loads) hand_out_fragment(decoder, type);
     return true;
 }
@@ -213,9 +216,8 @@ bool decode_load_small(Decoder& decoder) {
     const auto doublings = decoder.take_one_of({"x1", "x2", "x4"});
     if (!doublings || !decoder.take("m8n8") || rows_of(decoder, 0, word_type) != 1 << *doublings)
         return false;
-    Op& op = emit_tile_access(decoder, &run_load_small, decoder.operand(1));
-    op.modes.variant = 1 << *doublings;
-    op.modes.option = decoder.take("trans");
+    emit_tile_access(decoder, with_data<run_load_small>({1 << *doublings, decoder.take("trans")}),
+                     decoder.operand(1));
     hand_out_fragment(decoder, word_type);
     return true;
 }
@@ -223,17 +225,16 @@ bool decode_load_small(Decoder& decoder) {
 bool decode_transpose_small(Decoder& decoder) {
     if (!decoder.take("m8n8") || !decoder.take("trans")) return false;
     hand_in_fragment(decoder, 1, word_type, exchange::a);
-    emit_whole_warp(decoder, &run_transpose_small);
+    emit_whole_warp(decoder, run_transpose_small);
     hand_out_fragment(decoder, word_type);
     return true;
 }
 
+constexpr Form tile_table[] = {
+    {"wmma", decode_tile}, {"ldmatrix", decode_load_small}, {"movmatrix", decode_transpose_small}};
+
 }  // namespace
 
-std::span<const Form> tile_forms() {
-    static constexpr Form forms[] = {
-        {"wmma", decode_tile}, {"ldmatrix", decode_load_small}, {"movmatrix", decode_transpose_small}};
-    return forms;
-}
+constinit const Forms tile_forms = tile_table;
 
 }  // namespace warpbook::simulator::machine
