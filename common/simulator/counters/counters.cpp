@@ -4,7 +4,7 @@
 
 #include "simulator/machine/block.hpp"
 
-namespace warpbook::simulator::detectors {
+namespace warpbook::simulator::counters {
 namespace {
 
 using machine::Lanes;
@@ -49,19 +49,19 @@ Cost bank_cost(const PerLane<std::uint64_t>& offsets, Mask lanes, int bytes) {
     return cost;
 }
 
-class Counters final : public Detector {
+class ActivityCounter final : public LaunchCounter {
 public:
-    Counters(Inquiry& inquiry, LaunchCount& count) : Detector(inquiry), count_(count) {}
+    using LaunchCounter::LaunchCounter;
 
     void block_started(const machine::Block& block) override {
         if (block.seat() >= traffic_.size()) traffic_.resize(block.seat() + 1);
-        traffic_[block.seat()].assign(machine::volume(inquiry_.launch.configuration.block), {});
-        stretches_.resize(traffic_.size());
-        stretches_[block.seat()] = {};
+        traffic_[block.seat()].assign(machine::volume(context_.launch.configuration.block), {});
+        intervals_.resize(traffic_.size());
+        intervals_[block.seat()] = {};
     }
 
     void block_finished(const machine::Block& block) override {
-        end_stretch(block);
+        end_interval(block);
         for (const auto [read, written] : traffic_[block.seat()]) {
             count_.threads_that_read += read != 0 ? 1 : 0;
             count_.threads_that_wrote += written != 0 ? 1 : 0;
@@ -112,21 +112,21 @@ public:
     }
 
     void copy_landed(const machine::Access& access) override {
-        stretches_[access.warp->block.seat()].copies[access.warp->number()] -= std::popcount(access.lanes);
+        intervals_[access.warp->block.seat()].copies[access.warp->number()] -= std::popcount(access.lanes);
     }
 
     void barrier_passed(const machine::Block& block) override {
         ++count_.barriers;
-        end_stretch(block);
+        end_interval(block);
     }
 
     void exchanged() override { ++count_.warp_collectives; }
 
     void conclude() override {
-        const machine::Launch& launch = inquiry_.launch;
+        const machine::Launch& launch = context_.launch;
         count_.kernel = machine::source_name(launch.program.kernel().name);
         const auto lines = launch.program.lines(0);
-        count_.from_library = !lines.empty() && inquiry_.sources.position(lines).line == 0;
+        count_.from_library = !lines.empty() && context_.sources.position(lines).line == 0;
         count_.grid = launch.configuration.grid;
         count_.block = launch.configuration.block;
         count_.static_shared_bytes = launch.program.static_shared_bytes();
@@ -135,10 +135,10 @@ public:
         count_.multiply_adds = launch.multiply_adds;
         count_.tensor_multiply_adds = launch.tensor_multiply_adds;
         for (auto& [key, tally] : tallies_) {
-            count_.accesses.emplace_back(std::move(tally.count)).where = inquiry_.position(std::get<0>(key));
+            count_.accesses.emplace_back(std::move(tally.count)).where = context_.position(std::get<0>(key));
         }
         for (auto& [site, branch] : branches_)
-            count_.branches.emplace_back(branch).where = inquiry_.position(site);
+            count_.branches.emplace_back(branch).where = context_.position(site);
     }
 
 private:
@@ -152,30 +152,30 @@ private:
     };
 
     // What a block has done since its last barrier, and each warp's copies in flight.
-    struct Stretch {
+    struct BarrierInterval {
         std::uint64_t bytes_fetched = 0;
         bool loaded_shared = false;
         std::array<std::uint64_t, machine::warp_size> copies{};
     };
 
     void note_overlap(const machine::Access& access) {
-        Stretch& stretch = stretches_[access.warp->block.seat()];
-        std::uint64_t& copies = stretch.copies[access.warp->number()];
+        BarrierInterval& interval = intervals_[access.warp->block.seat()];
+        std::uint64_t& copies = interval.copies[access.warp->number()];
         const std::uint64_t lanes = std::popcount(access.lanes);
         if (access.direction != Direction::load) {
             if (access.via == Via::async_copy) copies += lanes;
         } else if (access.region->space() == Space::global) {
-            stretch.bytes_fetched += lanes * access.bytes;
+            interval.bytes_fetched += lanes * access.bytes;
         } else if (access.region->is_shared() && access.strength != machine::Strength::atomic) {
-            stretch.loaded_shared = true;
+            interval.loaded_shared = true;
             count_.shared_loads_during_copies += copies != 0 ? 1 : 0;
         }
     }
 
-    void end_stretch(const machine::Block& block) {
-        Stretch& stretch = stretches_[block.seat()];
-        if (stretch.loaded_shared) count_.bytes_fetched_beside_shared_loads += stretch.bytes_fetched;
-        stretch = {.copies = stretch.copies};
+    void end_interval(const machine::Block& block) {
+        BarrierInterval& interval = intervals_[block.seat()];
+        if (interval.loaded_shared) count_.bytes_fetched_beside_shared_loads += interval.bytes_fetched;
+        interval = {.copies = interval.copies};
     }
 
     Tally& tally_for(machine::Site site, Space space, std::uint32_t region, const machine::Shape& shape,
@@ -193,11 +193,10 @@ private:
         return entry->second;
     }
 
-    LaunchCount& count_;
     std::map<std::tuple<machine::Site, Space, std::uint32_t, int>, Tally> tallies_;
     std::map<machine::Site, BranchCount> branches_;
     std::vector<std::vector<Traffic>> traffic_;  // By seat and thread.
-    std::vector<Stretch> stretches_;             // By seat.
+    std::vector<BarrierInterval> intervals_;     // By seat.
 };
 
 }  // namespace
@@ -210,8 +209,8 @@ Cost cost_of(Space space, const PerLane<std::uint64_t>& offsets, Mask lanes, int
             (values * bytes + sector_bytes - 1) / sector_bytes};
 }
 
-std::unique_ptr<Detector> count_activity(Inquiry& inquiry, LaunchCount& count) {
-    return std::make_unique<Counters>(inquiry, count);
+std::unique_ptr<LaunchCounter> count_activity(const wording::FindingContext& context, LaunchCount& count) {
+    return std::make_unique<ActivityCounter>(context, count);
 }
 
-}  // namespace warpbook::simulator::detectors
+}  // namespace warpbook::simulator::counters

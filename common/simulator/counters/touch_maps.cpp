@@ -1,11 +1,11 @@
-#include "simulator/counters/touch_maps.hpp"
-
+// Notes which thread touched which element, for a drawing.
 #include <algorithm>
 #include <set>
 
+#include "simulator/counters/counters.hpp"
 #include "simulator/machine/block.hpp"
 
-namespace warpbook::simulator::detectors {
+namespace warpbook::simulator::counters {
 namespace {
 
 using report::Touch;
@@ -37,9 +37,9 @@ TouchMap blank_map(const machine::Region& region, Direction direction, int acces
 }
 
 // All the touches of one kind to one buffer.
-class Ledger {
+class TouchRecorder {
 public:
-    Ledger(const machine::Region& region, Direction direction, int access_bytes)
+    TouchRecorder(const machine::Region& region, Direction direction, int access_bytes)
         : index_(region.index),
           allocated_at_(region.allocated_at),
           map_(blank_map(region, direction, access_bytes)),
@@ -63,10 +63,10 @@ public:
         }
     }
 
-    TouchMap close(Inquiry& inquiry) {
-        if (map_.buffer.empty()) map_.buffer = inquiry.sources.name_of_allocation(allocated_at_);
+    TouchMap close(const wording::FindingContext& context) {
+        if (map_.buffer.empty()) map_.buffer = context.sources.name_of_allocation(allocated_at_);
         for (const machine::Site site : sites_) {
-            const report::Position line = inquiry.position(site);
+            const report::Position line = context.position(site);
             if (map_.lines.size() < most_lines_of_a_map && std::ranges::count(map_.lines, line) == 0)
                 map_.lines.push_back(line);
         }
@@ -119,58 +119,58 @@ private:
     std::vector<Touch> touches_;
 };
 
-class TouchMapper final : public Detector {
+class TouchMapper final : public LaunchCounter {
 public:
-    TouchMapper(Inquiry& inquiry, LaunchCount& count) : Detector(inquiry), count_(count) {}
+    using LaunchCounter::LaunchCounter;
 
     void accessed(const machine::Access& access) override {
         const machine::Thread first = access.warp->thread(0);
-        Ledger* ledger = ledger_for(*access.region, access.direction, access.bytes, first);
-        if (!ledger) return;
-        ledger->note_site(access.site);
+        TouchRecorder* recorder = recorder_for(*access.region, access.direction, access.bytes, first);
+        if (!recorder) return;
+        recorder->note_site(access.site);
         for (const int lane : machine::Lanes(access.lanes))
-            ledger->note((*access.offsets)[lane], access.bytes, in_grid(first) + lane);
+            recorder->note((*access.offsets)[lane], access.bytes, in_grid(first) + lane);
     }
 
     void faulted(const machine::Fault& fault) override {
         if (fault.cause != machine::Fault::Cause::outside || !fault.place || !fault.place->region) return;
-        Ledger* ledger = ledger_for(*fault.place->region, fault.direction, fault.bytes, fault.thread);
-        if (!ledger) return;
-        ledger->note_site(fault.site);
-        ledger->note_stray();
-        ledger->note(fault.place->offset, fault.bytes, in_grid(fault.thread));
+        TouchRecorder* recorder =
+            recorder_for(*fault.place->region, fault.direction, fault.bytes, fault.thread);
+        if (!recorder) return;
+        recorder->note_site(fault.site);
+        recorder->note_stray();
+        recorder->note(fault.place->offset, fault.bytes, in_grid(fault.thread));
     }
 
     void conclude() override {
-        for (Ledger& ledger : ledgers_) count_.maps.push_back(ledger.close(inquiry_));
+        for (TouchRecorder& recorder : recorders_) count_.maps.push_back(recorder.close(context_));
         count_.maps_left_out = left_out_.size();
     }
 
 private:
     std::int64_t in_grid(machine::Thread thread) const {
-        return thread.block * machine::volume(inquiry_.launch.configuration.block) + thread.number;
+        return thread.block * machine::volume(context_.launch.configuration.block) + thread.number;
     }
 
-    Ledger* ledger_for(const machine::Region& region, Direction direction, int bytes,
-                       machine::Thread thread) {
+    TouchRecorder* recorder_for(const machine::Region& region, Direction direction, int bytes,
+                                machine::Thread thread) {
         if (region.is_shared() && thread.block != 0) return nullptr;
-        for (Ledger& ledger : ledgers_) {
-            if (ledger.is_for(region, direction)) return &ledger;
+        for (TouchRecorder& recorder : recorders_) {
+            if (recorder.is_for(region, direction)) return &recorder;
         }
-        if (ledgers_.size() < most_maps) return &ledgers_.emplace_back(region, direction, bytes);
+        if (recorders_.size() < most_maps) return &recorders_.emplace_back(region, direction, bytes);
         left_out_.insert({region.index, region.is_shared(), direction});
         return nullptr;
     }
 
-    LaunchCount& count_;
-    std::vector<Ledger> ledgers_;
+    std::vector<TouchRecorder> recorders_;
     std::set<std::tuple<std::uint32_t, bool, Direction>> left_out_;
 };
 
 }  // namespace
 
-std::unique_ptr<Detector> map_touches(Inquiry& inquiry, LaunchCount& count) {
-    return std::make_unique<TouchMapper>(inquiry, count);
+std::unique_ptr<LaunchCounter> map_touches(const wording::FindingContext& context, LaunchCount& count) {
+    return std::make_unique<TouchMapper>(context, count);
 }
 
-}  // namespace warpbook::simulator::detectors
+}  // namespace warpbook::simulator::counters

@@ -1,8 +1,7 @@
 // Shared memory that is used while an asynchronous copy may still be writing it.
-#include <fmt/format.h>
-
+#include "simulator/detectors/detector.hpp"
 #include "simulator/machine/block.hpp"
-#include "simulator/wording/race_wording.hpp"
+#include "simulator/wording/kernel_findings.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
@@ -10,33 +9,34 @@ namespace {
 class CopiesInFlight final : public Detector {
 public:
     using Detector::Detector;
+    static bool applies_to(const RuntimeFacts& facts) { return !facts.optimised; }
 
     void block_started(const machine::Block& block) override {
-        if (block.seat() >= seats_.size()) seats_.resize(block.seat() + 1);
-        seats_[block.seat()] = {};
+        if (block.seat() >= blocks_.size()) blocks_.resize(block.seat() + 1);
+        blocks_[block.seat()] = {};
     }
 
-    void barrier_passed(const machine::Block& block) override { ++seats_[block.seat()].barriers; }
+    void barrier_passed(const machine::Block& block) override { ++blocks_[block.seat()].barriers; }
 
     void accessed(const machine::Access& access) override {
-        Seat& seat = seats_[access.warp->block.seat()];
+        BlockCopies& state = blocks_[access.warp->block.seat()];
         const bool starts = access.via == Via::async_copy;
-        if (found_ || (seat.words_in_flight == 0 && !starts) || !access.region->is_shared()) return;
-        // A store of what is on its way anyhow does no harm.
+        if (found_ || (state.words_in_flight == 0 && !starts) || !access.region->is_shared()) return;
+        // A store of the value that the copy brings does no harm.
         const machine::Mask suspects = access.direction == Direction::store ? access.changed : access.lanes;
         for_each_word(access, [&](Word& word, int lane, std::uint64_t offset) {
             if (word.in_flight && machine::has_lane(suspects, lane) && !found_)
                 report(access, lane, offset, word);
             if (!starts) return;
-            seat.words_in_flight += word.in_flight ? 0 : 1;
-            word = {seat.barriers, static_cast<std::uint16_t>(access.warp->thread(lane).number), true,
+            state.words_in_flight += word.in_flight ? 0 : 1;
+            word = {state.barriers, static_cast<std::uint16_t>(access.warp->thread(lane).number), true,
                     word.filled};
         });
     }
 
     void copy_landed(const machine::Access& access) override {
         for_each_word(access, [&](Word& word, int, std::uint64_t) {
-            seats_[access.warp->block.seat()].words_in_flight -= word.in_flight ? 1 : 0;
+            blocks_[access.warp->block.seat()].words_in_flight -= word.in_flight ? 1 : 0;
             word.in_flight = false;
             word.filled = true;
         });
@@ -47,13 +47,13 @@ private:
     static constexpr int word_bytes = 4;
 
     struct Word {
-        std::uint32_t barriers = 0;  // That the block had passed when the latest copy started,
-        std::uint16_t thread = 0;    // and whose it is.
+        std::uint32_t barriers = 0;  // How many the block had passed when the latest copy started.
+        std::uint16_t thread = 0;    // The one that started it.
         bool in_flight = false;
         bool filled = false;  // By an earlier copy.
     };
 
-    struct Seat {
+    struct BlockCopies {
         std::vector<std::vector<Word>> arrays{};
         std::uint64_t words_in_flight = 0;
         std::uint32_t barriers = 0;
@@ -61,7 +61,7 @@ private:
 
     template <class Visit>
     void for_each_word(const machine::Access& access, Visit visit) {
-        auto& arrays = seats_[access.warp->block.seat()].arrays;
+        auto& arrays = blocks_[access.warp->block.seat()].arrays;
         if (access.region->index >= arrays.size()) arrays.resize(access.region->index + 1);
         std::vector<Word>& words = arrays[access.region->index];
         words.resize(access.region->bytes / word_bytes + 1);
@@ -82,72 +82,32 @@ private:
         if (!copy) return;
         found_ = true;
 
-        const report::Position here = inquiry_.position(access.site);
-        const report::Position there = inquiry_.position(copy->site);
+        using Mistake = wording::CopyInFlight::Mistake;
         const machine::Region& region = *access.region;
-        const Buffer buffer(inquiry_.sources, {Space::shared, nullptr, region.shape, region.bytes},
-                            std::min(access.bytes, word_bytes));
-        const bool reads = access.direction == Direction::load;
-        const bool own = owner == user && access.via != Via::tile;
-        const bool refills =
-            owner != user && word.filled && word.barriers == seats_[access.warp->block.seat()].barriers;
-        report::Finding finding{
-            report::Kind::race,
-            reads ? "Read of a copy that is still in flight" : "Write to where a copy is still in flight",
-            here,
-            fmt::format(
-                "{} {} {} here, while the asynchronous copy that {} started {} may still be writing it.\n",
-                capitalized(party_name(inquiry_, user, access.via)), reads ? "reads" : "writes",
-                buffer.element(static_cast<std::int64_t>(offset)), own ? "it" : inquiry_.thread(owner),
-                here == there ? "on the same line" : "at " + line_name(there, here))};
-        if (here != there) finding.related = {{there, "the copy starts here"}};
-        if (refills) {
-            finding.message += refill_advice;
-        } else {
-            finding.message += missing_wait(copies, *copy, owner_lane, own, finding);
+        wording::CopyInFlight facts{
+            .user = {user, access.site, access.direction, access.strength, access.via},
+            .owner = owner,
+            .copy_site = copy->site,
+            .place = {Space::shared, nullptr, region.shape, region.bytes, static_cast<std::int64_t>(offset)},
+            .bytes = std::min(access.bytes, word_bytes)};
+        if (owner != user && word.filled && word.barriers == blocks_[access.warp->block.seat()].barriers) {
+            facts.mistake = Mistake::early_refill;
+        } else if (machine::has_lane(copy->awaited, owner_lane)) {
+            facts.mistake = Mistake::barrier_not_awaited;
+        } else if (const auto* wait = copies.wait_since(*copy, owner_lane)) {
+            facts.mistake = copies.is_committed(*copy, owner_lane) ? Mistake::lax_wait : Mistake::no_commit;
+            facts.wait_site = wait->site;
+            facts.groups_left = wait->groups_left;
         }
-        inquiry_.add(std::move(finding), {copy->site, access.site});
+        detection_.add(wording::explain_copy_in_flight(context_, facts), {copy->site, access.site});
     }
 
-    std::string missing_wait(const machine::AsyncCopies& copies, const machine::AsyncCopies::Copy& copy,
-                             int lane, bool own, report::Finding& finding) const {
-        if (machine::has_lane(copy.awaited, lane))
-            return "The copy is tied to a barrier or a pipeline. Wait on that before you use the data.";
-        const auto* wait = copies.wait_since(copy, lane);
-        if (!wait) {
-            return own ? "A copy lands some time after it starts. Before you use the data, call "
-                         "__pipeline_commit() and then __pipeline_wait_prior(0)."
-                       : "A copy lands some time after it starts, and __syncthreads() does not wait for it. "
-                         "Each "
-                         "thread must first wait for its own copies, with __pipeline_commit() and "
-                         "__pipeline_wait_prior(); then comes __syncthreads(), and only then the use.";
-        }
-        const report::Position where = inquiry_.position(wait->site);
-        finding.related.push_back({where, "this wait does not cover it"});
-        const std::string name = line_name(where, finding.where);
-        if (!copies.is_committed(copy, lane)) {
-            return fmt::format(
-                "The wait at {} covers only copies that have been committed. Call "
-                "__pipeline_commit() between the copy and the wait.",
-                name);
-        }
-        return fmt::format(
-            "The wait at {} leaves the newest {} in flight, and this copy is among those. Check its number, "
-            "and "
-            "which stage is used. A round that has nothing left to copy must still commit, or wait with 0.",
-            name,
-            wait->groups_left == 1 ? "batch of copies"
-                                   : fmt::format("{} batches of copies", wait->groups_left));
-    }
-
-    std::vector<Seat> seats_;
+    std::vector<BlockCopies> blocks_;
     bool found_ = false;
 };
 
+// Before the race detector, since a copy in flight is also a race, and this finding says more.
+const Registration<CopiesInFlight> copies_in_flight{50};
+
 }  // namespace
-
-std::unique_ptr<Detector> detect_copies_in_flight(Inquiry& inquiry) {
-    return std::make_unique<CopiesInFlight>(inquiry);
-}
-
 }  // namespace warpbook::simulator::detectors

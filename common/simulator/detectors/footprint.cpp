@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simulator/detectors/detector.hpp"
+
 namespace warpbook::simulator::detectors {
 namespace {
 
@@ -37,9 +39,11 @@ private:
     std::vector<std::unique_ptr<Page>> pages_;
 };
 
-class Tracer final : public Detector {
+// Finds nothing itself: the stream-order detector compares the footprints.
+class FootprintTracer final : public Detector {
 public:
-    Tracer(Inquiry& inquiry, Footprint& footprint) : Detector(inquiry), footprint_(footprint) {}
+    using Detector::Detector;
+    static bool applies_to(const RuntimeFacts& facts) { return !facts.optimised; }
 
     void accessed(const machine::Access& access) override {
         if (access.region->is_shared()) return;
@@ -54,7 +58,7 @@ public:
 
     void conclude() override {
         for (const auto& [region, trace] : traces_) {
-            Touches& touches = footprint_[region];
+            Touches& touches = detection_.footprint[region];
             touches.access_bytes = trace.access_bytes;
             for (std::size_t i = 0; i < trace.bitmaps.size(); ++i)
                 trace.bitmaps[i].list(touches.ranges[i], region->address % 64);
@@ -67,9 +71,10 @@ private:
         int access_bytes = 1;
     };
 
-    Footprint& footprint_;
     std::map<const machine::Region*, Trace> traces_;
 };
+
+const Registration<FootprintTracer> footprint_tracer{80};
 
 }  // namespace
 
@@ -101,10 +106,6 @@ std::optional<Ranges::Run> Ranges::common(Run run) const {
     const auto candidate = std::ranges::upper_bound(runs_, run.begin, {}, &Run::end);
     if (candidate == runs_.end() || candidate->begin >= run.end) return std::nullopt;
     return Run{std::max(run.begin, candidate->begin), std::min(run.end, candidate->end)};
-}
-
-std::unique_ptr<Detector> trace_footprint(Inquiry& inquiry, Footprint& footprint) {
-    return std::make_unique<Tracer>(inquiry, footprint);
 }
 
 }  // namespace warpbook::simulator::detectors

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "simulator/detectors/inquiry.hpp"
+#include "simulator/machine/region.hpp"
 
 namespace warpbook::simulator::detectors {
 
@@ -50,8 +50,5 @@ struct ByIndex {
 };
 
 using Footprint = std::map<const machine::Region*, Touches, ByIndex>;
-
-// Fills in `footprint` when the launch ends.
-std::unique_ptr<Detector> trace_footprint(Inquiry& inquiry, Footprint& footprint);
 
 }  // namespace warpbook::simulator::detectors

@@ -3,9 +3,10 @@
 #include <set>
 #include <utility>
 
+#include "simulator/detectors/detector.hpp"
 #include "simulator/detectors/shadow.hpp"
 #include "simulator/machine/block.hpp"
-#include "simulator/wording/race_wording.hpp"
+#include "simulator/wording/kernel_findings.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using machine::Access;
 using machine::Mask;
 using machine::Strength;
+using wording::Race;
 
 // Past either of these the detector starts afresh, which bounds its memory.
 constexpr std::size_t most_records = 1 << 22;
@@ -20,7 +22,7 @@ constexpr std::size_t most_extra_cells = 1 << 23;
 constexpr std::uint64_t widest_access = 32;
 
 // What the lanes of one access have in common. A loop without synchronisation reuses one record.
-struct Record {
+struct AccessRecord {
     std::uint64_t block = 0;
     machine::Site site = 0;
     std::uint8_t warp = 0;
@@ -31,16 +33,17 @@ struct Record {
     Via via = Via::registers;
     bool awaited = false;  // It stands for the wait that ends an asynchronous copy.
 
-    bool operator==(const Record&) const = default;
+    bool operator==(const AccessRecord&) const = default;
 };
 
 class Races final : public Detector {
 public:
     using Detector::Detector;
+    static bool applies_to(const RuntimeFacts& facts) { return !facts.optimised; }
 
     void block_started(const machine::Block& block) override {
-        if (block.seat() >= seats_.size()) seats_.resize(block.seat() + 1);
-        seats_[block.seat()].order = BlockOrder(now());
+        if (block.seat() >= blocks_.size()) blocks_.resize(block.seat() + 1);
+        blocks_[block.seat()].order = BlockOrder(now());
     }
 
     void block_resumed(const machine::Block& block) override {
@@ -50,16 +53,16 @@ public:
 
     void warp_resumed(const machine::Warp&) override { warp_since_ = quiet_since_ = now(); }
     void barrier_passed(const machine::Block& block) override {
-        seats_[block.seat()].order.barrier = quiet_since_ = now();
+        blocks_[block.seat()].order.barrier = quiet_since_ = now();
     }
 
     void warp_synchronized(const machine::Warp& warp, Mask lanes) override {
-        seats_[warp.block.seat()].order.synchronize_warp(warp.number(), lanes, warp.live(),
-                                                         quiet_since_ = now());
+        blocks_[warp.block.seat()].order.synchronize_warp(warp.number(), lanes, warp.live(),
+                                                          quiet_since_ = now());
     }
 
     void fenced(const machine::Warp& warp, machine::Scope scope) override {
-        BlockOrder& order = seats_[warp.block.seat()].order;
+        BlockOrder& order = blocks_[warp.block.seat()].order;
         order.block_fence = quiet_since_ = now();
         if (scope == machine::Scope::device) order.device_fence = now();
     }
@@ -68,24 +71,24 @@ public:
         if (found_ || access.region->kind == machine::Region::Kind::constant) return;
         if (records_.size() == most_records || extra_cells_ > most_extra_cells) start_afresh();
         const bool shared = access.region->is_shared();
-        Seat& seat = seats_[access.warp->block.seat()];
-        Shadow& shadow = (shared ? seat.shadows : shadows_)[access.region];
+        BlockShadow& state = blocks_[access.warp->block.seat()];
+        Shadow& shadow = (shared ? state.shadows : shadows_)[access.region];
         access_ = &access;
-        order_ = &seat.order;
+        order_ = &state.order;
         const Stamp stamp = stamp_at(record(access));
-        const Horizon horizon{shared ? 1 : stamp_at(block_since_), stamp_at(seat.order.barrier),
-                              stamp_at(warp_since_)};
+        const StampBounds bounds{shared ? 1 : stamp_at(block_since_), stamp_at(state.order.barrier),
+                                 stamp_at(warp_since_)};
 
         // In shared memory volatile promises nothing: it is how the old last-warp reduction goes wrong.
         const bool concurrent =
             access.strength == Strength::atomic || (access.strength == Strength::volatile_ && !shared);
         if (access.direction == Direction::load) {
-            visit_cells(shadow, stamp, [&](Cell& cell, Stamp own) { read(cell, own, horizon); });
+            visit_cells(shadow, stamp, [&](Cell& cell, Stamp own) { read(cell, own, bounds); });
         } else if (concurrent) {
             visit_cells(shadow, stamp | atomic_write_bit,
-                        [&](Cell& cell, Stamp own) { update(cell, own, horizon); });
+                        [&](Cell& cell, Stamp own) { update(cell, own, bounds); });
         } else {
-            visit_cells(shadow, stamp, [&](Cell& cell, Stamp own) { write(cell, own, horizon); });
+            visit_cells(shadow, stamp, [&](Cell& cell, Stamp own) { write(cell, own, bounds); });
         }
         if (access.strength != Strength::plain) hand_off(access, time_of(stamp));
     }
@@ -98,22 +101,22 @@ public:
     }
 
     void conclude() override {
-        for (const auto& [site, race] : unless_peeks_) {
-            if (!found_ && !peeks_.contains(site)) report(race);
+        for (const auto& [site, race] : deferred_races_) {
+            if (!found_ && !prechecks_.contains(site)) report(race);
         }
     }
 
 private:
-    struct Seat {
+    struct BlockShadow {
         BlockOrder order{};
         std::map<const machine::Region*, Shadow> shadows{};
     };
 
-    // What can be told about a stamp from its size alone.
-    struct Horizon {
-        Stamp block;    // From here on, all are this block's,
-        Stamp barrier;  // and before here, they are ordered by its barrier.
-        Stamp warp;     // From here on, all are this warp's.
+    // Stamps grow with time, so comparing one with these bounds often settles who made it.
+    struct StampBounds {
+        Stamp block;    // Stamps from here on are this block's.
+        Stamp barrier;  // Those of its stamps before this are ordered by its barrier.
+        Stamp warp;     // Stamps from here on are this warp's.
 
         bool settled(Stamp stamp) const { return stamp == 0 || (stamp >= block && stamp < barrier); }
         int distance(Stamp stamp) const {
@@ -131,15 +134,15 @@ private:
         const bool one_address =
             access.direction == Direction::store &&
             machine::lanes_where([&](int lane) { return offsets[lane] != offsets[0]; }) == 0;
-        const Record fresh{access.warp->block.number(),
-                           access.site,
-                           static_cast<std::uint8_t>(access.warp->number()),
-                           access.direction,
-                           access.strength,
-                           access.conditional,
-                           one_address ? access.lanes : 0,
-                           access.via,
-                           awaiting_};
+        const AccessRecord fresh{access.warp->block.number(),
+                                 access.site,
+                                 static_cast<std::uint8_t>(access.warp->number()),
+                                 access.direction,
+                                 access.strength,
+                                 access.conditional,
+                                 one_address ? access.lanes : 0,
+                                 access.via,
+                                 awaiting_};
         Time& recent = recent_[access.site % recent_.size()];
         if (recent < quiet_since_ || records_[recent] != fresh) {
             recent = now();
@@ -169,8 +172,8 @@ private:
         }
     }
 
-    void read(Cell& cell, Stamp own, const Horizon& horizon) {
-        if (!horizon.settled(cell.write)) {
+    void read(Cell& cell, Stamp own, const StampBounds& bounds) {
+        if (!bounds.settled(cell.write)) {
             // Reading back one's own write adds nothing: whatever races with the read races with the write,
             // unless it stores the same value.
             if (cell.write >= stamp_at(quiet_since_) && took_part(cell.write, lane_of(own))) return;
@@ -178,40 +181,41 @@ private:
         }
         if (((cell.latest | cell.distant) & atomic_write_bit) != 0) {
             for (const Stamp other : {cell.latest, cell.distant}) {
-                if ((other & atomic_write_bit) != 0 && !horizon.settled(other)) check(other, own);
+                if ((other & atomic_write_bit) != 0 && !bounds.settled(other)) check(other, own);
             }
         }
-        remember(cell, own, horizon);
+        remember(cell, own, bounds);
     }
 
-    void update(Cell& cell, Stamp own, const Horizon& horizon) {
-        if (!horizon.settled(cell.write)) check(cell.write, own);
+    void update(Cell& cell, Stamp own, const StampBounds& bounds) {
+        if (!bounds.settled(cell.write)) check(cell.write, own);
         for (const Stamp other : {cell.latest, cell.distant}) {
-            if ((other & atomic_write_bit) != 0 || horizon.settled(other)) continue;
-            if (access_->conditional && other >= horizon.warp) peeks_.insert(records_[time_of(other)].site);
+            if ((other & atomic_write_bit) != 0 || bounds.settled(other)) continue;
+            if (access_->conditional && other >= bounds.warp)
+                prechecks_.insert(records_[time_of(other)].site);
             check(other, own);
         }
-        remember(cell, own, horizon);
+        remember(cell, own, bounds);
     }
 
-    void write(Cell& cell, Stamp own, const Horizon& horizon) {
-        if (time_of(cell.latest) != last_update_ && horizon.same_thread(cell.latest, own)) {
+    void write(Cell& cell, Stamp own, const StampBounds& bounds) {
+        if (time_of(cell.latest) != last_update_ && bounds.same_thread(cell.latest, own)) {
             last_update_ = time_of(cell.latest);
             read_to_update_.insert(records_[last_update_].site);
         }
         for (const Stamp other : {cell.latest, cell.distant}) {
-            if (!horizon.settled(other) && !horizon.same_thread(other, own)) check(other, own);
+            if (!bounds.settled(other) && !bounds.same_thread(other, own)) check(other, own);
         }
-        if (!horizon.settled(cell.write) && machine::has_lane(access_->changed, lane_of(own)))
+        if (!bounds.settled(cell.write) && machine::has_lane(access_->changed, lane_of(own)))
             check(cell.write, own);
         cell = {own};
     }
 
-    static void remember(Cell& cell, Stamp own, const Horizon& horizon) {
+    static void remember(Cell& cell, Stamp own, const StampBounds& bounds) {
         const Stamp previous = std::exchange(cell.latest, own);
         const bool superseded =
-            horizon.same_thread(previous, own) && (previous & ~own & atomic_write_bit) == 0;
-        if (!superseded && horizon.distance(previous) >= horizon.distance(cell.distant))
+            bounds.same_thread(previous, own) && (previous & ~own & atomic_write_bit) == 0;
+        if (!superseded && bounds.distance(previous) >= bounds.distance(cell.distant))
             cell.distant = previous;
     }
 
@@ -220,12 +224,12 @@ private:
     }
 
     Moment moment_of(Stamp stamp) const {
-        const Record& record = records_[time_of(stamp)];
+        const AccessRecord& record = records_[time_of(stamp)];
         return {{record.block, static_cast<std::uint32_t>(record.warp * machine::warp_size + lane_of(stamp))},
                 time_of(stamp)};
     }
 
-    bool may_overlap(const Record& earlier, const Record& later) const {
+    bool may_overlap(const AccessRecord& earlier, const AccessRecord& later) const {
         if (earlier.strength == Strength::plain || later.strength == Strength::plain) return false;
         const bool both_volatile =
             earlier.strength == Strength::volatile_ && later.strength == Strength::volatile_;
@@ -235,20 +239,21 @@ private:
     }
 
     [[gnu::noinline]] void check(Stamp other, Stamp own) {
-        const Record& first = records_[time_of(other)];
-        const Record& second = records_[time_of(own)];
+        const AccessRecord& first = records_[time_of(other)];
+        const AccessRecord& second = records_[time_of(own)];
         const Moment earlier = moment_of(other);
         const Moment later{moment_of(own).thread, now()};
         if (found_ || may_overlap(first, second)) return;
         if (earlier.thread.block == later.thread.block && order_->orders(earlier, later.thread.number))
             return;
-        // A look at a value before a compare-and-swap or atomicMax on it is NVIDIA's own idiom. Whether this
-        // read is one shows only when its thread goes on.
-        const Record* read = first.direction == Direction::load    ? &first
-                             : second.direction == Direction::load ? &second
-                                                                   : nullptr;
-        const bool may_peek = read && (first.conditional || second.conditional);
-        if (may_peek && (peeks_.contains(read->site) || unless_peeks_.contains(read->site))) return;
+        // Reading a value before a compare-and-swap or atomicMax on it is NVIDIA's own idiom. Whether this
+        // read is such a pre-check shows only when its thread goes on.
+        const AccessRecord* read = first.direction == Direction::load    ? &first
+                                   : second.direction == Direction::load ? &second
+                                                                         : nullptr;
+        const bool may_be_precheck = read && (first.conditional || second.conditional);
+        if (may_be_precheck && (prechecks_.contains(read->site) || deferred_races_.contains(read->site)))
+            return;
         if (handoffs_.orders(earlier, later, *order_)) return;
 
         const machine::Region& region = *access_->region;
@@ -259,8 +264,8 @@ private:
             {region.space(), region.is_shared() ? nullptr : &region, region.shape, region.bytes, offset},
             access_->bytes,
             is_update(other, own)};
-        if (may_peek) {
-            unless_peeks_.emplace(read->site, race);
+        if (may_be_precheck) {
+            deferred_races_.emplace(read->site, race);
         } else {
             report(race);
         }
@@ -269,7 +274,7 @@ private:
     // Whether this is `x += ...` by two threads: the other lane is about to store where this one does, or the
     // other thread's store is on the line of this read, and came after a read of its own from here.
     bool is_update(Stamp other, Stamp own) const {
-        const Record& first = records_[time_of(other)];
+        const AccessRecord& first = records_[time_of(other)];
         const auto& offsets = *access_->offsets;
         if (access_->direction == Direction::store) {
             return first.direction == Direction::load && other >= stamp_at(quiet_since_) &&
@@ -277,7 +282,7 @@ private:
                    offsets[lane_of(other)] == offsets[lane_of(own)];
         }
         return first.direction == Direction::store && read_to_update_.contains(access_->site) &&
-               inquiry_.position(first.site) == inquiry_.position(access_->site);
+               context_.position(first.site) == context_.position(access_->site);
     }
 
     void hand_off(const Access& access, Time time) {
@@ -299,7 +304,7 @@ private:
 
     void report(const Race& race) {
         found_ = true;
-        inquiry_.add(explain_race(inquiry_, race), {race.earlier.site, race.later.site});
+        detection_.add(wording::explain_race(context_, race), {race.earlier.site, race.later.site});
     }
 
     void start_afresh() {
@@ -309,24 +314,24 @@ private:
         extra_cells_ = 0;
         handoffs_ = {};
         block_since_ = warp_since_ = quiet_since_ = now();
-        for (Seat& seat : seats_) {
+        for (BlockShadow& state : blocks_) {
             // A fence that has happened must stay known: it makes volatile flags legal.
-            const Time fenced = seat.order.block_fence != 0 ? now() : 0;
-            seat = {BlockOrder(now())};
-            seat.order.block_fence = fenced;
+            const Time fenced = state.order.block_fence != 0 ? now() : 0;
+            state = {BlockOrder(now())};
+            state.order.block_fence = fenced;
         }
     }
 
-    std::vector<Record> records_{1};  // By time; none at time 0.
-    std::array<Time, 251> recent_{};  // By site.
+    std::vector<AccessRecord> records_{1};  // By time; none at time 0.
+    std::array<Time, 251> recent_{};        // By site.
     std::map<const machine::Region*, Shadow> shadows_;
     std::size_t extra_cells_ = 0;
-    std::vector<Seat> seats_;
+    std::vector<BlockShadow> blocks_;
     Handoffs handoffs_;
     std::set<machine::Site> read_to_update_;  // Loads whose thread went on to write the same place.
     Time last_update_ = 0;
-    std::set<machine::Site> peeks_;
-    std::map<machine::Site, Race> unless_peeks_;
+    std::set<machine::Site> prechecks_;             // Loads that only decide whether to try an atomic.
+    std::map<machine::Site, Race> deferred_races_;  // Reported at the end, unless the load is a pre-check.
     bool found_ = false;
     bool awaiting_ = false;
 
@@ -334,14 +339,11 @@ private:
     Time block_since_ = 1;
     Time warp_since_ = 1;
     Time quiet_since_ = 1;               // Since then one warp has run, without synchronising.
-    const Access* access_ = nullptr;     // In hand,
-    const BlockOrder* order_ = nullptr;  // and its block's.
+    const Access* access_ = nullptr;     // The one that is being checked.
+    const BlockOrder* order_ = nullptr;  // That of its block.
 };
 
+const Registration<Races> races{60};
+
 }  // namespace
-
-std::unique_ptr<Detector> detect_races(Inquiry& inquiry) {
-    return std::make_unique<Races>(inquiry);
-}
-
 }  // namespace warpbook::simulator::detectors

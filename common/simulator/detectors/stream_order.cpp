@@ -2,37 +2,17 @@
 
 #include <algorithm>
 
-#include "simulator/wording/order_wording.hpp"
-
 namespace warpbook::simulator::detectors {
 namespace {
 
 constexpr Direction directions[] = {Direction::store, Direction::atomic, Direction::load};
-constexpr std::size_t most_orderings = 256;
+constexpr std::size_t most_sync_calls = 256;
 
-bool conflict(Direction one, Direction other) {
+bool can_conflict(Direction one, Direction other) {
     return one != other || one == Direction::store;
 }
 
 }  // namespace
-
-void Clock::advance(std::uint32_t stream) {
-    if (stream >= counts_.size()) counts_.resize(stream + 1);
-    ++counts_[stream];
-}
-
-void Clock::join(const Clock& other) {
-    counts_.resize(std::max(counts_.size(), other.counts_.size()));
-    for (std::uint32_t stream = 0; stream < other.counts_.size(); ++stream)
-        counts_[stream] = std::max(counts_[stream], other[stream]);
-}
-
-bool Clock::includes(const Clock& other) const {
-    for (std::uint32_t stream = 0; stream < other.counts_.size(); ++stream) {
-        if (other[stream] > (*this)[stream]) return false;
-    }
-    return true;
-}
 
 std::optional<report::Finding> StreamOrder::issued(const Operation& operation, Footprint&& footprint) {
     const auto shared = std::make_shared<const Operation>(operation);
@@ -59,11 +39,11 @@ std::optional<report::Finding> StreamOrder::compare(const machine::Region& regio
     for (const Direction second : {Direction::load, Direction::store, Direction::atomic}) {
         for (const Direction first : {Direction::load, Direction::store, Direction::atomic}) {
             const auto run =
-                conflict(first, second) ? earlier.touches[first].common(touches[second]) : std::nullopt;
+                can_conflict(first, second) ? earlier.touches[first].common(touches[second]) : std::nullopt;
             if (!run) continue;
             const std::uint64_t width = std::max(touches.access_bytes, earlier.touches.access_bytes);
-            return explain_unordered(sources_, orderings_,
-                                     {*earlier.operation, first, second, region, run->begin, width}, later);
+            return wording::explain_unordered(
+                sources_, sync_calls_, {*earlier.operation, first, second, region, run->begin, width}, later);
         }
     }
     return std::nullopt;
@@ -77,11 +57,11 @@ std::optional<report::Finding> StreamOrder::host_accessed(const machine::Region&
         const Pending& pending = found->second[latest];
         for (const Direction earlier : directions) {
             const auto run =
-                conflict(earlier, direction) ? pending.touches[earlier].common(bytes) : std::nullopt;
+                can_conflict(earlier, direction) ? pending.touches[earlier].common(bytes) : std::nullopt;
             if (!run) continue;
             const std::uint64_t width = bytes.end - bytes.begin;
-            return explain_host_access(
-                sources_, orderings_,
+            return wording::explain_host_access(
+                sources_, sync_calls_,
                 {*pending.operation, earlier, direction, region, run->begin, width <= 16 ? width : 1});
         }
     }
@@ -90,23 +70,24 @@ std::optional<report::Finding> StreamOrder::host_accessed(const machine::Region&
 
 std::optional<report::Finding> StreamOrder::host_frees(const machine::Region& region) {
     const auto found = pending_.find(&region);
-    if (found == pending_.end() || found->second.back().operation->role == Role::allocation)
+    if (found == pending_.end() || found->second.back().operation->role == wording::MemoryRole::allocation)
         return std::nullopt;
     const Pending& last = found->second.back();
     const Direction direction = last.touches[Direction::load].empty() ? Direction::store : Direction::load;
-    return explain_host_free(sources_, orderings_,
-                             {*last.operation, direction, Direction::store, region, 0, 1});
+    return wording::explain_host_free(sources_, sync_calls_,
+                                      {*last.operation, direction, Direction::store, region, 0, 1});
 }
 
-void StreamOrder::host_waited(const Clock& complete) {
+void StreamOrder::host_waited(const VectorClock& complete) {
     for (auto& [region, pending] : pending_)
         std::erase_if(pending, [&](const Pending& one) { return complete.includes(one.operation->id); });
     std::erase_if(pending_, [](const auto& entry) { return entry.second.empty(); });
 }
 
-void StreamOrder::remember(Ordering ordering) {
-    if (orderings_.size() == most_orderings) orderings_.pop_back();
-    orderings_.push_front(std::move(ordering));
+void StreamOrder::remember(SyncCall sync_call) {
+    sync_call.sequence = next_sequence();
+    if (sync_calls_.size() == most_sync_calls) sync_calls_.pop_back();
+    sync_calls_.push_front(std::move(sync_call));
 }
 
 }  // namespace warpbook::simulator::detectors

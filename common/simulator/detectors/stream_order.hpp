@@ -2,17 +2,20 @@
 // operation as it is issued; this judges by what the program guarantees instead.
 #pragma once
 
-#include <deque>
 #include <memory>
 
 #include "simulator/detectors/footprint.hpp"
-#include "simulator/detectors/operation.hpp"
+#include "simulator/wording/host_findings.hpp"
 
 namespace warpbook::simulator::detectors {
 
+using wording::Operation;
+using wording::SyncCall;
+using wording::VectorClock;
+
 class StreamOrder {
 public:
-    explicit StreamOrder(Sources& sources) : sources_(sources) {}
+    explicit StreamOrder(wording::Sources& sources) : sources_(sources) {}
 
     std::optional<report::Finding> issued(const Operation& operation, Footprint&& footprint);
     // The host reads or writes bytes of a region itself.
@@ -20,8 +23,9 @@ public:
                                                  Direction direction);
     // The host frees memory without waiting for anything.
     std::optional<report::Finding> host_frees(const machine::Region& region);
-    void host_waited(const Clock& complete);
-    void remember(Ordering ordering);
+    void host_waited(const VectorClock& complete);
+    void remember(SyncCall sync_call);
+    std::uint64_t next_sequence() { return ++sequence_; }
 
 private:
     struct Pending {
@@ -32,9 +36,10 @@ private:
     std::optional<report::Finding> compare(const machine::Region& region, const Pending& earlier,
                                            const Operation& later, const Touches& touches);
 
-    Sources& sources_;
+    wording::Sources& sources_;
     std::map<const machine::Region*, std::vector<Pending>> pending_;
-    std::deque<Ordering> orderings_;  // The latest first.
+    wording::SyncCalls sync_calls_;
+    std::uint64_t sequence_ = 0;
 };
 
 }  // namespace warpbook::simulator::detectors

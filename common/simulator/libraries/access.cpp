@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/words.hpp"
-#include "simulator/libraries/array_wording.hpp"
+#include "simulator/libraries/array_checks.hpp"
 #include "simulator/machine/instructions/number_formats.hpp"
 
 namespace warpbook::simulator::libraries {
@@ -13,7 +13,7 @@ namespace {
 
 using machine::Region;
 
-struct Halt {
+struct RoutineFault {
     report::Finding finding;
 };
 
@@ -96,11 +96,11 @@ runtime::Effect Access::perform(runtime::Call& call, const std::function<void(Ac
     Access access(call);
     try {
         routine(access);
-    } catch (const Halt& halt) {
+    } catch (const RoutineFault& halt) {
         access.note(halt.finding);
-        call.runtime.kernel_failed(halt.finding.kind() == report::Kind::misaligned
-                                       ? cudaErrorMisalignedAddress
-                                       : cudaErrorIllegalAddress);
+        call.runtime.devices.kernel_failed(halt.finding.kind() == report::Kind::misaligned
+                                               ? cudaErrorMisalignedAddress
+                                               : cudaErrorIllegalAddress);
     }
     return std::move(access.effect_);
 }
@@ -113,12 +113,12 @@ void Access::note(report::Finding finding) {
 }
 
 void Access::halt(report::Finding finding) const {
-    throw Halt{std::move(finding)};
+    throw RoutineFault{std::move(finding)};
 }
 
 const Region& Access::locate(const Array& array, Direction direction) const {
     if (auto fault = fault_on_device(call_, array, direction)) halt(*std::move(fault));
-    return *call_.runtime.device.memory.near(array.pointer.address());
+    return *call_.region_near(array.pointer.address());
 }
 
 void Access::require_present(const Array& array, Direction direction) {
@@ -196,9 +196,9 @@ void Access::update(const Array& output, double alpha, const Values& values, dou
     add_scaled(sum, alpha, values);
     if (beta != 0) {
         Array input = output;
-        input.if_unwritten =
-            "The call adds to what its output already holds. Fill that first, or pass a beta of 0 to "
-            "overwrite it.";
+        input.if_unwritten = {"uninitialized/output-added-to",
+                              "The call adds to what its output already holds. Fill that first, or pass a "
+                              "beta of 0 to overwrite it."};
         add_scaled(sum, beta, read(input));
     }
     write(output, sum);
@@ -239,9 +239,10 @@ void Access::use_as_scratch(const void* buffer, std::uint64_t bytes) {
     if (bytes == 0) return;
     const auto count = static_cast<std::int64_t>(bytes);
     Array array{"work buffer", {buffer, Number::byte}, counted(count, "byte"), {count, 1}};
-    array.if_on_host = std::string(routine()) +
-                       " was given a work buffer in the host's memory. Pass the pointer that cudaMalloc "
-                       "filled in, and not its address.";
+    array.if_on_host = {"host-pointer/library-work-buffer",
+                        std::string(routine()) +
+                            " was given a work buffer in the host's memory. Pass the pointer that cudaMalloc "
+                            "filled in, and not its address."};
     const Region& region = locate(array, Direction::store);
     const std::uint64_t start = array.pointer.address() - region.address;
     std::memset(region.data + start, 0, bytes);
@@ -249,17 +250,17 @@ void Access::use_as_scratch(const void* buffer, std::uint64_t bytes) {
     effect_.footprint[&region][Direction::store].add(start, start + bytes);
 }
 
-void Access::ruin(const Array& array) {
+void Access::clobber(const Array& array) {
     const std::int64_t width = bytes_of(array.pointer.number);
     touch(array, Direction::store, {}, [&](const Region& region, std::uint64_t offset, std::int64_t) {
         std::memset(region.marks + offset, machine::unwritten, width);
     });
-    Region& region = *call_.runtime.device.memory.near(array.pointer.address());
+    Region& region = *call_.region_near(array.pointer.address());
     const std::uint64_t start = array.pointer.address() - region.address;
     region.ruin = {call_.name, call_.stack, start, start + array.reach() * width};
 }
 
-void Access::forget_ruin(const Array& array) {
+void Access::accept_clobbered(const Array& array) {
     touch(array, Direction::load, {}, [&](const Region& region, std::uint64_t offset, std::int64_t) {
         if (region.ruin.covers(offset))
             std::memset(region.marks + offset, machine::defined, bytes_of(array.pointer.number));

@@ -43,10 +43,10 @@ public:
     void copy(const Array& from, const Array& to);
     void swap(const Array& one, const Array& other);
     void use_as_scratch(const void* buffer, std::uint64_t bytes);
-    // The routine has used its input as scratch space. `forget_ruin` lets it read that once more all the
+    // The routine has used its input as scratch space. `accept_clobbered` lets it read that again all the
     // same.
-    void ruin(const Array& array);
-    void forget_ruin(const Array& array);
+    void clobber(const Array& array);
+    void accept_clobbered(const Array& array);
 
     // The whole array must lie in memory that the GPU can reach.
     void require_present(const Array& array, Direction direction);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "simulator/wording/phrases.hpp"
+
 namespace warpbook::simulator::libraries {
 
 enum class Number : std::uint8_t {
@@ -64,8 +66,8 @@ struct Array {
     Axis batch{};
     bool backwards = false;  // A vector with a negative increment starts at its far end.
     // What to say of these mistakes, in place of the usual.
-    std::string if_on_host{};
-    std::string if_unwritten{};
+    std::optional<wording::Explanation> if_on_host{};
+    std::optional<wording::Explanation> if_unwritten{};
     std::string if_too_long{};  // This one is said as well.
 
     std::int64_t elements() const { return inner.count * outer.count * batch.count; }

@@ -5,13 +5,13 @@
 #include <deque>
 
 #include "simulator/machine/addresses.hpp"
-#include "simulator/runtime/capture.hpp"
+#include "simulator/runtime/streams/capture.hpp"
+#include "simulator/runtime/streams/scheduling.hpp"
 
 namespace warpbook::simulator::libraries {
 namespace {
 
-using report::Kind;
-using Use = runtime::HostWatch::Use;
+using Use = wording::HostUse;
 
 struct Refusal {
     int status;
@@ -62,20 +62,19 @@ void LibraryCall::refuse(int status, report::Finding finding) const {
     throw Refusal{status};
 }
 
-void LibraryCall::require(bool condition, std::string_view complaint, int status) const {
-    if (!condition)
-        refuse(status,
-               {Kind::api_misuse, fmt::format("Bad call of {}", cuda.name), {}, std::string(complaint)});
-}
-
-void LibraryCall::require(bool condition, std::string_view complaint) const {
-    require(condition, complaint, library.invalid_value);
+void LibraryCall::require(bool condition, report::Cause cause, std::string_view complaint,
+                          std::optional<int> status) const {
+    if (condition) return;
+    refuse(
+        status.value_or(library.invalid_value),
+        wording::finding_for_call(cause, fmt::format("Bad call of {}", cuda.name), std::string(complaint)));
 }
 
 void LibraryCall::require_at_least(const char* name, std::int64_t value, std::int64_t least,
-                                   std::string_view why) const {
-    require(value >= least, fmt::format("{} is {} and must be at least {}{}{}.", name, value, least,
-                                        why.empty() ? "" : ": ", why));
+                                   std::string_view why, report::Cause cause) const {
+    require(value >= least, cause,
+            fmt::format("{} is {} and must be at least {}{}{}.", name, value, least, why.empty() ? "" : ": ",
+                        why));
 }
 
 void LibraryCall::require_sizes(std::initializer_list<std::pair<const char*, std::int64_t>> sizes) const {
@@ -93,54 +92,42 @@ int LibraryCall::number_of(const void* handle) {
 void* LibraryCall::add_object(const ObjectKind& kind, std::any object, const void* variable) const {
     void* const handle = reinterpret_cast<void*>(first_object + objects().size());
     objects().push_back({&kind, std::move(object), cuda.stack});
-    cuda.runtime.handles.created(handle, {kind.noun, kind.destroyer, true}, cuda.stack, variable);
+    cuda.handle_created(handle, {kind.noun, kind.destroyer, true}, variable);
     return handle;
 }
 
 std::any& LibraryCall::find_object(const ObjectKind& kind, const char* name, const void* handle) const {
     Object* object = object_for(handle);
-    const int status = std::string_view(name) == "handle" || std::string_view(name) == "plan"
-                           ? library.bad_handle
-                           : library.invalid_value;
-    require(object != nullptr && object->kind == &kind,
+    const int status = kind.handle_name ? library.bad_handle : library.invalid_value;
+    require(object != nullptr && object->kind == &kind, "api-misuse/library-handle-never-created",
             fmt::format("The {} that {} was given does not come from {}. Was it ever created?", name,
                         cuda.name, kind.creator),
             status);
     if (object->value.has_value()) return object->value;
-    detectors::Sources& sources = cuda.runtime.sources;
-    refuse(status, {Kind::use_after_free,
-                    fmt::format("Use of a destroyed {}", kind.noun),
-                    {},
-                    fmt::format("The {} that {} was given had already been destroyed.", name, cuda.name),
-                    {{sources.position(object->created_at), "created here"},
-                     {sources.position(object->destroyed_at), "destroyed here"}}});
+    wording::Sources& sources = cuda.sources();
+    refuse(status, wording::finding_for_call(
+                       "use-after-free/destroyed-handle", fmt::format("Use of a destroyed {}", kind.noun),
+                       fmt::format("The {} that {} was given had already been destroyed.", name, cuda.name),
+                       {{sources.position(object->created_at), "created here"},
+                        {sources.position(object->destroyed_at), "destroyed here"}}));
 }
 
 void LibraryCall::destroy(const ObjectKind& kind, const void* handle) const {
-    const std::string_view noun = kind.noun;
-    find_object(kind,
-                noun.ends_with("handle") ? "handle"
-                : noun.ends_with("plan") ? "plan"
-                                         : "descriptor",
-                handle)
-        .reset();
+    find_object(kind, kind.handle_name ? kind.handle_name : "descriptor", handle).reset();
     object_for(handle)->destroyed_at = cuda.stack;
-    cuda.runtime.handles.destroyed(handle);
+    cuda.handle_destroyed(handle);
 }
 
 void LibraryCall::require_on_host(const char* name, const void* pointer, std::size_t bytes, Use use) const {
-    require(pointer != nullptr, fmt::format("{} was given a null pointer for its {}.", cuda.name, name));
-    const auto finding = cuda.runtime.host_watch.accessed(runtime::address_of(pointer), bytes, use);
-    if (!finding) return;
-    if (finding->kind() == Kind::device_pointer || finding->kind() == Kind::use_after_free)
-        cuda.runtime.reporter.report_and_exit(*finding);
-    cuda.runtime.reporter.report(*finding);
+    require(pointer != nullptr, "api-misuse/library-null-pointer",
+            fmt::format("{} was given a null pointer for its {}.", cuda.name, name));
+    cuda.runtime.check_host_access(runtime::address_of(pointer), bytes, use);
 }
 
 void LibraryCall::require_host_scalar(const char* name, Pointer pointer, Use use) const {
     if (machine::addresses::is_device(pointer.address())) {
         cuda.runtime.reporter.report_and_exit(
-            {Kind::device_pointer, "The pointer mode does not fit", cuda.position(),
+            {"device-pointer/pointer-mode", "The pointer mode does not fit", cuda.position(),
              fmt::format(
                  "{0} is on the device and the pointer mode is host, so {1} {2} it from the CPU, which "
                  "crashes.\nFirst call {3} with {4}DEVICE, or keep {0} in a variable on the host.",
@@ -151,26 +138,25 @@ void LibraryCall::require_host_scalar(const char* name, Pointer pointer, Use use
 }
 
 Array LibraryCall::device_scalar(const char* name, Pointer pointer) const {
-    require(pointer.start != nullptr,
+    require(pointer.start != nullptr, "api-misuse/library-null-pointer",
             fmt::format("{} was given a null pointer for its {}.", cuda.name, name));
     Array array = packed(name, pointer, 1);
-    array.if_on_host = fmt::format(
-        "{0} is on the host and the pointer mode is device, so {1} looks for it from the GPU, which cannot "
-        "reach "
-        "it.\nThe mode stays with the handle, and holds for every scalar of every call. Keep {0} in device "
-        "memory, "
-        "or first call {2} with {3}HOST.",
-        name, cuda.name, library.mode_setter, library.mode_prefix);
+    array.if_on_host = {
+        "host-pointer/pointer-mode",
+        fmt::format("{0} is on the host and the pointer mode is device, so {1} looks for it from the GPU, "
+                    "which cannot reach it.\nThe mode stays with the handle, and holds for every scalar of "
+                    "every call. Keep {0} in device memory, or first call {2} with {3}HOST.",
+                    name, cuda.name, library.mode_setter, library.mode_prefix)};
     return array;
 }
 
-Scalar LibraryCall::scalar(const Context& context, const char* name, Pointer pointer) const {
+Scalar LibraryCall::scalar(const HandleState& context, const char* name, Pointer pointer) const {
     if (context.scalars_on_device) return {.on_device = device_scalar(name, pointer)};
     require_host_scalar(name, pointer, Use::read);
     return {load(pointer)};
 }
 
-void LibraryCall::submit_for_result(const Context& context, const char* name, Pointer result,
+void LibraryCall::submit_for_result(const HandleState& context, const char* name, Pointer result,
                                     const std::function<double(Access&)>& routine) const {
     if (context.scalars_on_device) {
         return submit(context, [routine, place = device_scalar(name, result)](Access& access) {
@@ -187,9 +173,9 @@ void LibraryCall::store_on_host(const char* name, Pointer pointer, double value)
     store(pointer, value);
 }
 
-void LibraryCall::submit(const Context& context, Routine routine) const {
+void LibraryCall::submit(const HandleState& context, Routine routine) const {
     require(
-        context.device == cuda.device,
+        context.device == cuda.device, "api-misuse/library-handle-of-other-device",
         fmt::format("{0} was called on device {1}, the current one, with a handle that was created on device "
                     "{2}. A handle stays with its device: create one for each, after cudaSetDevice.",
                     cuda.name, cuda.device, context.device),
@@ -197,19 +183,19 @@ void LibraryCall::submit(const Context& context, Routine routine) const {
     const auto run = [routine = std::move(routine)](runtime::Call& running) {
         return Access::perform(running, routine);
     };
-    cuda.runtime.submit(cuda, cuda.stream(context.stream),
-                        {.what = cuda.name, .run = run, .stream_setter = library.stream_setter});
+    runtime::submit(cuda, cuda.stream(context.stream),
+                    {.what = cuda.name, .run = run, .stream_setter = library.stream_setter});
 }
 
-void LibraryCall::submit_and_wait(const Context& context, Routine routine) const {
+void LibraryCall::submit_and_wait(const HandleState& context, Routine routine) const {
     const runtime::Stream& stream = cuda.stream(context.stream);
     runtime::forbid_if_captured(cuda, stream);
     submit(context, std::move(routine));
-    cuda.runtime.wait(cuda, stream);
+    runtime::host_wait(cuda, stream);
 }
 
 void LibraryCall::wait_for_device() const {
-    cuda.runtime.wait(cuda, cuda.runtime.streams.everything_on(cuda.device));
+    runtime::host_wait(cuda, cuda.runtime.streams.everything_on(cuda.device));
 }
 
 }  // namespace warpbook::simulator::libraries

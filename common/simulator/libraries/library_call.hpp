@@ -24,10 +24,11 @@ struct ObjectKind {
     const char* noun;     // "cuBLAS handle"
     const char* creator;  // "cublasCreate"
     const char* destroyer;
+    const char* handle_name = nullptr;  // "handle" or "plan". A descriptor has none.
 };
 
 // What every library's handle holds.
-struct Context {
+struct HandleState {
     cudaStream_t stream = nullptr;
     bool scalars_on_device = false;
     int device = runtime::this_thread().device;  // That was current when it was created.
@@ -47,25 +48,28 @@ public:
                      runtime::Needs needs = runtime::Needs::context);
 
     [[noreturn]] void refuse(int status, report::Finding finding) const;
-    // Refuses as api-misuse unless the condition holds. The complaint is whole sentences.
-    void require(bool condition, std::string_view complaint) const;
-    void require(bool condition, std::string_view complaint, int status) const;
-    void require_at_least(const char* name, std::int64_t value, std::int64_t least,
-                          std::string_view why = {}) const;
+    // These refuse unless the condition holds. The complaint is whole sentences.
+    void require(bool condition, report::Cause cause, std::string_view complaint,
+                 std::optional<int> status = {}) const;
+    void require(bool condition, std::string_view complaint, std::optional<int> status = {}) const {
+        require(condition, "api-misuse/library-argument", complaint, status);
+    }
+    void require_at_least(const char* name, std::int64_t value, std::int64_t least, std::string_view why = {},
+                          report::Cause cause = "api-misuse/library-argument") const;
     void require_sizes(std::initializer_list<std::pair<const char*, std::int64_t>> sizes) const;
 
     // The place for a result on the host.
     template <class T>
     T& out(T* pointer) const {
         // NOLINTNEXTLINE(bugprone-sizeof-expression): a result may be a handle.
-        require_on_host("result", pointer, sizeof(T), runtime::HostWatch::Use::write);
+        require_on_host("result", pointer, sizeof(T), wording::HostUse::write);
         return *pointer;
     }
 
     // An argument that is passed by its address on the host.
     template <class T>
     T in(const char* name, const T* pointer) const {
-        require_on_host(name, pointer, sizeof(T), runtime::HostWatch::Use::read);
+        require_on_host(name, pointer, sizeof(T), wording::HostUse::read);
         return *pointer;
     }
 
@@ -90,15 +94,15 @@ public:
     void destroy(const ObjectKind& kind, const void* handle) const;
 
     // These follow the handle's pointer mode.
-    Scalar scalar(const Context& context, const char* name, Pointer pointer) const;
+    Scalar scalar(const HandleState& context, const char* name, Pointer pointer) const;
     void store_on_host(const char* name, Pointer pointer, double value) const;
     // The routine's value goes to `result`. If that is on the host, the call waits for it.
-    void submit_for_result(const Context& context, const char* name, Pointer result,
+    void submit_for_result(const HandleState& context, const char* name, Pointer result,
                            const std::function<double(Access&)>& routine) const;
 
     // The routine must own what it uses, since a graph may keep it.
-    void submit(const Context& context, Routine routine) const;
-    void submit_and_wait(const Context& context, Routine routine) const;
+    void submit(const HandleState& context, Routine routine) const;
+    void submit_and_wait(const HandleState& context, Routine routine) const;
     void wait_for_device() const;
 
     runtime::Call& cuda;
@@ -111,8 +115,8 @@ private:
     void* add_object(const ObjectKind& kind, std::any object, const void* variable) const;
     std::any& find_object(const ObjectKind& kind, const char* name, const void* handle) const;
     void require_on_host(const char* name, const void* pointer, std::size_t bytes,
-                         runtime::HostWatch::Use use) const;
-    void require_host_scalar(const char* name, Pointer pointer, runtime::HostWatch::Use use) const;
+                         wording::HostUse use) const;
+    void require_host_scalar(const char* name, Pointer pointer, wording::HostUse use) const;
     Array device_scalar(const char* name, Pointer pointer) const;
 };
 

@@ -1,7 +1,7 @@
 libraries_sources = files(
   'access.cpp',
   'array.cpp',
-  'array_wording.cpp',
+  'array_checks.cpp',
   'dense.cpp',
   'fourier.cpp',
   'library_call.cpp',

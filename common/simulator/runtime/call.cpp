@@ -12,10 +12,11 @@ struct Failure {
 };
 
 cudaError_t run(Call& call, const std::function<void(Call&)>& body, Needs needs) {
-    if (needs == Needs::context && call.runtime.sticky_error() != cudaSuccess)
-        return call.runtime.sticky_error();
+    if (needs == Needs::context && call.runtime.devices.sticky_error() != cudaSuccess)
+        return call.runtime.devices.sticky_error();
     try {
         call.require(needs == Needs::nothing || !this_thread().in_host_function,
+                     "api-misuse/call-in-host-function",
                      "was called from a host function in a stream, and those may not call CUDA",
                      cudaErrorNotPermitted);
         body(call);
@@ -35,7 +36,7 @@ cudaError_t run(Call& call, const std::function<void(Call&)>& body, Needs needs)
 }  // namespace
 
 Call::Call(Runtime& runtime, const char* name)
-    : Call(runtime, name, detectors::current_host_stack(), this_thread().device) {}
+    : Call(runtime, name, wording::current_host_stack(), this_thread().device) {}
 
 Call::Call(Runtime& runtime, const char* name, machine::HostStack stack, int device)
     : runtime(runtime), name(name), stack(std::move(stack)) {
@@ -60,12 +61,18 @@ void Call::refuse(cudaError_t error, report::Finding finding) const {
     fail(error);
 }
 
-void Call::require(bool condition, std::string_view complaint, cudaError_t error) const {
+void Call::require(bool condition, report::Cause cause, std::string_view complaint, cudaError_t error) const {
     if (!condition)
-        refuse(error, {report::Kind::api_misuse,
-                       fmt::format("Bad call of {}", name),
-                       {},
-                       fmt::format("{} {}.", name, complaint)});
+        refuse(error, wording::finding_for_call(cause, fmt::format("Bad call of {}", name),
+                                                fmt::format("{} {}.", name, complaint)));
+}
+
+void Call::refuse_destroyed(cudaError_t error, std::string_view noun, std::string_view one,
+                            const machine::HostStack& created_at) const {
+    refuse(error, wording::finding_for_call(
+                      "use-after-free/destroyed-handle", fmt::format("Use of a destroyed {}", noun),
+                      fmt::format("{} was given {} that had already been destroyed.", name, one),
+                      {{sources().position(created_at), "created here"}}));
 }
 
 void Call::unsupported(std::string_view what) const {
@@ -77,44 +84,33 @@ Stream& Call::stream(cudaStream_t handle) const {
         return runtime.streams.per_thread(device);
     if (!handle || handle == cudaStreamLegacy) return runtime.streams.legacy(device);
     Stream* stream = runtime.streams.stream(handle);
-    require(stream != nullptr, "was given a stream that cudaStreamCreate never made",
-            cudaErrorInvalidResourceHandle);
-    if (stream->destroyed) {
-        refuse(cudaErrorInvalidResourceHandle,
-               {report::Kind::use_after_free,
-                "Use of a destroyed stream",
-                {},
-                fmt::format("{} was given a stream that had already been destroyed.", name),
-                {{runtime.sources.position(stream->name.creation.stack), "created here"}}});
-    }
+    require(stream != nullptr, "api-misuse/handle-never-created",
+            "was given a stream that cudaStreamCreate never made", cudaErrorInvalidResourceHandle);
+    if (stream->destroyed)
+        refuse_destroyed(cudaErrorInvalidResourceHandle, "stream", "a stream", stream->name.creation.stack);
     return *stream;
 }
 
 Event& Call::event(cudaEvent_t handle) const {
     Event* event = runtime.streams.event(handle);
-    require(event != nullptr, "was given an event that cudaEventCreate never made",
-            cudaErrorInvalidResourceHandle);
-    if (event->destroyed) {
-        refuse(cudaErrorInvalidResourceHandle,
-               {report::Kind::use_after_free,
-                "Use of a destroyed event",
-                {},
-                fmt::format("{} was given an event that had already been destroyed.", name),
-                {{runtime.sources.position(event->creation.stack), "created here"}}});
-    }
+    require(event != nullptr, "api-misuse/handle-never-created",
+            "was given an event that cudaEventCreate never made", cudaErrorInvalidResourceHandle);
+    if (event->destroyed)
+        refuse_destroyed(cudaErrorInvalidResourceHandle, "event", "an event", event->creation.stack);
     return *event;
 }
 
-Kernel& Call::kernel(const void* stand_in) const {
-    Kernel* kernel = runtime.registry.kernel(stand_in);
-    const bool is_handle = stand_in != nullptr && CUDART_VERSION >= 13000;
-    require(kernel != nullptr, "was given something that is not a __global__ function",
+Kernel& Call::kernel(const void* host_symbol) const {
+    Kernel* kernel = runtime.registry.kernel(host_symbol);
+    const bool is_handle = host_symbol != nullptr && CUDART_VERSION >= 13000;
+    require(kernel != nullptr, "api-misuse/not-a-kernel",
+            "was given something that is not a __global__ function",
             is_handle ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
     return *kernel;
 }
 
 void Call::require_device(int number, cudaError_t error) const {
-    require(number >= 0 && number < machine::device_count,
+    require(number >= 0 && number < machine::device_count, "api-misuse/no-such-device",
             fmt::format("was given device {}, but there are {} devices, and they are numbered from 0", number,
                         machine::device_count),
             error);
@@ -122,18 +118,16 @@ void Call::require_device(int number, cudaError_t error) const {
 
 cudaError_t enter(const char* name, const std::function<void(Call&)>& body, Needs needs) {
     Runtime& runtime = process_runtime();
-    const std::scoped_lock lock(runtime.mutex);
+    const auto lock = runtime.lock();
     Call call(runtime, name);
     const char* const outer = std::exchange(this_thread().current_call, name);
     const cudaError_t error = run(call, body, needs);
     this_thread().current_call = outer;
     if (error != cudaSuccess && error != cudaErrorNotReady) this_thread().last_error = error;
-    if (Counting* counting = runtime.counting(); counting && call.counted) {
-        counting->activity.calls.push_back({name, {}, call.transfer, call.bytes});
-        counting->call_stacks.push_back(call.stack);
-    }
-    watched_start = runtime.host_watch.start();
-    watched_end = runtime.host_watch.end();
+    if (call.counted && runtime.activity.is_counting())
+        runtime.activity.add(CallCount{name, {}, call.transfer, call.bytes}, call.stack);
+    watched_start = runtime.host_detectors.accesses.start();
+    watched_end = runtime.host_detectors.accesses.end();
     return error;
 }
 

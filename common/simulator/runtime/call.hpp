@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "simulator/runtime/runtime.hpp"
+#include "simulator/wording/buffer.hpp"
 
 // Marks an entry point. Everything else in the library is hidden.
 #define WARPBOOK_ENTRY extern "C" [[gnu::visibility("default")]]
@@ -17,33 +18,55 @@ public:
     Call(Runtime& runtime, const char* name, machine::HostStack stack, int device);
 
     // The rest of the call concerns this device. The thread's current one stays as it is.
-    void move_to(int other) { runtime.device.memory.use_device(device = other); }
+    void move_to(int other) { runtime.devices.memory().use_device(device = other); }
     const machine::Model& model() const { return machine::models[device]; }
-    DeviceSettings& device_settings() const { return runtime.device_settings[device]; }
+    DeviceSettings& device_settings() const { return runtime.devices.settings(device); }
 
-    report::Position position() const { return runtime.sources.position(stack); }
+    wording::Sources& sources() const { return runtime.reporter.sources(); }
+    report::Position position() const { return sources().position(stack); }
+    // The region that an address lies in or near, freed or not.
+    machine::Region* region_near(std::uint64_t address) const {
+        return runtime.devices.memory().near(address);
+    }
 
+    // Worth knowing, but no mistake.
+    void remark(std::string text) const { runtime.reporter.remark({position(), std::move(text)}); }
     // A mistake that a GPU lets pass. The finding's position is filled in.
     void report(report::Finding finding) const;
     // Ends the call with an error that a correct program may meet.
     [[noreturn]] void fail(cudaError_t error) const;
     // Ends the call with an error that is a mistake.
     [[noreturn]] void refuse(cudaError_t error, report::Finding finding) const;
-    // Refuses as api-misuse unless the condition holds. `complaint` follows the function's name.
-    void require(bool condition, std::string_view complaint, cudaError_t error = cudaErrorInvalidValue) const;
+    // These refuse unless the condition holds. `complaint` follows the function's name.
+    void require(bool condition, report::Cause cause, std::string_view complaint,
+                 cudaError_t error = cudaErrorInvalidValue) const;
+    void require(bool condition, std::string_view complaint,
+                 cudaError_t error = cudaErrorInvalidValue) const {
+        require(condition, "api-misuse/invalid-argument", complaint, error);
+    }
+    // `noun` is "event", and `one` is "an event".
+    [[noreturn]] void refuse_destroyed(cudaError_t error, std::string_view noun, std::string_view one,
+                                       const machine::HostStack& created_at) const;
     [[noreturn]] void unsupported(std::string_view what) const;
 
     // The place for a result.
     template <class T>
     T& out(T* pointer) const {
-        require(pointer != nullptr, "was given a null pointer for its result");
+        require(pointer != nullptr, "api-misuse/null-pointer", "was given a null pointer for its result");
         return *pointer;
     }
 
     Stream& stream(cudaStream_t handle) const;
     Event& event(cudaEvent_t handle) const;
-    Kernel& kernel(const void* stand_in) const;
+    Kernel& kernel(const void* host_symbol) const;
     void require_device(int number, cudaError_t error = cudaErrorInvalidDevice) const;
+
+    // For the leak detector. `variable` is where the program keeps the handle.
+    wording::Creation handle_created(const void* handle, wording::HandleKind kind,
+                                     const void* variable) const {
+        return runtime.host_detectors.handles.created(handle, kind, stack, variable);
+    }
+    void handle_destroyed(const void* handle) const { runtime.host_detectors.handles.destroyed(handle); }
 
     Runtime& runtime;
     const char* const name;

@@ -7,7 +7,7 @@
 namespace warpbook::simulator::runtime {
 
 struct LaunchRequest {
-    const void* stand_in = nullptr;
+    const void* host_symbol = nullptr;
     dim3 grid{};
     dim3 block{};
     std::size_t dynamic_shared_bytes = 0;

@@ -2,41 +2,34 @@
 
 #include <fmt/format.h>
 
-#include "simulator/detectors/other_device.hpp"
-#include "simulator/wording/order_wording.hpp"
+#include "simulator/wording/host_findings.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
 
-report::Related created_on(const Call& call, const detectors::Creation& creation, int device) {
-    return {call.runtime.sources.position(creation.stack), fmt::format("created here, on device {}", device)};
+report::Related created_on(const Call& call, const wording::Creation& creation, int device) {
+    return {call.sources().position(creation.stack), fmt::format("created here, on device {}", device)};
 }
 
 }  // namespace
 
-std::optional<std::string> barred_from(const Call& call, const machine::Region& region) {
+std::optional<wording::MissingAccess> missing_access(const Call& call, const machine::Region& region) {
     if (region.device == call.device || region.host_visible()) return std::nullopt;
     if (const Pool* pool = call.runtime.pools.source_of(region)) {
         if (pool->open_to[call.device]) return std::nullopt;
-        return fmt::format(
-            "open its pool to device {} with cudaMemPoolSetAccess, since peer access leaves pools out",
-            call.device);
+        return wording::MissingAccess::pool_access;
     }
     if (call.device_settings().peers[region.device]) return std::nullopt;
-    return fmt::format("call cudaDeviceEnablePeerAccess({}, 0) while device {} is current", region.device,
-                       call.device);
+    return wording::MissingAccess::peer_access;
 }
 
 std::optional<report::Finding> find_other_devices_memory(const Call& call,
                                                          const detectors::Footprint& footprint) {
     for (const auto& [region, touches] : footprint) {
-        const auto remedy = barred_from(call, *region);
-        if (!remedy) continue;
-        detectors::Sources& sources = call.runtime.sources;
-        const std::string did =
-            fmt::format("{} used {}", call.name, detectors::Buffer(sources, *region).name());
+        const auto missing = missing_access(call, *region);
+        if (!missing) continue;
         report::Finding finding =
-            detectors::explain_other_device(sources, *region, call.device, did, *remedy);
+            wording::explain_other_device(call.sources(), call.name, *region, call.device, *missing);
         finding.where = call.position();
         return finding;
     }
@@ -44,17 +37,15 @@ std::optional<report::Finding> find_other_devices_memory(const Call& call,
 }
 
 void remark_on_unset_constants(const Call& call, const detectors::Footprint& footprint) {
-    const auto& set = call.runtime.variables_set;
+    const auto& set = call.runtime.registry.variables_set();
     for (const auto& [region, touches] : footprint) {
         if (region->kind != machine::Region::Kind::constant || set.contains(region)) continue;
-        for (const machine::Region* twin : set) {
-            if (twin->device == region->device || twin->shape.name != region->shape.name) continue;
-            call.runtime.reporter.remark(
-                {call.position(),
-                 fmt::format(
-                     "This kernel reads {0} on device {1}, but the program has set {0} only on device "
-                     "{2}. Each device has its own copy: call cudaMemcpyToSymbol once for each.",
-                     region->shape.name, region->device, twin->device)});
+        for (const machine::Region* other : set) {
+            if (other->device == region->device || other->shape.name != region->shape.name) continue;
+            call.remark(
+                fmt::format("This kernel reads {0} on device {1}, but the program has set {0} only on device "
+                            "{2}. Each device has its own copy: call cudaMemcpyToSymbol once for each.",
+                            region->shape.name, region->device, other->device));
         }
     }
 }
@@ -64,43 +55,39 @@ void require_own_stream(const Call& call, const Stream& stream) {
     if (owner == call.device) return;
     call.refuse(
         cudaErrorInvalidResourceHandle,
-        {report::Kind::api_misuse,
-         "A stream of another GPU",
-         {},
-         fmt::format("{0} is on device {1}, the current one, but {2} belongs to device {3}. A stream "
-                     "stays with the device that was current when it was created, and takes only that "
-                     "device's kernels. Call cudaSetDevice({3}) first, or use a stream of device {1}.",
-                     call.name, call.device, detectors::stream_name(call.runtime.sources, stream.name),
-                     owner),
-         {created_on(call, stream.name.creation, owner)}});
+        wording::finding_for_call(
+            "api-misuse/other-device-stream", "A stream of another GPU",
+            fmt::format("{0} is on device {1}, the current one, but {2} belongs to device {3}. A stream "
+                        "stays with the device that was current when it was created, and takes only that "
+                        "device's kernels. Call cudaSetDevice({3}) first, or use a stream of device {1}.",
+                        call.name, call.device, wording::stream_name(call.sources(), stream.name), owner),
+            {created_on(call, stream.name.creation, owner)}));
 }
 
 void require_same_device(const Call& call, const Event& event, const Stream& stream) {
     if (event.device == stream.name.device) return;
     call.refuse(
         cudaErrorInvalidResourceHandle,
-        {report::Kind::api_misuse,
-         "An event of another GPU",
-         {},
-         fmt::format("The event belongs to device {0}, and {1} to device {2}. An event can be recorded "
-                     "only on the device that was current when it was created: create one after "
-                     "cudaSetDevice({2}). Any device's stream may wait for it.",
-                     event.device, detectors::stream_name(call.runtime.sources, stream.name),
-                     stream.name.device),
-         {created_on(call, event.creation, event.device)}});
+        wording::finding_for_call(
+            "api-misuse/other-device-event", "An event of another GPU",
+            fmt::format("The event belongs to device {0}, and {1} to device {2}. An event can be recorded "
+                        "only on the device that was current when it was created: create one after "
+                        "cudaSetDevice({2}). Any device's stream may wait for it.",
+                        event.device, wording::stream_name(call.sources(), stream.name), stream.name.device),
+            {created_on(call, event.creation, event.device)}));
 }
 
 void require_same_device(const Call& call, const Event& start, const Event& stop) {
     if (start.device == stop.device) return;
     call.refuse(
         cudaErrorInvalidResourceHandle,
-        {report::Kind::api_misuse,
-         "Events of two GPUs",
-         {},
-         fmt::format("The start event belongs to device {} and the stop event to device {}, and each "
-                     "device has its own clock. Time each with its own pair, or both with the host's clock.",
-                     start.device, stop.device),
-         {created_on(call, start.creation, start.device), created_on(call, stop.creation, stop.device)}});
+        wording::finding_for_call(
+            "api-misuse/events-of-two-devices", "Events of two GPUs",
+            fmt::format(
+                "The start event belongs to device {} and the stop event to device {}, and each device has "
+                "its own clock. Time each with its own pair, or both with the host's clock.",
+                start.device, stop.device),
+            {created_on(call, start.creation, start.device), created_on(call, stop.creation, stop.device)}));
 }
 
 }  // namespace warpbook::simulator::runtime

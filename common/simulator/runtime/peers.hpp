@@ -2,11 +2,12 @@
 #pragma once
 
 #include "simulator/runtime/call.hpp"
+#include "simulator/wording/other_device.hpp"
 
 namespace warpbook::simulator::runtime {
 
-// Nothing if the call's device can reach the region. Otherwise what would let it: "call ...".
-std::optional<std::string> barred_from(const Call& call, const machine::Region& region);
+// Nothing if the call's device can reach the region.
+std::optional<wording::MissingAccess> missing_access(const Call& call, const machine::Region& region);
 
 // For a library's routine, which announces no single accesses.
 std::optional<report::Finding> find_other_devices_memory(const Call& call,

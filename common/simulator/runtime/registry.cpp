@@ -4,8 +4,8 @@
 
 namespace warpbook::simulator::runtime {
 
-Kernel* Registry::kernel(const void* stand_in) {
-    const auto found = kernels_.find(stand_in);
+Kernel* Registry::kernel(const void* host_symbol) {
+    const auto found = kernels_.find(host_symbol);
     if (found == kernels_.end()) return nullptr;
     Kernel& kernel = found->second[loader_.device()];
     if (!kernel.program) {
@@ -17,8 +17,8 @@ Kernel* Registry::kernel(const void* stand_in) {
     return &kernel;
 }
 
-machine::Region* Registry::variable(const void* stand_in) {
-    const auto found = variables_.find(stand_in);
+machine::Region* Registry::variable(const void* host_symbol) {
+    const auto found = variables_.find(host_symbol);
     if (found == variables_.end()) return nullptr;
     return loader_.storage(unit_of(*found->second.binary), found->second.symbol);
 }

@@ -1,10 +1,12 @@
-// What nvcc's start-up code registers: the host's stand-ins for kernels and for device variables.
+// What nvcc's start-up code registers: kernels and device variables, each known on the host by the address of
+// a symbol.
 #pragma once
 
 #include <deque>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "simulator/machine/program.hpp"
 
@@ -32,20 +34,24 @@ public:
     explicit Registry(machine::Loader& loader) : loader_(loader) {}
 
     Binary& add_binary(const char* container) { return binaries_.emplace_back(Binary{container}); }
-    void add_kernel(Binary& binary, const void* stand_in, std::string_view symbol) {
-        for (Kernel& kernel : kernels_[stand_in]) {
+    void add_kernel(Binary& binary, const void* host_symbol, std::string_view symbol) {
+        for (Kernel& kernel : kernels_[host_symbol]) {
             if (kernel.program) retired_.push_back(std::move(kernel.program));
             kernel = {&binary, symbol};
         }
     }
-    void add_variable(Binary& binary, const void* stand_in, std::string_view symbol) {
-        variables_[stand_in] = {&binary, symbol};
+    void add_variable(Binary& binary, const void* host_symbol, std::string_view symbol) {
+        variables_[host_symbol] = {&binary, symbol};
     }
 
     // As the loader's device has it, with its program ready. Null for an address that stands for none.
-    Kernel* kernel(const void* stand_in);
-    machine::Region* variable(const void* stand_in);
-    bool is_variable(const void* stand_in) const { return variables_.contains(stand_in); }
+    Kernel* kernel(const void* host_symbol);
+    machine::Region* variable(const void* host_symbol);
+    bool is_variable(const void* host_symbol) const { return variables_.contains(host_symbol); }
+
+    // Those that the host has copied to, or has the address of.
+    void mark_as_set(const machine::Region& variable) { variables_set_.insert(&variable); }
+    const std::set<const machine::Region*>& variables_set() const { return variables_set_; }
 
 private:
     struct Variable {
@@ -60,6 +66,7 @@ private:
     std::deque<Binary> binaries_;
     std::map<const void*, std::array<Kernel, machine::device_count>> kernels_;
     std::map<const void*, Variable> variables_;
+    std::set<const machine::Region*> variables_set_;
     // Those of a module that has been loaded anew. Undefined values may still name them as their origin.
     std::deque<std::unique_ptr<machine::Program>> retired_;
 };

@@ -15,8 +15,8 @@ constexpr std::size_t most_findings = 20;
 
 void Reporter::report(const report::Finding& finding) {
     if (held_ && finding.kind() == report::Kind::stream_order &&
-        (finding.where == held_->second ||
-         std::ranges::count(finding.related, held_->second, &report::Related::where) > 0))
+        (finding.where == held_->issued_at ||
+         std::ranges::count(finding.related, held_->issued_at, &report::Related::where) > 0))
         held_.reset();
     release();
     if (std::ranges::count(expected_kinds_, finding.kind()) > 0) {
@@ -40,14 +40,12 @@ void Reporter::give_up(const report::NotJudged& reason) {
     exit(2);
 }
 
-bool Reporter::hold(const report::Finding& finding, const report::Position& issued_at) {
-    if (held_) return false;
-    held_.emplace(finding, issued_at);
-    return true;
+void Reporter::hold(const report::Finding& finding, const report::Position& issued_at, Step::Id operation) {
+    if (!held_) held_ = Held{finding, issued_at, operation};
 }
 
 void Reporter::release() {
-    if (const auto held = std::exchange(held_, std::nullopt)) report(held->first);
+    if (const auto held = std::exchange(held_, std::nullopt)) report(held->finding);
 }
 
 void Reporter::remark(const report::Remark& remark) {
@@ -70,7 +68,9 @@ void Reporter::send(const report::Finding& finding) {
 }
 
 void Reporter::exit(int status) {
-    before_exit_();
+    devices_.flush_printed();
+    std::fflush(nullptr);
+    if (const auto on_exit = std::exchange(on_exit_, nullptr)) on_exit();
     std::fflush(nullptr);
     _exit(status);
 }

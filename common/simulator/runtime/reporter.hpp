@@ -1,4 +1,4 @@
-// Where the simulator's findings go.
+// Where the simulator's findings go, and the source lines that they point at.
 #pragma once
 
 #include <functional>
@@ -6,21 +6,28 @@
 #include <vector>
 
 #include "report/record/channel.hpp"
+#include "simulator/runtime/devices.hpp"
+#include "simulator/wording/sources.hpp"
 
 namespace warpbook::simulator::runtime {
 
 class Reporter {
 public:
-    // `before_exit` runs when a message ends the process.
-    Reporter(bool stop_at_first, std::function<void()> before_exit)
-        : stop_at_first_(stop_at_first), before_exit_(std::move(before_exit)) {}
+    // What kernels have printed is flushed before a finding ends the process.
+    Reporter(wording::Sources sources, bool stop_at_first, Devices& devices)
+        : sources_(std::move(sources)), stop_at_first_(stop_at_first), devices_(devices) {}
+
+    wording::Sources& sources() { return sources_; }
+    // It runs once, after a finding has been sent and before that ends the process.
+    void set_on_exit(std::function<void()> on_exit) { on_exit_ = std::move(on_exit); }
 
     void report(const report::Finding& finding);
     [[noreturn]] void report_and_exit(const report::Finding& finding);
     [[noreturn]] void give_up(const report::NotJudged& reason);
-    // Keeps a finding back until `release` or the next one. A stream-order finding about the operation at
-    // `issued_at` replaces it. Returns false, and drops this one, if one is held already.
-    bool hold(const report::Finding& finding, const report::Position& issued_at);
+    // Keeps a finding about an operation back until `release` or the next finding. A stream-order finding
+    // about the call at `issued_at` replaces it. If one is held already, the new one is dropped.
+    void hold(const report::Finding& finding, const report::Position& issued_at, Step::Id operation);
+    Step::Id held_operation() const { return held_ ? held_->operation : Step::Id{}; }
     void release();
     // Each text is sent once.
     void remark(const report::Remark& remark);
@@ -30,12 +37,20 @@ public:
     std::vector<report::Finding> take_expected();
 
 private:
+    struct Held {
+        report::Finding finding;
+        report::Position issued_at;
+        Step::Id operation;
+    };
+
     void send(const report::Finding& finding);
     [[noreturn]] void exit(int status);
 
-    std::optional<std::pair<report::Finding, report::Position>> held_;
+    wording::Sources sources_;
     bool stop_at_first_;
-    std::function<void()> before_exit_;
+    Devices& devices_;
+    std::function<void()> on_exit_;
+    std::optional<Held> held_;
     std::vector<std::pair<report::Kind, report::Position>> sent_;
     std::vector<std::string> remarked_;
     std::vector<report::Kind> expected_kinds_;

@@ -1,13 +1,9 @@
 #include "simulator/runtime/runtime.hpp"
 
-#include <cstdio>
 #include <cstdlib>
 #include <utility>
 
-#include "simulator/detectors/leaks.hpp"
 #include "simulator/interface/settings.hpp"
-#include "simulator/runtime/capture.hpp"
-#include "simulator/wording/order_wording.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -34,82 +30,47 @@ Settings Settings::from_environment() {
 
 Runtime::Runtime(Settings chosen)
     : settings(std::move(chosen)),
-      sources(settings.system_folders, settings.addr2line),
-      reporter(settings.mode != Settings::Mode::run, [this] {
-          flush_printed();
-          std::fflush(nullptr);
-          if (const auto speak = std::exchange(last_words, nullptr)) speak();
-      }) {}
-
-void Runtime::flush_printed() {
-    std::fwrite(device.printed.data(), 1, device.printed.size(), stdout);
-    device.printed.clear();
+      reporter({settings.system_folders, settings.addr2line}, settings.mode != Settings::Mode::run, devices) {
 }
 
-void Runtime::reset(int number) {
-    flush_printed();
-    streams.host.join(streams.everything_on(number));
-    order.host_waited(streams.host);
+void Runtime::check_host_access(std::uint64_t address, std::uint64_t bytes, wording::HostUse use) {
+    const auto finding = host_detectors.accesses.accessed(address, bytes, use);
+    if (!finding) return;
+    if (finding->kind() == report::Kind::device_pointer || finding->kind() == report::Kind::use_after_free)
+        reporter.report_and_exit(*finding);
+    reporter.report(*finding);
+}
+
+void Runtime::reset_device(int number) {
+    devices.flush_printed();
+    host_detectors.stream_order.host_waited(streams.host_waited(streams.everything_on(number)));
     reporter.release();
     streams.destroy_all(number);
-    std::erase_if(captures, [&](const auto& capture) { return capture->origin.name.device == number; });
-    handles = {};
-    for (machine::Region& region : device.memory.regions()) {
-        const bool allocated = !region.allocated_at.empty() || region.kind == machine::Region::Kind::heap;
-        if (allocated && !region.freed && region.device == number && !pools.source_of(region)) {
-            region.freed_at = detectors::current_host_stack();
-            device.memory.release(region);
-        }
-    }
-    device.loader.reset_variables();
-    device.heap_in_use = 0;
-    device_settings[number] = {};
-    for (DeviceSettings& other : device_settings) other.peers[number] = false;
-    // A process whose kernel has failed does not get its device back.
-    if (sticky_error_ != cudaSuccess) sticky_error_ = cudaErrorDevicesUnavailable;
-    unnoticed_error_ = cudaSuccess;
+    graphs.drop_captures([&](const Capture& capture) { return capture.origin.name.device == number; });
+    host_detectors.handles = {};
+    devices.reset(number, [&](const machine::Region& region) { return pools.source_of(region) != nullptr; });
 }
 
 void Runtime::finish(int status) {
     reporter.release();
-    if (!device.printed.empty()) {
+    if (devices.has_unflushed_output()) {
         reporter.remark({{},
                          "A kernel printed something, but the program ended without waiting for it, so it "
-                         "never appeared. "
-                         "Call cudaDeviceSynchronize after the launch."});
+                         "never appeared. Call cudaDeviceSynchronize after the launch."});
     }
     // A program that gives up halfway need not tidy up, unless it gave up for want of memory.
     if (settings.mode != Settings::Mode::run || reporter.found_anything() ||
-        (status != 0 && !ran_out_of_memory))
+        (status != 0 && !devices.ran_out_of_memory()))
         return;
     require_no_leaks(true);
 }
 
 void Runtime::require_no_leaks(bool program_has_ended) {
     const auto is_pooled = [&](const machine::Region& region) { return pools.source_of(region) != nullptr; };
-    if (const auto leak = detectors::find_leak(sources, device.memory, is_pooled)) reporter.report(*leak);
-    if (const auto leak = handles.find_leak(sources, program_has_ended)) reporter.report(*leak);
-}
-
-Activity Runtime::stop_counting() {
-    reporter.release();
-    Counting counted = std::exchange(counting_, std::nullopt).value_or(Counting{});
-    std::vector<machine::HostStack> stacks = counted.launch_stacks;
-    stacks.insert(stacks.end(), counted.call_stacks.begin(), counted.call_stacks.end());
-    stacks.insert(stacks.end(), counted.step_stacks.begin(), counted.step_stacks.end());
-    sources.prepare(stacks);
-    auto stack = stacks.begin();
-    for (LaunchCount& launch : counted.activity.launches) launch.where = sources.position(*stack++);
-    for (CallCount& call : counted.activity.calls) call.where = sources.position(*stack++);
-    std::map<const detectors::StreamName*, std::string> labels;
-    auto stream = counted.step_streams.begin();
-    for (Step& step : counted.activity.steps) {
-        step.where = sources.position(*stack++);
-        const auto [label, is_new] = labels.try_emplace(*stream++);
-        if (is_new && label->first) label->second = detectors::stream_label(sources, *label->first);
-        step.stream = label->second;
-    }
-    return std::move(counted.activity);
+    if (const auto leak = detectors::find_memory_leak(reporter.sources(), devices.memory(), is_pooled))
+        reporter.report(*leak);
+    if (const auto leak = host_detectors.handles.find_leak(reporter.sources(), program_has_ended))
+        reporter.report(*leak);
 }
 
 Runtime& process_runtime() {

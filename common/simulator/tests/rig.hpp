@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "simulator/counters/counters.hpp"
-#include "simulator/detectors/inquiry.hpp"
+#include "simulator/detectors/detector.hpp"
 
 namespace warpbook::simulator::tests {
 
@@ -35,14 +35,14 @@ public:
         options.details = true;
         machine::Launch launch(
             device, program, {{blocks, 1, 1}, {threads, 1, 1}, 0, false, {{address, address + 8}}}, options);
-        detectors::Inquiry inquiry(sources_, launch, {});
-        auto listeners = detectors::all_detectors(inquiry);
-        listeners.push_back(detectors::count_activity(inquiry, count));
-        for (const auto& listener : listeners) launch.listen(*listener);
+        const wording::FindingContext context{sources_, launch};
+        detectors::Detection detection(launch, context);
+        const auto counter = counters::count_activity(context, count);
+        launch.listen(*counter);
         outcome = launch.run();
-        for (const auto& listener : listeners) listener->conclude();
-        not_judged = inquiry.not_judged;
-        return inquiry.root_cause();
+        counter->conclude();
+        not_judged = detection.not_judged;
+        return detection.conclude();
     }
 
     std::uint32_t word(std::size_t index) const {
@@ -53,7 +53,7 @@ public:
 
 private:
     std::string text_;
-    detectors::Sources sources_{{}, "addr2line"};
+    wording::Sources sources_{{}, "addr2line"};
 
 public:
     machine::Device device;

@@ -9,13 +9,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <climits>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 #include "simulator/interface/settings.hpp"
 
-namespace warpbook::simulator::detectors {
+namespace warpbook::simulator::wording {
 namespace {
 
 constexpr int deepest_stack = 48;
@@ -79,9 +79,8 @@ std::string output_of(std::vector<std::string> command) {
 
 // By name, since under an emulator another process that looked in /proc would find the emulator.
 std::string own_executable() {
-    std::string path(PATH_MAX, '\0');
-    path.resize(std::max<ssize_t>(readlink("/proc/self/exe", path.data(), path.size()), 0));
-    return path;
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored);
 }
 
 // Without "." and "..", and without following links.
@@ -98,10 +97,6 @@ std::string normalized(std::string_view path) {
         }
     }
     return result;
-}
-
-bool is_name_character(char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
 }
 
 }  // namespace
@@ -198,6 +193,26 @@ bool Sources::is_users(std::string_view file) const {
                                 [&](const std::string& folder) { return path.starts_with(folder); });
 }
 
+std::string created_name(std::string_view line, std::string_view function, std::uint32_t ordinal) {
+    constexpr auto none = std::string_view::npos;
+    const std::size_t call = line.find(function);
+    if (call == none || line.find(function, call + 1) != none) return {};  // Of two, it could be either.
+    const std::size_t ampersand = line.find_first_not_of("( ", line.find('(', call));
+    if (ampersand == none || line[ampersand] != '&') return {};
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of("( ", ampersand + 1)));
+    std::string name(line.substr(0, line.find_first_of(",)")));
+    name.erase(name.find_last_not_of(' ') + 1);
+    if (name.empty() || name.find('(') != none) return {};
+
+    const std::size_t open = name.find('[');
+    const std::size_t close = name.find(']');
+    if (open != none && close != none && open == name.rfind('[')) {
+        const bool literal = name.find_first_not_of("0123456789", open + 1) == close;
+        return literal ? name : name.replace(open + 1, close - open - 1, std::to_string(ordinal));
+    }
+    return ordinal == 0 ? name : fmt::format("{} #{}", name, ordinal + 1);
+}
+
 std::string allocated_name(std::string_view line) {
     constexpr auto none = std::string_view::npos;
     std::size_t call =
@@ -215,9 +230,9 @@ std::string allocated_name(std::string_view line) {
     }
     line.remove_prefix(std::min(line.size(), line.find_first_not_of("( ")));
     const auto in_name = [](char c) {
-        return is_name_character(c) || std::string_view(".->[]").find(c) != none;
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view("_.->[]").find(c) != none;
     };
     return {line.begin(), std::ranges::find_if_not(line, in_name)};
 }
 
-}  // namespace warpbook::simulator::detectors
+}  // namespace warpbook::simulator::wording

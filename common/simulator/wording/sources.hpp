@@ -9,7 +9,7 @@
 #include "report/record/finding.hpp"
 #include "simulator/machine/program.hpp"
 
-namespace warpbook::simulator::detectors {
+namespace warpbook::simulator::wording {
 
 // The calls in the user's code that led here, each as the address in its file that follows the call. In a
 // signal handler, `interrupted` is the instruction at which the signal came.
@@ -45,5 +45,7 @@ private:
 
 // "d_in" for `CHECK(cudaMalloc((void**)&d_in, bytes));`. Empty if the line is not of such a shape.
 std::string allocated_name(std::string_view line);
+// Likewise "streams[2]" for `CHECK(cudaStreamCreate(&streams[i]));` and the ordinal 2.
+std::string created_name(std::string_view line, std::string_view function, std::uint32_t ordinal);
 
-}  // namespace warpbook::simulator::detectors
+}  // namespace warpbook::simulator::wording

@@ -4,7 +4,7 @@
 
 #include "simulator/tests/rig.hpp"
 
-namespace warpbook::simulator::detectors {
+namespace warpbook::simulator::counters {
 namespace {
 
 using Pair = std::pair<std::uint64_t, std::uint64_t>;
@@ -102,4 +102,4 @@ TEST_CASE("a tile's rows meet in the banks unless they are padded") {
 }
 
 }  // namespace
-}  // namespace warpbook::simulator::detectors
+}  // namespace warpbook::simulator::counters

@@ -7,8 +7,8 @@
 
 namespace warpbook::simulator::libraries::cublas {
 
-struct Handle : Context {
-    static constexpr ObjectKind kind{"cuBLAS handle", "cublasCreate", "cublasDestroy"};
+struct Handle : HandleState {
+    static constexpr ObjectKind kind{"cuBLAS handle", "cublasCreate", "cublasDestroy", "handle"};
 
     // Kept only to be asked for: they change nothing here.
     cublasMath_t math = CUBLAS_DEFAULT_MATH;

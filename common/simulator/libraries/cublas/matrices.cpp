@@ -8,7 +8,7 @@ namespace warpbook::simulator::libraries::cublas {
 namespace {
 
 // A matrix as the arguments give it.
-struct Given {
+struct MatrixArgument {
     Pointer pointer;
     int leading;
     cublasOperation_t operation = CUBLAS_OP_N;
@@ -38,24 +38,24 @@ struct Operand {
     }
 };
 
-bool is_flipped(const LibraryCall& call, const Given& given) {
+bool is_flipped(const LibraryCall& call, const MatrixArgument& given) {
     call.require(is_among(given.operation, {CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C}),
                  "An operation must be CUBLAS_OP_N, CUBLAS_OP_T or CUBLAS_OP_C.");
     return given.operation != CUBLAS_OP_N;
 }
 
 // `rows` and `columns` are those that it has after its operation.
-Operand operand(const LibraryCall& call, const char* name, const char* leading, const Given& given, Size rows,
-                Size columns, int batches = 1) {
+Operand operand(const LibraryCall& call, const char* name, const char* leading, const MatrixArgument& given,
+                Size rows, Size columns, int batches = 1) {
     const bool flipped = is_flipped(call, given);
     if (flipped) std::swap(rows, columns);
     call.require_at_least(
         leading, given.leading, std::max(1, rows.value),
         fmt::format("{}{} is stored as {} = {} rows and {} = {} columns. cuBLAS is column-major, so {} is "
-                    "the distance "
-                    "from one column to the next, and cannot be less than the number of rows",
+                    "the distance from one column to the next, and cannot be less than the number of rows",
                     flipped ? "to be transposed, " : "", name, rows.name, rows.value, columns.name,
-                    columns.value, leading));
+                    columns.value, leading),
+        "api-misuse/library-leading-dimension");
     if (given.stride < 0) call.cuda.unsupported("a negative stride between matrices");
     return {batch_of(column_major(name, given.pointer, rows.value, columns.value, {leading, given.leading}),
                      batches, given.stride),
@@ -64,7 +64,7 @@ Operand operand(const LibraryCall& call, const char* name, const char* leading, 
 
 void require_increments(const LibraryCall& call, int incx, int incy, cublasStatus_t status) {
     call.require(
-        incx != 0 && incy != 0,
+        incx != 0 && incy != 0, "api-misuse/library-increment",
         fmt::format("{} is 0. It is the distance from one element to the next: 1 for an ordinary array.",
                     incx == 0 ? "incx" : "incy"),
         status);
@@ -94,8 +94,8 @@ void submit_product(const LibraryCall& call, const Handle& handle, Pointer alpha
     });
 }
 
-cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha, const Given& a,
-                    Pointer x, int incx, Pointer beta, Pointer y, int incy) {
+cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha,
+                    const MatrixArgument& a, Pointer x, int incx, Pointer beta, Pointer y, int incy) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         // Unlike gemm's, these sizes are those of the matrix as it is stored.
         const bool flipped = is_flipped(call, a);
@@ -111,7 +111,7 @@ cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, Point
 }
 
 cublasStatus_t ger(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha, Pointer x, int incx,
-                   Pointer y, int incy, const Given& a) {
+                   Pointer y, int incy, const MatrixArgument& a) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         call.require_sizes({{"m", m}, {"n", n}});
         require_increments(call, incx, incy, CUBLAS_STATUS_INVALID_VALUE);
@@ -132,7 +132,8 @@ cublasStatus_t ger(const char* name, cublasHandle_t handle, int m, int n, Pointe
 }
 
 cublasStatus_t gemm(const char* name, cublasHandle_t handle, int m, int n, int k, Pointer alpha,
-                    const Given& a, const Given& b, Pointer beta, const Given& c, int batches) {
+                    const MatrixArgument& a, const MatrixArgument& b, Pointer beta, const MatrixArgument& c,
+                    int batches) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         call.require_sizes({{"m", m}, {"n", n}, {"k", k}, {"batchCount", batches}});
         const Operand left = operand(call, "A", "lda", a, {"m", m}, {"k", k}, batches);
@@ -150,7 +151,7 @@ struct Untyped {
     cublasOperation_t operation = CUBLAS_OP_N;
     std::int64_t stride = 0;
 
-    Given as(Number number) const { return {{start, number}, leading, operation, stride}; }
+    MatrixArgument as(Number number) const { return {{start, number}, leading, operation, stride}; }
 };
 
 cublasStatus_t mixed_gemm(const char* name, cublasHandle_t handle, int m, int n, int k, const void* alpha,
@@ -166,8 +167,8 @@ cublasStatus_t mixed_gemm(const char* name, cublasHandle_t handle, int m, int n,
                 {beta, found->scalars}, c.as(found->output), batches);
 }
 
-cublasStatus_t geam(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha, const Given& a,
-                    Pointer beta, const Given& b, const Given& c) {
+cublasStatus_t geam(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha,
+                    const MatrixArgument& a, Pointer beta, const MatrixArgument& b, const MatrixArgument& c) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         call.require_sizes({{"m", m}, {"n", n}});
         const std::array terms{operand(call, "A", "lda", a, {"m", m}, {"n", n}),
@@ -177,9 +178,9 @@ cublasStatus_t geam(const char* name, cublasHandle_t handle, int m, int n, Point
         for (const Operand& term : terms) {
             call.require(term.stored.pointer.start != c.pointer.start ||
                              (!term.flipped && term.stored.outer.stride == c.leading),
+                         "api-misuse/library-output-overlaps-input",
                          fmt::format("C is the same memory as {0}. That works only if {0} is not transposed "
-                                     "and has C's leading "
-                                     "dimension: a transpose needs a second buffer.",
+                                     "and has C's leading dimension: a transpose needs a second buffer.",
                                      term.stored.name));
         }
         const std::array factors{call.scalar(self, "alpha", alpha), call.scalar(self, "beta", beta)};

@@ -45,12 +45,11 @@ std::optional<Precision> precision_for(cudaDataType a, cudaDataType b, cudaDataT
 void refuse_precision(const LibraryCall& call, cudaDataType a, cudaDataType b, cudaDataType c) {
     if (!number_for(a) || !number_for(b) || !number_for(c))
         call.cuda.unsupported("a product of complex or 8-bit floating-point matrices");
-    call.require(
-        false,
-        "These types do not go together. A and B must have the same one, and C either that or the compute "
-        "type's. For halves in and floats out, use CUDA_R_16F, CUDA_R_16F, CUDA_R_32F and "
-        "CUBLAS_COMPUTE_32F.",
-        CUBLAS_STATUS_NOT_SUPPORTED);
+    call.require(false, "api-misuse/library-types",
+                 "These types do not go together. A and B must have the same one, and C either that or the "
+                 "compute type's. For halves in and floats out, use CUDA_R_16F, CUDA_R_16F, CUDA_R_32F and "
+                 "CUBLAS_COMPUTE_32F.",
+                 CUBLAS_STATUS_NOT_SUPPORTED);
 }
 
 }  // namespace warpbook::simulator::libraries::cublas

@@ -35,9 +35,9 @@ struct Transform {
     std::uint64_t work_bytes() const;
 };
 
-struct Plan : Context {
+struct Plan : HandleState {
     static constexpr ObjectKind kind{"cuFFT plan", "cufftCreate or one of the cufftPlan functions",
-                                     "cufftDestroy"};
+                                     "cufftDestroy", "plan"};
 
     std::optional<Transform> transform{};  // None between cufftCreate and cufftMakePlan.
     machine::HostStack planned_at{};

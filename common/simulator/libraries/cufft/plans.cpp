@@ -42,9 +42,9 @@ void require_positive(const LibraryCall& call, const std::string& name, std::int
 Transform checked(const LibraryCall& call, Indices lengths, int type, std::int64_t batch) {
     call.require(
         type_for(type) != nullptr,
-        fmt::format("The type is {}, which is no cufftType such as CUFFT_C2C. Are the arguments in the "
-                    "right order?",
-                    type),
+        fmt::format(
+            "The type is {}, which is no cufftType such as CUFFT_C2C. Are the arguments in the right order?",
+            type),
         CUFFT_INVALID_TYPE);
     require_positive(call, "batch", batch);
     auto numbers = static_cast<double>(batch);
@@ -143,10 +143,9 @@ const Transform& transform_of(const LibraryCall& call, const Plan& plan) {
     if (plan.transform) return *plan.transform;
     call.refuse(
         CUFFT_INVALID_PLAN,
-        {report::Kind::api_misuse,
-         "The plan has not been made",
-         {},
-         "cufftCreate gives only an empty handle. One of the cufftMakePlan functions must come next."});
+        wording::finding_for_call(
+            "api-misuse/library-step-missing", "The plan has not been made",
+            "cufftCreate gives only an empty handle. One of the cufftMakePlan functions must come next."));
 }
 
 std::uint64_t Transform::work_bytes() const {

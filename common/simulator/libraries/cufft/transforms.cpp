@@ -35,7 +35,7 @@ public:
     std::vector<Array> arrays() const {
         Array array{reads_ ? "input" : "output", pointer_, shape()};
         array.if_too_long = explain_layout();
-        if (padded_) array.if_unwritten = explain_layout();
+        if (padded_) array.if_unwritten = {"uninitialized/padding", explain_layout()};
         const std::array axes{&array.inner, &array.outer, &array.batch};
         std::int64_t stride = embedding_.stride;
         for (std::size_t axis = 0; axis < counts_.size(); ++axis) {
@@ -69,8 +69,7 @@ private:
         } else if (padded_) {
             text = fmt::format(
                 "In place, each row of {0} real numbers must be padded to 2 × ({0} / 2 + 1) = {1}, to make "
-                "room for "
-                "its spectrum. A separate buffer for the output needs no padding.",
+                "room for its spectrum. A separate buffer for the output needs no padding.",
                 length, 2 * (length / 2 + 1));
         }
         if (counts_.size() > 1 && (halved_ || padded_))
@@ -99,7 +98,7 @@ void run_transform(Access& access, const Transform& transform, const void* from,
     std::vector<Values> results;
     for (const Array& input : inputs) {
         // A loop that only times the transform does not mind what it is given.
-        if (to_real) access.forget_ruin(input);
+        if (to_real) access.accept_clobbered(input);
         Values values = access.read(input);
         results.push_back(to_real ? signal_of(std::move(values), transform.lengths)
                           : is_real(transform.type->input)
@@ -108,7 +107,7 @@ void run_transform(Access& access, const Transform& transform, const void* from,
     }
     // NVIDIA warns of this in one dimension too, but there a GPU was seen to leave the input alone.
     for (const Array& input : inputs) {
-        if (to_real && from != to && transform.lengths.size() > 1) access.ruin(input);
+        if (to_real && from != to && transform.lengths.size() > 1) access.clobber(input);
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) access.write(outputs[i], results[i]);
 }
@@ -117,15 +116,12 @@ void run_transform(Access& access, const Transform& transform, const void* from,
 void check_type(const LibraryCall& call, const Plan& plan, const TransformType& planned,
                 const TransformType& called, int sign) {
     if (&planned == &called) return;
-    report::Finding finding{
-        report::Kind::api_misuse,
-        "The plan is for another kind of transform",
-        {},
-        fmt::format(
-            "{} needs a plan of the type {}, and this one was made for {}. A plan serves one type: the "
-            "way from real numbers to a spectrum and the way back each need their own.",
-            called.executor, called.name, planned.name),
-        {{call.cuda.runtime.sources.position(plan.planned_at), "planned here"}}};
+    report::Finding finding = wording::finding_for_call(
+        "api-misuse/library-plan-type", "The plan is for another kind of transform",
+        fmt::format("{} needs a plan of the type {}, and this one was made for {}. A plan serves one type: "
+                    "the way from real numbers to a spectrum and the way back each need their own.",
+                    called.executor, called.name, planned.name),
+        {{call.cuda.sources().position(plan.planned_at), "planned here"}});
     if (is_real(sign == CUFFT_FORWARD ? planned.output : planned.input))
         call.refuse(CUFFT_INVALID_VALUE, std::move(finding));
     finding.message += "\nThe call returns CUFFT_SUCCESS all the same.";
@@ -140,12 +136,12 @@ cufftResult execute(cufftType code, cufftHandle handle, const void* from, const 
         call.require(sign == CUFFT_FORWARD || sign == CUFFT_INVERSE,
                      fmt::format("direction is {} and must be CUFFT_FORWARD or CUFFT_INVERSE.", sign));
         const std::int64_t alignment = std::max(bytes_of(type.input), bytes_of(type.output));
-        call.require(
-            (runtime::address_of(from) | runtime::address_of(to)) % alignment == 0,
-            fmt::format("The input and the output must both start at a multiple of {} bytes, the size of a "
-                        "complex number, even if they are real.",
-                        alignment));
-        call.require(plan.allocates || plan.work_area,
+        call.require((runtime::address_of(from) | runtime::address_of(to)) % alignment == 0,
+                     "api-misuse/library-alignment",
+                     fmt::format("The input and the output must both start at a multiple of {} bytes, the "
+                                 "size of a complex number, even if they are real.",
+                                 alignment));
+        call.require(plan.allocates || plan.work_area, "api-misuse/library-work-buffer",
                      "The plan was told not to allocate its work area. Give it one with cufftSetWorkArea.",
                      CUFFT_NO_WORKSPACE);
         call.submit(plan, [transform, from, to, sign, area = plan.work_area](Access& access) {

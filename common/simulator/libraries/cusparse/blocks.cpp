@@ -59,18 +59,18 @@ struct Blocking {
           memory(call, "cusparseScsr2gebsr_bufferSize", buffer.value_or(nullptr),
                  buffer ? WorkBuffer::bytes_for(tiling.m) : 0) {}
 
-    static std::pair<std::int64_t, std::int64_t> place_of(const Entry& entry) {
+    static std::pair<std::int64_t, std::int64_t> place_of(const MatrixEntry& entry) {
         return {entry.row, entry.column};
     }
-    Entry corner_of(const Entry& entry) const {
+    MatrixEntry corner_of(const MatrixEntry& entry) const {
         return {entry.row / block.rows, entry.column / block.columns};
     }
 
     // The blocks that hold any of these entries, in order.
-    Entries corners_of(Entries entries) const {
-        for (Entry& entry : entries) entry = corner_of(entry);
+    MatrixEntries corners_of(MatrixEntries entries) const {
+        for (MatrixEntry& entry : entries) entry = corner_of(entry);
         sort_for(Format::csr, entries);
-        const auto alike = [](const Entry& one, const Entry& other) {
+        const auto alike = [](const MatrixEntry& one, const MatrixEntry& other) {
             return place_of(one) == place_of(other);
         };
         entries.erase(std::unique(entries.begin(), entries.end(), alike), entries.end());
@@ -79,8 +79,8 @@ struct Blocking {
 
     void fill(Access& access) const {
         memory.use(access);
-        const Entries entries = read_entries(access, plain);
-        const Entries corners = corners_of(entries);
+        const MatrixEntries entries = read_entries(access, plain);
+        const MatrixEntries corners = corners_of(entries);
         Storage counted = blocked;
         counted.nnz = std::ssize(corners);
         read_offsets(access, counted);  // Those are the counting routine's work.
@@ -89,7 +89,7 @@ struct Blocking {
         const Array array = blocked.value_array(std::ssize(corners) * block.size());
         access.require_present(array, Direction::store);
         Values values(array.elements());
-        for (const Entry& entry : entries) {
+        for (const MatrixEntry& entry : entries) {
             const std::int64_t number =
                 std::ranges::lower_bound(corners, place_of(corner_of(entry)), {}, place_of) - corners.begin();
             const std::int64_t row = entry.row % block.rows, column = entry.column % block.columns;
@@ -119,7 +119,7 @@ cusparseStatus_t count_blocks(const char* name, cusparseHandle_t handle, const T
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         const auto count = [blocking = Blocking(call, tiling, from, to, buffer)](Access& access) {
             blocking.memory.use(access);
-            const Entries corners = blocking.corners_of(read_pattern(access, blocking.plain));
+            const MatrixEntries corners = blocking.corners_of(read_pattern(access, blocking.plain));
             write_offsets(access, blocking.blocked, corners);
             return static_cast<double>(corners.size());
         };
@@ -147,7 +147,7 @@ cusparseStatus_t from_blocks(const char* name, cusparseHandle_t handle, const Ti
         const Storage plain =
             stored(call, "the CSR matrix", "descrC", to, tiling.m * block.rows, tiling.n * block.columns, {});
         call.submit(self, [blocked, plain](Access& access) {
-            Entries entries = read_entries(access, blocked);
+            MatrixEntries entries = read_entries(access, blocked);
             sort_for(Format::csr, entries);
             write_entries(access, plain, entries);
         });

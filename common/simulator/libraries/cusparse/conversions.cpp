@@ -10,7 +10,7 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseXcoo2csr(cusparseHandle_t handle, const 
         const int base = base_of(call, index_base);
         call.submit(self, [=](Access& access) {
             const Storage triplets{.format = Format::coo, .base = base, .outer = rows};
-            Entries entries;
+            MatrixEntries entries;
             for (const std::int64_t row : read_bounded(access, triplets.outer_array(nnz), base, m, "row"))
                 entries.push_back({row});
             require_sorted_by_row(access, triplets, entries);
@@ -64,7 +64,7 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseCsr2cscEx2(cusparseHandle_t handle, int 
         call.submit(
             self, [from, to, memory, with_values = action == CUSPARSE_ACTION_NUMERIC](Access& access) {
                 memory.use(access);
-                Entries entries = with_values ? read_entries(access, from) : read_pattern(access, from);
+                MatrixEntries entries = with_values ? read_entries(access, from) : read_pattern(access, from);
                 sort_for(Format::csc, entries);
                 write_offsets(access, to, entries);
                 write_indices(access, to, entries);

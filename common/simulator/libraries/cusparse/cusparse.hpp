@@ -8,8 +8,8 @@
 
 namespace warpbook::simulator::libraries::cusparse {
 
-struct Handle : Context {
-    static constexpr ObjectKind kind{"cuSPARSE handle", "cusparseCreate", "cusparseDestroy"};
+struct Handle : HandleState {
+    static constexpr ObjectKind kind{"cuSPARSE handle", "cusparseCreate", "cusparseDestroy", "handle"};
 };
 
 // For descriptors, which live on the host.

@@ -8,12 +8,12 @@ namespace {
 
 constexpr const char* dense_sizer = "cusparseDenseToSparse_bufferSize";
 
-struct Twins {
-    Twins(const LibraryCall& call, Storage sparse_matrix, DenseView dense_matrix)
+struct SparseAndDense {
+    SparseAndDense(const LibraryCall& call, Storage sparse_matrix, DenseView dense_matrix)
         : sparse(std::move(sparse_matrix)), dense(std::move(dense_matrix)) {
         if (sparse.block.size() > 1) call.cuda.unsupported("BSR in a conversion to or from a dense matrix");
         call.require(
-            sparse.rows == dense.rows && sparse.columns == dense.columns,
+            sparse.rows == dense.rows && sparse.columns == dense.columns, "api-misuse/library-sizes-differ",
             fmt::format("The sparse matrix is {} × {} and the dense one is {} × {}, but they must be alike.",
                         sparse.rows, sparse.columns, dense.rows, dense.columns));
         require_same_type(call, "matA and matB", {sparse.values.number, dense.array.pointer.number});
@@ -23,9 +23,9 @@ struct Twins {
         return WorkBuffer::bytes_for(dense.array.empty() ? 0 : sparse.lines());
     }
 
-    Entries nonzeros(Access& access) const {
+    MatrixEntries nonzeros(Access& access) const {
         const Values values = access.read(dense.array);
-        Entries entries;
+        MatrixEntries entries;
         for (std::int64_t row = 0; row < dense.rows; ++row) {
             for (std::int64_t column = 0; column < dense.columns; ++column) {
                 if (const double value = values[dense.place(row, column)]; value != 0)
@@ -47,7 +47,8 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseDenseToSparse_bufferSize(cusparseHandle_
                                                                  cusparseSpMatDescr_t b,
                                                                  cusparseDenseToSparseAlg_t, size_t* bytes) {
     return enter(__func__, handle, [&](LibraryCall& call, const Handle&) {
-        call.out(bytes) = Twins(call, storage_of(call, "matB", b), view_of(call, "matA", a)).buffer_bytes();
+        call.out(bytes) =
+            SparseAndDense(call, storage_of(call, "matB", b), view_of(call, "matA", a)).buffer_bytes();
     });
 }
 
@@ -56,13 +57,13 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseDenseToSparse_analysis(cusparseHandle_t 
                                                                cusparseSpMatDescr_t b,
                                                                cusparseDenseToSparseAlg_t, void* buffer) {
     return enter(__func__, handle, [&](LibraryCall& call, const Handle& self) {
-        const Twins twins(call, storage_of(call, "matB", b), view_of(call, "matA", a));
-        const WorkBuffer memory(call, dense_sizer, buffer, twins.buffer_bytes());
+        const SparseAndDense matrices(call, storage_of(call, "matB", b), view_of(call, "matA", a));
+        const WorkBuffer memory(call, dense_sizer, buffer, matrices.buffer_bytes());
         auto& descriptor = call.object<SparseMatrix>("matB", b);
         call.submit_and_wait(self, [&](Access& access) {
             memory.use(access);
-            const Entries entries = twins.nonzeros(access);
-            if (twins.sparse.format != Format::coo) write_offsets(access, twins.sparse, entries);
+            const MatrixEntries entries = matrices.nonzeros(access);
+            if (matrices.sparse.format != Format::coo) write_offsets(access, matrices.sparse, entries);
             descriptor.nnz = std::ssize(entries);
             descriptor.analysed = true;
         });
@@ -74,18 +75,18 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseDenseToSparse_convert(cusparseHandle_t h
                                                               cusparseSpMatDescr_t b,
                                                               cusparseDenseToSparseAlg_t, void* buffer) {
     return enter(__func__, handle, [&](LibraryCall& call, const Handle& self) {
-        const Twins twins(call, storage_of(call, "matB", b), view_of(call, "matA", a));
-        const WorkBuffer memory(call, dense_sizer, buffer, twins.buffer_bytes());
-        call.require(call.object<SparseMatrix>("matB", b).analysed,
+        const SparseAndDense matrices(call, storage_of(call, "matB", b), view_of(call, "matA", a));
+        const WorkBuffer memory(call, dense_sizer, buffer, matrices.buffer_bytes());
+        call.require(call.object<SparseMatrix>("matB", b).analysed, "api-misuse/library-step-missing",
                      "cusparseDenseToSparse_analysis must come first: it counts the nonzeros and fills in "
                      "the offsets.");
-        require_room(call, twins.sparse, twins.sparse.nnz.value_or(0));
-        call.submit(self, [twins, memory](Access& access) {
+        require_room(call, matrices.sparse, matrices.sparse.nnz.value_or(0));
+        call.submit(self, [matrices, memory](Access& access) {
             memory.use(access);
-            if (twins.sparse.format != Format::coo) read_offsets(access, twins.sparse);
-            const Entries entries = twins.nonzeros(access);
-            write_indices(access, twins.sparse, entries);
-            write_values(access, twins.sparse, entries);
+            if (matrices.sparse.format != Format::coo) read_offsets(access, matrices.sparse);
+            const MatrixEntries entries = matrices.nonzeros(access);
+            write_indices(access, matrices.sparse, entries);
+            write_values(access, matrices.sparse, entries);
         });
     });
 }
@@ -95,7 +96,7 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseSparseToDense_bufferSize(cusparseHandle_
                                                                  cusparseDnMatDescr_t b,
                                                                  cusparseSparseToDenseAlg_t, size_t* bytes) {
     return enter(__func__, handle, [&](LibraryCall& call, const Handle&) {
-        const Twins checked(call, storage_of(call, "matA", a), view_of(call, "matB", b));
+        const SparseAndDense checked(call, storage_of(call, "matA", a), view_of(call, "matB", b));
         call.out(bytes) = 0;
     });
 }
@@ -104,13 +105,13 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseSparseToDense(cusparseHandle_t handle, c
                                                       cusparseDnMatDescr_t b, cusparseSparseToDenseAlg_t,
                                                       void*) {
     return enter(__func__, handle, [&](LibraryCall& call, const Handle& self) {
-        call.submit(self, [twins = Twins(call, storage_of(call, "matA", a), view_of(call, "matB", b))](
-                              Access& access) {
-            access.require_present(twins.dense.array, Direction::store);
-            Values values(twins.dense.array.elements());
-            for (const Entry& entry : read_entries(access, twins.sparse))
-                values[twins.dense.place(entry.row, entry.column)] = entry.value;
-            access.write(twins.dense.array, values);
+        call.submit(self, [matrices = SparseAndDense(call, storage_of(call, "matA", a),
+                                                     view_of(call, "matB", b))](Access& access) {
+            access.require_present(matrices.dense.array, Direction::store);
+            Values values(matrices.dense.array.elements());
+            for (const MatrixEntry& entry : read_entries(access, matrices.sparse))
+                values[matrices.dense.place(entry.row, entry.column)] = entry.value;
+            access.write(matrices.dense.array, values);
         });
     });
 }

@@ -37,7 +37,8 @@ cusparseStatus_t create_dense(const char* name, Descriptor* descriptor, const De
             "ld", matrix.leading, by_rows ? matrix.columns : matrix.rows,
             fmt::format("the matrix is {} × {}, and with CUSPARSE_ORDER_{} ld is the distance from one {} to "
                         "the next",
-                        matrix.rows, matrix.columns, by_rows ? "ROW" : "COL", by_rows ? "row" : "column"));
+                        matrix.rows, matrix.columns, by_rows ? "ROW" : "COL", by_rows ? "row" : "column"),
+            "api-misuse/library-leading-dimension");
         require_aligned(call, matrix.values, matrix.type);
         call.create(descriptor, matrix);
     });

@@ -80,12 +80,10 @@ Number number_of(const LibraryCall& call, cudaDataType type) {
 
 WorkBuffer::WorkBuffer(const LibraryCall& call, const char* sizer, const void* start, std::size_t bytes)
     : start_(start), bytes_(bytes) {
-    call.require(
-        start != nullptr || bytes == 0,
-        fmt::format(
-            "{} needs a work buffer, but was given a null pointer. Ask {} how many bytes, allocate them "
-            "with cudaMalloc, and pass that.",
-            call.cuda.name, sizer));
+    call.require(start != nullptr || bytes == 0, "api-misuse/library-work-buffer",
+                 fmt::format("{} needs a work buffer, but was given a null pointer. Ask {} how many bytes, "
+                             "allocate them with cudaMalloc, and pass that.",
+                             call.cuda.name, sizer));
 }
 
 WARPBOOK_ENTRY const char* cusparseGetErrorName(cusparseStatus_t status) {

@@ -41,18 +41,18 @@ Values multiply(Access& access, const Product& product) {
     const Storage& a = product.a;
     const DenseView& b = product.b;
     const DenseView& c = product.c;
-    Entries entries = read_entries(access, a);
+    MatrixEntries entries = read_entries(access, a);
     if (a.format == Format::coo) require_sorted_by_row(access, a, entries);
     access.require_apart(c.array, b.array);
     std::vector<bool> used(b.array.elements());
-    for (Entry& entry : entries) {
+    for (MatrixEntry& entry : entries) {
         if (product.flipped) std::swap(entry.row, entry.column);
         for (std::int64_t column = 0; column < b.columns; ++column)
             used[b.place(entry.column, column)] = true;
     }
     const Values factors = access.read(b.array, [&](std::int64_t place) -> bool { return used[place]; });
     Values sums(c.array.elements());
-    for (const Entry& entry : entries) {
+    for (const MatrixEntry& entry : entries) {
         for (std::int64_t column = 0; column < c.columns; ++column)
             sums[c.place(entry.row, column)] += entry.value * factors[b.place(entry.column, column)];
     }
@@ -94,7 +94,7 @@ cusparseStatus_t spmv(const char* name, cusparseHandle_t handle, cusparseOperati
                               view_of(call, "vecX", x), view_of(call, "vecY", y)};
         const auto [rows, columns] = extent_of(product);
         call.require(
-            product.b.rows == columns && product.c.rows == rows,
+            product.b.rows == columns && product.c.rows == rows, "api-misuse/library-sizes-differ",
             fmt::format("{} is {} × {}, so vecX must have size {} and vecY size {}. They have {} and {}.",
                         product.flipped ? "Transposed, matA" : "matA", rows, columns, columns, rows,
                         product.b.rows, product.c.rows));
@@ -119,6 +119,7 @@ cusparseStatus_t spmm(const char* name, cusparseHandle_t handle, cusparseOperati
         const auto [rows, columns] = extent_of(product);
         call.require(
             product.b.rows == columns && product.c.rows == rows && product.c.columns == product.b.columns,
+            "api-misuse/library-sizes-differ",
             fmt::format("After their operations matA is {} × {} and matB is {} × {}, and matC is {} × {}. "
                         "Those do not fit C = A·B.",
                         rows, columns, product.b.rows, product.b.columns, product.c.rows, product.c.columns));

@@ -31,8 +31,9 @@ void reorder(Access& access, const Indices& major, const Array& minor, const std
 
 Array permutation_array(const int* permutation, int nnz) {
     Array array = packed("P", permutation, nnz);
-    array.if_unwritten =
-        "The sort reorders P along with the indices, so fill it with 0, 1, 2 and so on first.";
+    array.if_unwritten = {
+        "uninitialized/permutation",
+        "The sort reorders P along with the indices, so fill it with 0, 1, 2 and so on first."};
     return array;
 }
 
@@ -62,7 +63,7 @@ cusparseStatus_t sort_lines(const char* name, cusparseHandle_t handle, Storage s
         call.submit(self, [=](Access& access) {
             memory.use(access);
             Indices lines;
-            for (const Entry& entry : read_pattern(access, storage))
+            for (const MatrixEntry& entry : read_pattern(access, storage))
                 lines.push_back(by_rows ? entry.row : entry.column);
             reorder(access, lines, storage.inner_array(nnz),
                     {storage.inner_array(nnz), permutation_array(permutation, nnz)});

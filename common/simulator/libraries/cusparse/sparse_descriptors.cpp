@@ -10,11 +10,10 @@ void require_multiple(const LibraryCall& call, const void* pointer, std::int64_t
     if (runtime::address_of(pointer) % bytes == 0) return;
     call.refuse(
         CUSPARSE_STATUS_INVALID_VALUE,
-        {report::Kind::misaligned,
-         "Misaligned address",
-         {},
-         fmt::format("{} was given an array whose address is no multiple of {}, the size of its elements.",
-                     call.cuda.name, bytes)});
+        wording::finding_for_call(
+            "misaligned/address", "Misaligned address",
+            fmt::format("{} was given an array whose address is no multiple of {}, the size of its elements.",
+                        call.cuda.name, bytes)));
 }
 
 void require_arrays_aligned(const LibraryCall& call, const SparseMatrix& matrix) {
@@ -32,7 +31,8 @@ cusparseStatus_t create_matrix(const char* name, Descriptor* descriptor, const S
                               std::min(matrix.block.rows, matrix.block.columns), 1);
         base_of(call, matrix.base);
         call.require(number_of(call, offset_type) == number_of(call, matrix.index_type),
-                     "The offsets and the indices must be of one type.", CUSPARSE_STATUS_NOT_SUPPORTED);
+                     "api-misuse/library-types", "The offsets and the indices must be of one type.",
+                     CUSPARSE_STATUS_NOT_SUPPORTED);
         call.require(
             matrix.nnz <= static_cast<__int128>(matrix.rows) * matrix.columns,
             fmt::format(
@@ -120,14 +120,14 @@ void require_aligned(const LibraryCall& call, const void* pointer, cusparseIndex
 void require_room(const LibraryCall& call, const Storage& output, std::int64_t nnz) {
     const char* format = output.format == Format::coo ? "Coo" : output.format == Format::csc ? "Csc" : "Csr";
     call.require(nnz == 0 || (output.outer.start && output.inner.start && output.values.start),
+                 "api-misuse/library-step-missing",
                  fmt::format("{} has no arrays yet for its {} entries. Ask cusparseSpMatGetSize for nnz, "
-                             "allocate them, and hand "
-                             "them over with cusparse{}SetPointers.",
+                             "allocate them, and hand them over with cusparse{}SetPointers.",
                              output.name, nnz, format));
 }
 
 void require_same_type(const LibraryCall& call, std::string_view which, std::initializer_list<Number> types) {
-    call.require(std::ranges::count(types, *types.begin()) == std::ssize(types),
+    call.require(std::ranges::count(types, *types.begin()) == std::ssize(types), "api-misuse/library-types",
                  fmt::format("{} must be of one type, but CUDA_R_32F and CUDA_R_64F are mixed.", which),
                  CUSPARSE_STATUS_NOT_SUPPORTED);
 }

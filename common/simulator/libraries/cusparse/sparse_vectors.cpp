@@ -26,7 +26,7 @@ struct Selection {
           dense(y.array),
           base(x.base) {
         call.require(
-            x.size == y.rows,
+            x.size == y.rows, "api-misuse/library-sizes-differ",
             fmt::format("vecX has size {} and vecY has size {}, but they must be equal.", x.size, y.rows));
         require_same_type(call, "vecX and vecY", {values.pointer.number, dense.pointer.number});
     }

@@ -15,7 +15,7 @@ struct Plan {
 
     std::vector<WorkBuffer>
         buffers{};  // One for each step that has been done. The later steps use them again.
-    Entries product{};
+    MatrixEntries product{};
 };
 
 struct Factors {
@@ -44,6 +44,7 @@ Factors factors_of(const LibraryCall& call, std::initializer_list<cusparseOperat
     call.require(
         factors.a.columns == factors.b.rows && factors.c.rows == factors.a.rows &&
             factors.c.columns == factors.b.columns,
+        "api-misuse/library-sizes-differ",
         fmt::format("matA is {} × {}, matB is {} × {} and matC is {} × {}. Those do not fit C = A·B.",
                     factors.a.rows, factors.a.columns, factors.b.rows, factors.b.columns, factors.c.rows,
                     factors.c.columns));
@@ -51,13 +52,13 @@ Factors factors_of(const LibraryCall& call, std::initializer_list<cusparseOperat
 }
 
 // A sum that cancels keeps its entry.
-Entries sparse_product(const Entries& left, const Entries& right, double factor) {
-    Entries product;
+MatrixEntries sparse_product(const MatrixEntries& left, const MatrixEntries& right, double factor) {
+    MatrixEntries product;
     for (auto entry = left.begin(); entry != left.end();) {
         const std::int64_t row = entry->row;
         std::map<std::int64_t, double> sums;
         for (; entry != left.end() && entry->row == row; ++entry) {
-            auto other = std::ranges::lower_bound(right, entry->column, {}, &Entry::row);
+            auto other = std::ranges::lower_bound(right, entry->column, {}, &MatrixEntry::row);
             for (; other != right.end() && other->row == entry->column; ++other)
                 sums[other->column] += entry->value * other->value;
         }
@@ -68,10 +69,9 @@ Entries sparse_product(const Entries& left, const Entries& right, double factor)
 
 void require_steps(const LibraryCall& call, const Plan& plan, std::size_t steps) {
     call.require(
-        plan.buffers.size() >= steps,
+        plan.buffers.size() >= steps, "api-misuse/library-step-missing",
         fmt::format("{} has not done its work yet. Call it twice: first with a null buffer, which only asks "
-                    "for the size, "
-                    "and then with the buffer.",
+                    "for the size, and then with the buffer.",
                     plan.buffers.empty() ? "cusparseSpGEMM_workEstimation" : "cusparseSpGEMM_compute"));
 }
 
@@ -84,7 +84,7 @@ bool begin_step(const LibraryCall& call, Plan& plan, std::size_t step, const Fac
         size = factors.buffer_bytes();
         return false;
     }
-    call.require(size >= factors.buffer_bytes(),
+    call.require(size >= factors.buffer_bytes(), "api-misuse/library-work-buffer",
                  fmt::format("The buffer is said to have {} bytes, and this step needs {}.", size,
                              factors.buffer_bytes()),
                  CUSPARSE_STATUS_INSUFFICIENT_RESOURCES);
@@ -134,8 +134,8 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseSpGEMM_compute(
             if (access.read(kept) != 0 && factors.c.nnz != 0)
                 call.cuda.unsupported("SpGEMM that adds to a matrix");
             for (const WorkBuffer& memory : plan.buffers) memory.use(access);
-            const Entries left = read_entries(access, factors.a);
-            const Entries right = read_entries(access, factors.b);
+            const MatrixEntries left = read_entries(access, factors.a);
+            const MatrixEntries right = read_entries(access, factors.b);
             plan.product = sparse_product(left, right, access.read(factor));
         });
         call.object<SparseMatrix>("matC", c).nnz = std::ssize(plan.product);

@@ -22,14 +22,13 @@ const char* cross_noun(const Storage& storage) {
     return storage.format == Format::csc ? "row" : storage.block.size() > 1 ? "block column" : "column";
 }
 
-[[noreturn]] void reject(Access& access, std::string title, const Array& array, std::string_view fault) {
-    access.halt(
-        {report::Kind::api_misuse,
-         std::move(title),
-         {},
-         fmt::format("In the {} that {} was given, {}\ncuSPARSE does not check this: on a GPU the result is "
-                     "wrong, or the call strays outside its arrays.",
-                     array.name, access.routine(), fault)});
+[[noreturn]] void reject(Access& access, report::Cause cause, std::string title, const Array& array,
+                         std::string_view fault) {
+    access.halt(wording::finding_for_call(
+        cause, std::move(title),
+        fmt::format("In the {} that {} was given, {}\ncuSPARSE does not check this: on a GPU the result is "
+                    "wrong, or the call strays outside its arrays.",
+                    array.name, access.routine(), fault)));
 }
 
 const char* other_base(int base) {
@@ -37,11 +36,11 @@ const char* other_base(int base) {
                      : " This index is zero-based, but the call was told CUSPARSE_INDEX_BASE_ONE.";
 }
 
-std::int64_t line_of(Format format, const Entry& entry) {
+std::int64_t line_of(Format format, const MatrixEntry& entry) {
     return format == Format::csc ? entry.column : entry.row;
 }
 
-std::int64_t across(Format format, const Entry& entry) {
+std::int64_t across(Format format, const MatrixEntry& entry) {
     return format == Format::csc ? entry.row : entry.column;
 }
 
@@ -68,19 +67,19 @@ Indices read_offsets(Access& access, const Storage& storage) {
     const Array array = storage.offset_array();
     Indices offsets = access.read_indices(array);
     if (offsets.front() != storage.base) {
-        reject(access, "The offsets start in the wrong place", array,
+        reject(access, "api-misuse/library-sparse-first-offset", "The offsets start in the wrong place",
+               array,
                fmt::format("the first is {} and must be {}.{}", offsets.front(), storage.base,
                            offsets.front() == 1 - storage.base ? other_base(storage.base) : ""));
     }
     if (const auto fall = std::ranges::is_sorted_until(offsets); fall != offsets.end()) {
-        reject(access, "The offsets fall", array,
-               fmt::format(
-                   "number {} is {}, and the one before it is {}. Offsets never fall: each says where its {} "
-                   "starts, not how long it is.",
-                   fall - offsets.begin(), *fall, fall[-1], line_noun(storage)));
+        reject(access, "api-misuse/library-sparse-offsets-fall", "The offsets fall", array,
+               fmt::format("number {} is {}, and the one before it is {}. Offsets never fall: each says "
+                           "where its {} starts, not how long it is.",
+                           fall - offsets.begin(), *fall, fall[-1], line_noun(storage)));
     }
     if (storage.nnz && offsets.back() != *storage.nnz + storage.base) {
-        reject(access, "The offsets do not end at nnz", array,
+        reject(access, "api-misuse/library-sparse-last-offset", "The offsets do not end at nnz", array,
                fmt::format("the last, number {}, is {} and must be nnz{} = {}.", storage.lines(),
                            offsets.back(), storage.base == 1 ? " + 1" : "", *storage.nnz + storage.base));
     }
@@ -95,7 +94,7 @@ Indices read_bounded(Access& access, const Array& indices, int base, std::int64_
         return [=](std::int64_t index) { return index >= assumed && index < limit + assumed; };
     };
     if (const auto stray = std::ranges::find_if_not(numbers, fits(base)); stray != numbers.end()) {
-        reject(access, "An index is out of range", indices,
+        reject(access, "api-misuse/library-sparse-index-range", "An index is out of range", indices,
                fmt::format("number {} is {}, but with {} an index goes from {} to {}.{}",
                            stray - numbers.begin(), *stray, counted(limit, counted_thing), base,
                            limit + base - 1,
@@ -105,7 +104,7 @@ Indices read_bounded(Access& access, const Array& indices, int base, std::int64_
     return numbers;
 }
 
-Entries read_pattern(Access& access, const Storage& storage) {
+MatrixEntries read_pattern(Access& access, const Storage& storage) {
     const bool by_columns = storage.format == Format::csc;
     const Indices offsets = storage.format == Format::coo ? Indices{} : read_offsets(access, storage);
     const std::int64_t nnz = offsets.empty() ? storage.nnz.value_or(0) : offsets.back();
@@ -117,19 +116,19 @@ Entries read_pattern(Access& access, const Storage& storage) {
     for (std::size_t line = 1; line < offsets.size(); ++line)
         lines.resize(offsets[line], static_cast<std::int64_t>(line) - 1);
 
-    Entries entries(nnz);
+    MatrixEntries entries(nnz);
     for (std::int64_t i = 0; i < nnz; ++i)
-        entries[i] = by_columns ? Entry{crossing[i], lines[i]} : Entry{lines[i], crossing[i]};
+        entries[i] = by_columns ? MatrixEntry{crossing[i], lines[i]} : MatrixEntry{lines[i], crossing[i]};
     return entries;
 }
 
-Entries read_entries(Access& access, const Storage& storage) {
-    const Entries pattern = read_pattern(access, storage);
+MatrixEntries read_entries(Access& access, const Storage& storage) {
+    const MatrixEntries pattern = read_pattern(access, storage);
     const Block& block = storage.block;
     const Values values = access.read(storage.value_array(std::ssize(pattern) * block.size()));
-    Entries entries(values.size());
+    MatrixEntries entries(values.size());
     for (std::int64_t i = 0; i < std::ssize(values); ++i) {
-        const Entry& corner = pattern[i / block.size()];
+        const MatrixEntry& corner = pattern[i / block.size()];
         const std::int64_t within = i % block.size();
         entries[i] = {
             corner.row * block.rows + (block.row_major ? within / block.columns : within % block.rows),
@@ -139,33 +138,34 @@ Entries read_entries(Access& access, const Storage& storage) {
     return entries;
 }
 
-void require_sorted_by_row(Access& access, const Storage& storage, const Entries& entries) {
-    const auto fall = std::ranges::is_sorted_until(entries, {}, &Entry::row);
+void require_sorted_by_row(Access& access, const Storage& storage, const MatrixEntries& entries) {
+    const auto fall = std::ranges::is_sorted_until(entries, {}, &MatrixEntry::row);
     if (fall == entries.end()) return;
-    reject(access, "The triplets are not sorted by row", storage.outer_array(std::ssize(entries)),
+    reject(access, "api-misuse/library-sparse-unsorted", "The triplets are not sorted by row",
+           storage.outer_array(std::ssize(entries)),
            fmt::format("number {} is {}, and the one before it is {}. They must be sorted: "
                        "cusparseXcoosortByRow does that.",
                        fall - entries.begin(), fall->row + storage.base, fall[-1].row + storage.base));
 }
 
-void sort_for(Format format, Entries& entries) {
-    std::ranges::stable_sort(entries, {}, [format](const Entry& entry) {
+void sort_for(Format format, MatrixEntries& entries) {
+    std::ranges::stable_sort(entries, {}, [format](const MatrixEntry& entry) {
         return std::pair(line_of(format, entry), across(format, entry));
     });
 }
 
-void write_offsets(Access& access, const Storage& storage, const Entries& entries) {
+void write_offsets(Access& access, const Storage& storage, const MatrixEntries& entries) {
     access.require_present(storage.offset_array(), Direction::store);
     Indices offsets(storage.lines() + 1);
     offsets.front() = storage.base;
-    for (const Entry& entry : entries) ++offsets[line_of(storage.format, entry) + 1];
+    for (const MatrixEntry& entry : entries) ++offsets[line_of(storage.format, entry) + 1];
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
     access.write(storage.offset_array(), offsets);
 }
 
-void write_indices(Access& access, const Storage& storage, const Entries& entries) {
+void write_indices(Access& access, const Storage& storage, const MatrixEntries& entries) {
     Indices lines, crossing;
-    for (const Entry& entry : entries) {
+    for (const MatrixEntry& entry : entries) {
         lines.push_back(line_of(storage.format, entry) + storage.base);
         crossing.push_back(across(storage.format, entry) + storage.base);
     }
@@ -173,13 +173,13 @@ void write_indices(Access& access, const Storage& storage, const Entries& entrie
     access.write(storage.inner_array(std::ssize(entries)), crossing);
 }
 
-void write_values(Access& access, const Storage& storage, const Entries& entries) {
+void write_values(Access& access, const Storage& storage, const MatrixEntries& entries) {
     Values values(entries.size());
-    std::ranges::transform(entries, values.begin(), &Entry::value);
+    std::ranges::transform(entries, values.begin(), &MatrixEntry::value);
     access.write(storage.value_array(std::ssize(entries)), values);
 }
 
-void write_entries(Access& access, const Storage& storage, const Entries& entries) {
+void write_entries(Access& access, const Storage& storage, const MatrixEntries& entries) {
     if (storage.format != Format::coo) write_offsets(access, storage, entries);
     write_indices(access, storage, entries);
     write_values(access, storage, entries);

@@ -39,28 +39,28 @@ struct Storage {
 };
 
 // Zero-based.
-struct Entry {
+struct MatrixEntry {
     std::int64_t row = 0;
     std::int64_t column = 0;
     double value = 0;
 };
-using Entries = std::vector<Entry>;
+using MatrixEntries = std::vector<MatrixEntry>;
 
 // These give zero-based numbers, in the order in which they are stored.
 Indices read_offsets(Access& access, const Storage& storage);
 Indices read_bounded(Access& access, const Array& indices, int base, std::int64_t limit,
                      const char* counted_thing);
-Entries read_pattern(Access& access, const Storage& storage);  // One for each block, without values.
-Entries read_entries(Access& access, const Storage& storage);  // One for each value.
-void require_sorted_by_row(Access& access, const Storage& storage, const Entries& entries);
+MatrixEntries read_pattern(Access& access, const Storage& storage);  // One for each block, without values.
+MatrixEntries read_entries(Access& access, const Storage& storage);  // One for each value.
+void require_sorted_by_row(Access& access, const Storage& storage, const MatrixEntries& entries);
 
 // Stable: by line, and within a line by the other index.
-void sort_for(Format format, Entries& entries);
+void sort_for(Format format, MatrixEntries& entries);
 
 // The entries must be sorted for the format.
-void write_offsets(Access& access, const Storage& storage, const Entries& entries);
-void write_indices(Access& access, const Storage& storage, const Entries& entries);
-void write_values(Access& access, const Storage& storage, const Entries& entries);
-void write_entries(Access& access, const Storage& storage, const Entries& entries);
+void write_offsets(Access& access, const Storage& storage, const MatrixEntries& entries);
+void write_indices(Access& access, const Storage& storage, const MatrixEntries& entries);
+void write_values(Access& access, const Storage& storage, const MatrixEntries& entries);
+void write_entries(Access& access, const Storage& storage, const MatrixEntries& entries);
 
 }  // namespace warpbook::simulator::libraries::cusparse

@@ -98,7 +98,7 @@ const std::vector<Case> tensor_cases{
     {"half-a-warp", "warp-mask", "only lanes 0-15 came here. The others skipped it"},
     {"lanes-at-a-barrier", "warp-mask", "The others went on to wait at line"},
     {"short-block", "warp-mask", "a multiple of 32 threads"},
-    {"tile-per-lane", "warp-mask", "lane 1 passed another pointer"},
+    {"tile-per-queue", "warp-mask", "queue 1 passed another pointer"},
     {"unfilled", "uninitialized", "fill_fragment"},
     {"tile-race", "race", "A __syncthreads() between the two"},
     {"ragged-depth", "uninitialized", "Warp 0 of block 0 loaded a tile with tile[0][13] in it"},

@@ -1,5 +1,6 @@
 // Choosing, configuring, waiting for and resetting a device.
-#include "simulator/runtime/capture.hpp"
+#include "simulator/runtime/streams/capture.hpp"
+#include "simulator/runtime/streams/scheduling.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -47,16 +48,16 @@ WARPBOOK_ENTRY cudaError_t cudaDeviceSynchronize() {
     return enter(__func__, [](Call& call) {
         forbid_in_any_capture(call);
         Runtime& runtime = call.runtime;
-        runtime.remember({.kind = detectors::Ordering::Kind::device_wait,
-                          .call = call.name,
-                          .at = call.stack,
-                          .stream = &runtime.streams.legacy(call.device).name});
-        runtime.wait(call, runtime.streams.everything_on(call.device));
+        runtime.host_detectors.stream_order.remember({.kind = wording::SyncCall::Kind::device_wait,
+                                                      .call = call.name,
+                                                      .at = call.stack,
+                                                      .stream = &runtime.streams.legacy(call.device).name});
+        host_wait(call, runtime.streams.everything_on(call.device));
     });
 }
 
 WARPBOOK_ENTRY cudaError_t cudaDeviceReset() {
-    return ask(__func__, [](Call& call) { call.runtime.reset(call.device); });
+    return ask(__func__, [](Call& call) { call.runtime.reset_device(call.device); });
 }
 
 WARPBOOK_ENTRY cudaError_t cudaSetDeviceFlags(unsigned flags) {

@@ -1,9 +1,9 @@
 // Adding nodes to a graph, and changing them there or in its executable.
 #include <algorithm>
 
-#include "simulator/runtime/allocating.hpp"
 #include "simulator/runtime/launching.hpp"
-#include "simulator/runtime/pitches.hpp"
+#include "simulator/runtime/memory/allocating.hpp"
+#include "simulator/runtime/memory/copy_checks.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "simulator/runtime/capture.hpp"
+#include "simulator/runtime/streams/capture.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -45,7 +45,7 @@ WARPBOOK_ENTRY cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStream
     return enter(__func__, [&](Call& call) { call.out(status) = capture_status(call.stream(stream)); });
 }
 
-// Before CUDA 13 the header renames this to cudaStreamGetCaptureInfo_v2.
+// Dependencies CUDA 13 the header renames this to cudaStreamGetCaptureInfo_v2.
 WARPBOOK_ENTRY cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle, cudaStreamCaptureStatus* status,
                                                     unsigned long long* id, cudaGraph_t* graph,
                                                     const cudaGraphNode_t** dependencies,
@@ -85,9 +85,9 @@ WARPBOOK_ENTRY cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t origin
 WARPBOOK_ENTRY cudaError_t cudaGraphDestroy(cudaGraph_t handle) {
     return enter(__func__, [&](Call& call) {
         Graph& graph = call.runtime.graphs.graph(call, handle);
-        for (const auto& capture : call.runtime.captures)
-            call.require(&capture->graph != &graph, "was given a graph that is still being captured",
-                         cudaErrorIllegalState);
+        for (const auto& capture : call.runtime.graphs.captures())
+            call.require(&capture->graph != &graph, "api-misuse/capture-still-active",
+                         "was given a graph that is still being captured", cudaErrorIllegalState);
         call.runtime.graphs.destroy(call, graph);
     });
 }
@@ -96,7 +96,7 @@ WARPBOOK_ENTRY cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cud
                                                 unsigned long long flags) {
     return enter(__func__, [&](Call& call) {
         const Graph& graph = call.runtime.graphs.graph(call, handle);
-        call.require(running_order(graph.nodes).size() == graph.nodes.size(),
+        call.require(running_order(graph.nodes).size() == graph.nodes.size(), "api-misuse/graph-cycle",
                      "was given a graph whose edges form a cycle");
         Graph& copy = copy_of(call, graph, true);
         copy.frees_on_launch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;

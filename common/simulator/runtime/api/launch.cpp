@@ -1,9 +1,10 @@
 // Launching kernels, and asking about them.
 #include <utility>
 
-#include "simulator/runtime/capture.hpp"
 #include "simulator/runtime/launching.hpp"
 #include "simulator/runtime/peers.hpp"
+#include "simulator/runtime/streams/capture.hpp"
+#include "simulator/runtime/streams/scheduling.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 namespace limits = machine::limits;
 
 // What stood between <<< and >>>. An argument of the launch may itself launch a kernel, hence a stack.
-struct Pushed {
+struct PushedConfiguration {
     dim3 grid;
     dim3 block;
     std::size_t dynamic_shared_bytes;
@@ -20,10 +21,10 @@ struct Pushed {
 };
 
 struct PushedStack {
-    std::array<Pushed, 16> entries{};
+    std::array<PushedConfiguration, 16> entries{};
     std::size_t depth = 0;
 
-    Pushed& top() { return entries[depth % entries.size()]; }
+    PushedConfiguration& top() { return entries[depth % entries.size()]; }
 };
 
 thread_local PushedStack pushed;
@@ -44,8 +45,8 @@ void launch(Call& call, const LaunchRequest& request, cudaStream_t handle) {
         return;
     }
     const Work work = prepare_launch(call, request);
-    call.runtime.flush_printed();
-    call.runtime.submit(call, stream, work);
+    call.runtime.devices.flush_printed();
+    submit(call, stream, work);
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ void launch(Call& call, const LaunchRequest& request, cudaStream_t handle) {
 WARPBOOK_ENTRY unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
                                                     void* stream) {
     ++pushed.depth;
-    const machine::HostStack stack = detectors::current_host_stack();
+    const machine::HostStack stack = wording::current_host_stack();
     pushed.top() = {grid, block, shared_bytes, stream, stack.empty() ? nullptr : stack.front()};
     return 0;
 }
@@ -63,10 +64,11 @@ WARPBOOK_ENTRY cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, s
                                                       void** stream) {
     if (pushed.depth == 0) {
         return enter("A kernel", [](Call& call) {
-            call.require(false, "was called like a function, without <<< >>>", cudaErrorMissingConfiguration);
+            call.require(false, "api-misuse/kernel-called-without-launch",
+                         "was called like a function, without <<< >>>", cudaErrorMissingConfiguration);
         });
     }
-    const Pushed top = pushed.top();
+    const PushedConfiguration top = pushed.top();
     --pushed.depth;
     launch_site = top.caller;
     std::tie(*grid, *block, *shared_bytes, *stream) =
@@ -74,8 +76,8 @@ WARPBOOK_ENTRY cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, s
     return cudaSuccess;
 }
 
-WARPBOOK_ENTRY cudaError_t __cudaGetKernel(const void** kernel, const void* stand_in) {
-    *kernel = stand_in;
+WARPBOOK_ENTRY cudaError_t __cudaGetKernel(const void** kernel, const void* host_symbol) {
+    *kernel = host_symbol;
     return cudaSuccess;
 }
 
@@ -117,9 +119,9 @@ WARPBOOK_ENTRY cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configu
     });
 }
 
-WARPBOOK_ENTRY cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* stand_in) {
+WARPBOOK_ENTRY cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* host_symbol) {
     return enter(__func__, [&](Call& call) {
-        const Kernel& kernel = call.kernel(stand_in);
+        const Kernel& kernel = call.kernel(host_symbol);
         cudaFuncAttributes& out = call.out(attributes) = {};
         out.sharedSizeBytes = kernel.program->static_shared_bytes();
         out.localSizeBytes = kernel.program->local_bytes();
@@ -132,15 +134,16 @@ WARPBOOK_ENTRY cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
     });
 }
 
-WARPBOOK_ENTRY cudaError_t cudaFuncSetAttribute(const void* stand_in, cudaFuncAttribute attribute,
+WARPBOOK_ENTRY cudaError_t cudaFuncSetAttribute(const void* host_symbol, cudaFuncAttribute attribute,
                                                 int value) {
     return enter(__func__, [&](Call& call) {
-        Kernel& kernel = call.kernel(stand_in);
+        Kernel& kernel = call.kernel(host_symbol);
         if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
             const bool fits =
                 value >= 0 && value + static_cast<std::int64_t>(kernel.program->static_shared_bytes()) <=
                                   call.model().shared_bytes_on_request();
-            call.require(fits, "asks for more shared memory than a block can have on this GPU");
+            call.require(fits, "api-misuse/too-much-shared-memory",
+                         "asks for more shared memory than a block can have on this GPU");
             kernel.most_dynamic_shared_bytes = value;
         } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
             call.require(value >= -1 && value <= 100, "needs a carveout from 0 to 100 percent");
@@ -151,8 +154,8 @@ WARPBOOK_ENTRY cudaError_t cudaFuncSetAttribute(const void* stand_in, cudaFuncAt
     });
 }
 
-WARPBOOK_ENTRY cudaError_t cudaFuncSetCacheConfig(const void* stand_in, cudaFuncCache) {
-    return enter(__func__, [&](Call& call) { call.kernel(stand_in); });
+WARPBOOK_ENTRY cudaError_t cudaFuncSetCacheConfig(const void* host_symbol, cudaFuncCache) {
+    return enter(__func__, [&](Call& call) { call.kernel(host_symbol); });
 }
 
 }  // namespace warpbook::simulator::runtime

@@ -18,25 +18,26 @@ int resident_blocks(const Call& call, const Kernel& kernel, int threads, std::si
 }  // namespace
 
 WARPBOOK_ENTRY cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-    int* blocks, const void* stand_in, int threads, std::size_t shared_bytes, unsigned) {
+    int* blocks, const void* host_symbol, int threads, std::size_t shared_bytes, unsigned) {
     return enter("cudaOccupancyMaxActiveBlocksPerMultiprocessor", [&](Call& call) {
-        Kernel& kernel = call.kernel(stand_in);
+        Kernel& kernel = call.kernel(host_symbol);
         call.out(blocks) = resident_blocks(call, kernel, threads, shared_bytes);
         kernel.occupancy_was_zero = *blocks == 0;
     });
 }
 
-WARPBOOK_ENTRY cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* stand_in,
+WARPBOOK_ENTRY cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* host_symbol,
                                                                          int threads,
                                                                          std::size_t shared_bytes) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, stand_in, threads, shared_bytes, 0);
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, host_symbol, threads, shared_bytes,
+                                                                  0);
 }
 
 WARPBOOK_ENTRY cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* shared_bytes,
-                                                                     const void* stand_in, int blocks,
+                                                                     const void* host_symbol, int blocks,
                                                                      int threads) {
     return enter(__func__, [&](Call& call) {
-        const Kernel& kernel = call.kernel(stand_in);
+        const Kernel& kernel = call.kernel(host_symbol);
         call.require(blocks > 0 && blocks <= resident_blocks(call, kernel, threads, 0),
                      "needs a number of blocks that can share a multiprocessor");
         // As on a GPU, the bytes that are reserved for each block are not taken off.

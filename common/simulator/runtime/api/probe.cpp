@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/host/heap.hpp"
+#include "simulator/wording/kernel_findings.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -15,8 +17,8 @@ public:
         machine::Shape shape{label.name, label.element_bytes, label.row_elements};
         if (label.has_leading_dimension) shape.used_elements = label.row_bytes / label.element_bytes;
         shape.column_major = label.column_major;
-        machine::Region* region = runtime_.device.memory.near(address_of(start));
-        if (!region) return runtime_.host_watch.label({address_of(start), bytes, shape});
+        machine::Region* region = runtime_.devices.memory().near(address_of(start));
+        if (!region) return heap::label(address_of(start), bytes, shape);
         const std::uint64_t skipped = address_of(start) - region->address;
         region->address += skipped;
         region->data += skipped;
@@ -46,26 +48,29 @@ public:
         const auto copied =
             std::ranges::find_if(all, [](machine::Mark mark) { return mark > machine::defined; });
         if (copied == all.end()) return;
-        const machine::Region* region = runtime_.device.memory.near(address_of(start));
-        runtime_.reporter.report(
-            runtime_.host_watch.explain_copied(runtime_.device.origins[*copied], region));
+        const machine::Region* region = runtime_.devices.memory().near(address_of(start));
+        runtime_.reporter.report(wording::explain_undefined_result(
+            runtime_.reporter.sources(), runtime_.devices.origin_of(*copied), region));
     }
 
     void require_no_leaks() override { runtime_.require_no_leaks(false); }
 
     void expect(report::Kind kind) override { runtime_.reporter.expect(kind); }
     std::vector<report::Finding> take_expected() override { return runtime_.reporter.take_expected(); }
-    void start_counting() override { runtime_.start_counting(); }
-    Activity stop_counting() override { return runtime_.stop_counting(); }
-    void map_touches() override { runtime_.maps_touches = true; }
-    void before_exit(std::function<void()> last_words) override {
-        runtime_.last_words = std::move(last_words);
+    void start_counting() override { runtime_.activity.start(); }
+    Activity stop_counting() override {
+        runtime_.reporter.release();
+        return runtime_.activity.stop(runtime_.reporter.sources());
+    }
+    void map_touches() override { runtime_.activity.map_touches(); }
+    void before_exit(std::function<void()> on_exit) override {
+        runtime_.reporter.set_on_exit(std::move(on_exit));
     }
 
 private:
     // None for memory that has no marks.
     std::span<const machine::Mark> marks(const void* start, std::size_t bytes) {
-        const machine::Region* region = runtime_.device.memory.near(address_of(start));
+        const machine::Region* region = runtime_.devices.memory().near(address_of(start));
         if (!region || !region->holds(address_of(start), bytes)) return {};
         const std::uint64_t offset = address_of(start) - region->address;
         region->settle(offset, bytes);

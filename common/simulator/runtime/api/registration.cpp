@@ -3,7 +3,7 @@
 
 #include "simulator/ptx/fat_binary.hpp"
 #include "simulator/runtime/call.hpp"
-#include "simulator/runtime/host/endings.hpp"
+#include "simulator/runtime/host/termination.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -20,7 +20,7 @@ Binary& binary_of(void** handle) {
 }
 
 bool is_module() {
-    return !detectors::users_module().empty();
+    return !wording::users_module().empty();
 }
 
 // The simulator keeps views of what is registered, and those outlive a module that is unloaded.
@@ -49,14 +49,14 @@ WARPBOOK_ENTRY char __cudaInitModule(void**) {
     return 1;
 }
 
-WARPBOOK_ENTRY void __cudaRegisterFunction(void** handle, const char* stand_in, char*, const char* symbol,
+WARPBOOK_ENTRY void __cudaRegisterFunction(void** handle, const char* host_symbol, char*, const char* symbol,
                                            int, uint3*, uint3*, dim3*, dim3*, int*) {
-    process_runtime().registry.add_kernel(binary_of(handle), stand_in, lasting(symbol));
+    process_runtime().registry.add_kernel(binary_of(handle), host_symbol, lasting(symbol));
 }
 
-WARPBOOK_ENTRY void __cudaRegisterVar(void** handle, char* stand_in, char*, const char* symbol, int,
+WARPBOOK_ENTRY void __cudaRegisterVar(void** handle, char* host_symbol, char*, const char* symbol, int,
                                       std::size_t, int, int) {
-    process_runtime().registry.add_variable(binary_of(handle), stand_in, lasting(symbol));
+    process_runtime().registry.add_variable(binary_of(handle), host_symbol, lasting(symbol));
 }
 
 // The host reaches a __managed__ variable through a pointer, which is set here.

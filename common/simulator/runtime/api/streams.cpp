@@ -3,13 +3,14 @@
 
 #include <algorithm>
 
-#include "simulator/runtime/capture.hpp"
 #include "simulator/runtime/peers.hpp"
+#include "simulator/runtime/streams/capture.hpp"
+#include "simulator/runtime/streams/scheduling.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
 
-using StreamKind = detectors::StreamName::Kind;
+using StreamKind = wording::StreamName::Kind;
 
 constexpr int greatest_priority = -5;
 constexpr double ticks_per_millisecond = 1e6;
@@ -17,16 +18,16 @@ constexpr double ticks_per_millisecond = 1e6;
 // Work that the host has not waited for is "not ready" once and complete when asked again, so that a polling
 // loop ends and a query whose answer is ignored orders nothing.
 template <class StreamOrEvent>
-void query(Call& call, StreamOrEvent& asked, const Clock& clock) {
-    if (!call.runtime.streams.host.includes(clock) && !asked.queried.includes(clock)) {
+void query(Call& call, StreamOrEvent& asked, const VectorClock& clock) {
+    if (!call.runtime.streams.is_complete(clock) && !asked.queried.includes(clock)) {
         asked.queried = clock;
-        call.runtime.remember({.kind = detectors::Ordering::Kind::failed_query,
-                               .call = call.name,
-                               .at = call.stack,
-                               .covers = clock});
+        call.runtime.host_detectors.stream_order.remember({.kind = wording::SyncCall::Kind::failed_query,
+                                                           .call = call.name,
+                                                           .at = call.stack,
+                                                           .covers = clock});
         call.fail(cudaErrorNotReady);
     }
-    call.runtime.wait(call, asked);
+    host_wait(call, asked);
 }
 
 // A stream or an event that the host may wait for.
@@ -38,26 +39,26 @@ StreamOrEvent& awaitable(const Call& call, StreamOrEvent& awaited) {
 }
 
 void run_on_host(Call& call, cudaStream_t handle, std::function<void()> function) {
-    call.runtime.submit(call, call.stream(handle), host_function(std::move(function)));
+    submit(call, call.stream(handle), host_function(std::move(function)));
 }
 
 void require_complete(const Call& call, const Event& event, std::string_view which) {
     forbid_if_captured(call, event);
-    call.require(event.timed,
+    call.require(event.timed, "api-misuse/event-without-timing",
                  fmt::format("was given a {} event that was created with cudaEventDisableTiming", which),
                  cudaErrorInvalidResourceHandle);
-    call.require(event.recorded_in != nullptr,
+    call.require(event.recorded_in != nullptr, "api-misuse/event-never-recorded",
                  fmt::format("was given a {} event that was never recorded", which),
                  cudaErrorInvalidResourceHandle);
-    if (call.runtime.streams.host.includes(event.clock)) return;
-    call.refuse(cudaErrorNotReady,
-                {report::Kind::stream_order,
-                 "The time is read before the event has happened",
-                 {},
-                 fmt::format("cudaEventRecord only puts the {0} event into a stream, and nothing has waited "
-                             "for the stream to reach it. Call cudaEventSynchronize on the {0} event first.",
-                             which),
-                 {{call.runtime.sources.position(event.recorded_at), "recorded here"}}});
+    if (call.runtime.streams.is_complete(event.clock)) return;
+    call.refuse(
+        cudaErrorNotReady,
+        wording::finding_for_call(
+            "stream-order/elapsed-time-too-early", "The time is read before the event has happened",
+            fmt::format("cudaEventRecord only puts the {0} event into a stream, and nothing has waited for "
+                        "the stream to reach it. Call cudaEventSynchronize on the {0} event first.",
+                        which),
+            {{call.sources().position(event.recorded_at), "recorded here"}}));
 }
 
 }  // namespace
@@ -71,8 +72,7 @@ WARPBOOK_ENTRY cudaError_t cudaStreamCreateWithPriority(cudaStream_t* handle, un
             flags == cudaStreamDefault ? StreamKind::blocking : StreamKind::non_blocking, call.device);
         stream.priority = std::clamp(priority, greatest_priority, 0);
         result = Streams::handle_of(stream);
-        stream.name.creation =
-            call.runtime.handles.created(result, {"stream", "cudaStreamDestroy"}, call.stack, handle);
+        stream.name.creation = call.handle_created(result, {"stream", "cudaStreamDestroy"}, handle);
     });
 }
 
@@ -90,7 +90,7 @@ WARPBOOK_ENTRY cudaError_t cudaStreamDestroy(cudaStream_t handle) {
         call.require(handle == Streams::handle_of(stream), "cannot destroy a default stream",
                      cudaErrorInvalidResourceHandle);
         stream.destroyed = true;
-        call.runtime.handles.destroyed(handle);
+        call.handle_destroyed(handle);
         if (const auto capture = stream.captured.capture; capture && &capture->origin == &stream)
             close_capture(call.runtime, capture);
     });
@@ -124,8 +124,7 @@ WARPBOOK_ENTRY cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* gre
 }
 
 WARPBOOK_ENTRY cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
-    return enter(__func__,
-                 [&](Call& call) { call.runtime.wait(call, awaitable(call, call.stream(handle))); });
+    return enter(__func__, [&](Call& call) { host_wait(call, awaitable(call, call.stream(handle))); });
 }
 
 WARPBOOK_ENTRY cudaError_t cudaStreamQuery(cudaStream_t handle) {
@@ -141,7 +140,7 @@ WARPBOOK_ENTRY cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t 
         Stream& stream = call.stream(handle);
         Event& awaited = call.event(event);
         if (!capture_wait(call, stream, awaited, flags == cudaEventWaitExternal))
-            call.runtime.make_stream_wait(call, call.runtime.streams.advance(stream), awaited);
+            make_stream_wait(call, call.runtime.streams.advance(stream), awaited);
     });
 }
 
@@ -172,8 +171,7 @@ WARPBOOK_ENTRY cudaError_t cudaEventCreateWithFlags(cudaEvent_t* handle, unsigne
         result = call.runtime.streams.handle_of_last_event();
         event.device = call.device;
         event.timed = timed;
-        event.creation =
-            call.runtime.handles.created(result, {"event", "cudaEventDestroy"}, call.stack, handle);
+        event.creation = call.handle_created(result, {"event", "cudaEventDestroy"}, handle);
     });
 }
 
@@ -184,7 +182,7 @@ WARPBOOK_ENTRY cudaError_t cudaEventCreate(cudaEvent_t* handle) {
 WARPBOOK_ENTRY cudaError_t cudaEventDestroy(cudaEvent_t handle) {
     return enter(__func__, [&](Call& call) {
         call.event(handle).destroyed = true;
-        call.runtime.handles.destroyed(handle);
+        call.handle_destroyed(handle);
     });
 }
 
@@ -196,9 +194,9 @@ WARPBOOK_ENTRY cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStre
         Stream& stream = call.stream(stream_handle);
         require_same_device(call, event, stream);
         if (!is_captured(call, stream)) {
-            call.require(flags == cudaEventRecordDefault,
+            call.require(flags == cudaEventRecordDefault, "api-misuse/capture-not-active",
                          "can record an external event only during a capture", cudaErrorIllegalState);
-            call.runtime.record(call, call.runtime.streams.advance(stream), event);
+            record_event(call, call.runtime.streams.advance(stream), event);
         } else if (flags == cudaEventRecordExternal) {
             capture_node(stream, event_node(call, cudaGraphNodeTypeEventRecord, event));
         } else {
@@ -212,7 +210,7 @@ WARPBOOK_ENTRY cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stre
 }
 
 WARPBOOK_ENTRY cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
-    return enter(__func__, [&](Call& call) { call.runtime.wait(call, awaitable(call, call.event(handle))); });
+    return enter(__func__, [&](Call& call) { host_wait(call, awaitable(call, call.event(handle))); });
 }
 
 WARPBOOK_ENTRY cudaError_t cudaEventQuery(cudaEvent_t handle) {
@@ -228,11 +226,11 @@ WARPBOOK_ENTRY cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t
         require_same_device(call, call.event(start), call.event(stop));
         require_complete(call, call.event(stop), "stop");
         require_complete(call, call.event(start), "start");
-        call.runtime.note(call, nullptr,
-                          {.kind = Step::Kind::elapsed_time,
-                           .what = call.name,
-                           .after = {{call.event(start).record, Step::Cause::event},
-                                     {call.event(stop).record, Step::Cause::event}}});
+        log_step(call, nullptr,
+                 {.kind = Step::Kind::elapsed_time,
+                  .what = call.name,
+                  .after = {{call.event(start).record, Step::Cause::event},
+                            {call.event(stop).record, Step::Cause::event}}});
         result = static_cast<float>(
             static_cast<double>(static_cast<std::int64_t>(call.event(stop).ticks - call.event(start).ticks)) /
             ticks_per_millisecond);

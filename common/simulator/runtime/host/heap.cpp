@@ -26,6 +26,14 @@ void __libc_free(void* block);
 namespace warpbook::simulator::runtime::heap {
 namespace {
 
+constexpr const char* unnamed = "the host's buffer";
+
+struct Block {
+    std::uint64_t address = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t number = 0;  // No two blocks have the same, even at one address.
+};
+
 template <class T>
 struct Untracked {
     using value_type = T;
@@ -67,13 +75,15 @@ void refuse_cuda_memory(void* block) {
     if (!machine::addresses::is_device(address) && (address < watched_start || address >= watched_end))
         return;
     Runtime& runtime = process_runtime();
-    const std::scoped_lock lock(runtime.mutex);
-    const machine::Region* region = runtime.device.memory.near(address);
+    const auto lock = runtime.lock();
+    const machine::Region* region = runtime.devices.memory().near(address);
     if (!region || region->kind == machine::Region::Kind::registered) return;
-    const detectors::Buffer buffer(runtime.sources, *region);
+    const wording::Buffer buffer(runtime.reporter.sources(), *region);
     runtime.reporter.report_and_exit(
-        {region->host_visible() ? report::Kind::api_misuse : report::Kind::device_pointer,
-         "CUDA's memory given to free or delete", runtime.sources.position(detectors::current_host_stack()),
+        {region->host_visible() ? report::Cause("api-misuse/wrong-free-function")
+                                : report::Cause("device-pointer/given-to-free"),
+         "CUDA's memory given to free or delete",
+         runtime.reporter.sources().position(wording::current_host_stack()),
          fmt::format("Only {} can release {}.",
                      region->kind == machine::Region::Kind::pinned ? "cudaFreeHost" : "cudaFree",
                      buffer.name()),
@@ -86,15 +96,39 @@ void* allocate_or_throw(std::size_t bytes, const void* caller) {
     return block;
 }
 
-}  // namespace
-
 std::optional<Block> block_at(std::uint64_t address) {
-    const std::scoped_lock lock(mutex);
     if (!blocks) return std::nullopt;
     const auto after = blocks->upper_bound(address);
     if (after == blocks->begin()) return std::nullopt;
     const Block& block = std::prev(after)->second;
     return address <= block.address + block.bytes ? std::optional(block) : std::nullopt;
+}
+
+// Each with the number of the block that it lies in.
+auto& labels() {
+    static auto* const all = new std::map<std::uint64_t, std::pair<wording::KnownBuffer, std::uint64_t>>;
+    return *all;
+}
+
+}  // namespace
+
+void label(std::uint64_t address, std::uint64_t bytes, const machine::Shape& shape) {
+    const std::scoped_lock lock(mutex);
+    labels().erase(labels().lower_bound(address), labels().lower_bound(address + bytes));
+    if (const auto block = block_at(address))
+        labels()[address] = {{shape.name.empty() ? unnamed : shape.name, address, bytes, shape},
+                             block->number};
+}
+
+std::optional<wording::KnownBuffer> buffer_at(std::uint64_t address) {
+    const std::scoped_lock lock(mutex);
+    const auto block = block_at(address);
+    if (!block) return std::nullopt;
+    if (const auto after = labels().upper_bound(address); after != labels().begin()) {
+        const auto& [buffer, number] = std::prev(after)->second;
+        if (number == block->number && address <= buffer.address + buffer.bytes) return buffer;
+    }
+    return wording::KnownBuffer{unnamed, block->address, block->bytes};
 }
 
 WARPBOOK_ENTRY void* malloc(std::size_t bytes) noexcept {

@@ -2,18 +2,13 @@
 // stands in for malloc and free to learn them.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include "simulator/wording/buffer.hpp"
 
 namespace warpbook::simulator::runtime::heap {
 
-struct Block {
-    std::uint64_t address = 0;
-    std::uint64_t bytes = 0;
-    std::uint64_t number = 0;  // No two blocks have the same, even at one address.
-};
-
-// A pointer just past a block's end counts as that block's.
-std::optional<Block> block_at(std::uint64_t address);
+// A harness names a part of a block. The label ends with the block.
+void label(std::uint64_t address, std::uint64_t bytes, const machine::Shape& shape);
+// The labelled buffer or else the block that the address lies in, or just past.
+std::optional<wording::KnownBuffer> buffer_at(std::uint64_t address);
 
 }  // namespace warpbook::simulator::runtime::heap

@@ -1,0 +1,49 @@
+// Judges the host's own reads and writes, as far as they concern the GPU.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "simulator/detectors/stream_order.hpp"
+#include "simulator/machine/events.hpp"
+
+namespace warpbook::simulator::detectors {
+
+using wording::HostUse;
+
+class HostAccesses {
+public:
+    HostAccesses(machine::Memory& memory, wording::Sources& sources, StreamOrder& order)
+        : memory_(memory), sources_(sources), order_(order) {}
+
+    std::optional<report::Finding> accessed(std::uint64_t address, std::uint64_t bytes, HostUse use);
+
+    // Runs a host function on behalf of a stream: its accesses are that operation's, not the host's.
+    Footprint footprint_of(const std::function<void()>& function);
+
+    // A download brought undefined bytes that a kernel had copied. They matter only if the host looks at
+    // them.
+    void received_undefined(std::uint64_t address, std::uint64_t bytes, const machine::Origin& origin);
+
+    // No other host addresses need to be shown to `accessed`.
+    std::uint64_t start() const;
+    std::uint64_t end() const;
+
+private:
+    struct Undefined {
+        std::uint64_t end = 0;
+        machine::Origin origin{};
+    };
+
+    std::optional<report::Finding> look_at_undefined(std::uint64_t address, std::uint64_t bytes,
+                                                     bool any_part);
+
+    machine::Memory& memory_;
+    wording::Sources& sources_;
+    StreamOrder& order_;
+    std::optional<Footprint> in_stream_;
+    std::map<std::uint64_t, Undefined> undefined_;
+};
+
+}  // namespace warpbook::simulator::detectors

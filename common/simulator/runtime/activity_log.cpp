@@ -1,0 +1,50 @@
+#include "simulator/runtime/activity_log.hpp"
+
+#include <utility>
+
+namespace warpbook::simulator::runtime {
+
+Activity ActivityLog::stop(wording::Sources& sources) {
+    Log log = std::exchange(log_, {});
+    std::vector<machine::HostStack> stacks = log.launch_stacks;
+    stacks.insert(stacks.end(), log.call_stacks.begin(), log.call_stacks.end());
+    stacks.insert(stacks.end(), log.step_stacks.begin(), log.step_stacks.end());
+    sources.prepare(stacks);
+    auto stack = stacks.begin();
+    for (LaunchCount& launch : log.activity.launches) launch.where = sources.position(*stack++);
+    for (CallCount& call : log.activity.calls) call.where = sources.position(*stack++);
+    std::map<const wording::StreamName*, std::string> labels;
+    auto stream = log.step_streams.begin();
+    for (Step& step : log.activity.steps) {
+        step.where = sources.position(*stack++);
+        const auto [label, is_new] = labels.try_emplace(*stream++);
+        if (is_new && label->first) label->second = wording::stream_label(sources, *label->first);
+        step.stream = label->second;
+    }
+    return std::move(log.activity);
+}
+
+void ActivityLog::add(LaunchCount launch, const machine::HostStack& stack) {
+    constexpr std::size_t most_mapped_launches = 16;
+    if (!log_.counting) return;
+    launch.mapped =
+        maps_touches_ && (launch.has_finding || log_.activity.launches.size() < most_mapped_launches);
+    if (!launch.mapped) launch.maps.clear();
+    log_.activity.launches.push_back(std::move(launch));
+    log_.launch_stacks.push_back(stack);
+}
+
+void ActivityLog::add(CallCount call, const machine::HostStack& stack) {
+    if (!log_.counting) return;
+    log_.activity.calls.push_back(std::move(call));
+    log_.call_stacks.push_back(stack);
+}
+
+void ActivityLog::add(Step step, const machine::HostStack& stack, const wording::StreamName* stream) {
+    if (!log_.counting) return;
+    log_.activity.steps.push_back(std::move(step));
+    log_.step_stacks.push_back(stack);
+    log_.step_streams.push_back(stream);
+}
+
+}  // namespace warpbook::simulator::runtime

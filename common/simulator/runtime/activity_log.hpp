@@ -1,0 +1,35 @@
+// The launches, calls and steps in streams since a harness began to count.
+#pragma once
+
+#include "simulator/wording/host_findings.hpp"
+
+namespace warpbook::simulator::runtime {
+
+class ActivityLog {
+public:
+    void start() { log_ = {.counting = true}; }
+    // Looks all the lines up at once, since each look-up starts a process.
+    Activity stop(wording::Sources& sources);
+    bool is_counting() const { return log_.counting; }
+
+    void map_touches() { maps_touches_ = true; }
+    bool maps_touches() const { return maps_touches_; }
+
+    // These do nothing unless it is counting.
+    void add(LaunchCount launch, const machine::HostStack& stack);
+    void add(CallCount call, const machine::HostStack& stack);
+    void add(Step step, const machine::HostStack& stack, const wording::StreamName* stream);
+
+private:
+    struct Log {
+        bool counting = false;
+        Activity activity{};
+        std::vector<machine::HostStack> launch_stacks{}, call_stacks{}, step_stacks{};
+        std::vector<const wording::StreamName*> step_streams{};
+    };
+
+    Log log_;
+    bool maps_touches_ = false;
+};
+
+}  // namespace warpbook::simulator::runtime

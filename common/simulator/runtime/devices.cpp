@@ -1,0 +1,43 @@
+#include "simulator/runtime/devices.hpp"
+
+#include <cstdio>
+
+#include "simulator/wording/sources.hpp"
+
+namespace warpbook::simulator::runtime {
+
+void Devices::reset(int device, const std::function<bool(const machine::Region&)>& survives) {
+    for (machine::Region& region : memory().regions()) {
+        const bool allocated = !region.allocated_at.empty() || region.kind == machine::Region::Kind::heap;
+        if (!allocated || region.freed || region.device != device || survives(region)) continue;
+        region.freed_at = wording::current_host_stack();
+        memory().release(region);
+    }
+    machine_.loader.reset_variables();
+    machine_.heap_in_use = 0;
+    settings_[device] = {};
+    for (DeviceSettings& other : settings_) other.peers[device] = false;
+    // A process whose kernel has failed does not get its device back.
+    if (sticky_error_ != cudaSuccess) sticky_error_ = cudaErrorDevicesUnavailable;
+    pending_error_ = cudaSuccess;
+}
+
+machine::Launch Devices::new_launch(machine::Program& program, const machine::Configuration& configuration,
+                                    machine::Options options) {
+    machine_.heap_limit = settings_[memory().device()].limits[cudaLimitMallocHeapSize];
+    return {machine_, program, configuration, options};
+}
+
+machine::Outcome Devices::run(machine::Launch& launch) {
+    running_launch_ = &launch;
+    const machine::Outcome outcome = launch.run();
+    running_launch_ = nullptr;
+    return outcome;
+}
+
+void Devices::flush_printed() {
+    std::fwrite(machine_.printed.data(), 1, machine_.printed.size(), stdout);
+    machine_.printed.clear();
+}
+
+}  // namespace warpbook::simulator::runtime

@@ -1,0 +1,67 @@
+// The simulated GPUs as the runtime API shows them: their memory, settings, output and errors.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <functional>
+
+#include "simulator/machine/launch.hpp"
+
+namespace warpbook::simulator::runtime {
+
+// What a program can set for each device, and cudaDeviceReset puts back.
+struct DeviceSettings {
+    unsigned flags = cudaDeviceMapHost;
+    std::array<bool, machine::device_count> peers{};  // The devices whose memory its kernels may use.
+    cudaFuncCache cache = cudaFuncCachePreferNone;
+    std::map<cudaLimit, std::size_t> limits{
+        {cudaLimitStackSize, 1024},
+        {cudaLimitPrintfFifoSize, 8 << 20},
+        {cudaLimitMallocHeapSize, 8 << 20},
+    };
+};
+
+class Devices {
+public:
+    machine::Memory& memory() { return machine_.memory; }
+    machine::Loader& loader() { return machine_.loader; }
+    const machine::Origin& origin_of(machine::Mark mark) const { return machine_.origins[mark]; }
+    DeviceSettings& settings(int device) { return settings_[device]; }
+    // Returns the new time.
+    std::uint64_t advance_clock(std::uint64_t ticks) { return machine_.clock += ticks; }
+    // The allocations that `survives` accepts stay.
+    void reset(int device, const std::function<bool(const machine::Region&)>& survives);
+
+    // On the device that is in use. Observers can be added until it is given to `run`.
+    machine::Launch new_launch(machine::Program& program, const machine::Configuration& configuration,
+                               machine::Options options);
+    machine::Outcome run(machine::Launch& launch);
+    // For a signal handler. Null between launches.
+    const machine::Launch* running_launch() const { return running_launch_; }
+
+    // What kernels print appears only when the host flushes it.
+    void flush_printed();
+    bool has_unflushed_output() const { return !machine_.printed.empty(); }
+
+    // After a kernel has failed, nothing more runs. The error becomes sticky once the host has waited.
+    void kernel_failed(cudaError_t error) { pending_error_ = error; }
+    bool has_failed() const { return pending_error_ != cudaSuccess; }
+    cudaError_t make_error_sticky() { return sticky_error_ = pending_error_; }
+    cudaError_t sticky_error() const { return sticky_error_; }
+
+    void allocation_failed() { ran_out_of_memory_ = true; }
+    bool ran_out_of_memory() const { return ran_out_of_memory_; }
+    // Those that cudaHostAlloc or cudaHostRegister was given.
+    unsigned& host_flags(const machine::Region* region) { return host_flags_[region]; }
+
+private:
+    machine::Device machine_;
+    std::array<DeviceSettings, machine::device_count> settings_;
+    const machine::Launch* running_launch_ = nullptr;
+    cudaError_t pending_error_ = cudaSuccess;
+    cudaError_t sticky_error_ = cudaSuccess;
+    bool ran_out_of_memory_ = false;
+    std::map<const machine::Region*, unsigned> host_flags_;
+};
+
+}  // namespace warpbook::simulator::runtime

@@ -1,0 +1,122 @@
+// The host's own reads and writes. Code built with -fsanitize=thread calls a hook before each one, and the
+// link redirects memcpy and its kin here.
+#include <cstring>
+
+#include "simulator/machine/addresses.hpp"
+#include "simulator/runtime/call.hpp"
+
+namespace warpbook::simulator::runtime {
+namespace {
+
+using Use = wording::HostUse;
+
+[[gnu::noinline]] void check_access(std::uint64_t address, std::size_t bytes, Use use) {
+    Runtime& runtime = process_runtime();
+    const auto lock = runtime.lock();
+    runtime.check_host_access(address, bytes, use);
+}
+
+inline void watch(const volatile void* pointer, std::size_t bytes, Use use) {
+    const auto address = reinterpret_cast<std::uint64_t>(pointer);
+    const bool watched = address + bytes > watched_start.load(std::memory_order_relaxed) &&
+                         address < watched_end.load(std::memory_order_relaxed);
+    if ((watched || machine::addresses::is_device(address)) && bytes != 0) [[unlikely]]
+        check_access(address, bytes, use);
+}
+
+constexpr int strictest = __ATOMIC_SEQ_CST;
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the compiler chooses these names.
+#define WARPBOOK_ACCESS_HOOKS(bytes)                              \
+    WARPBOOK_ENTRY void __tsan_read##bytes(void* at) {            \
+        watch(at, bytes, Use::read);                              \
+    }                                                             \
+    WARPBOOK_ENTRY void __tsan_write##bytes(void* at) {           \
+        watch(at, bytes, Use::write);                             \
+    }                                                             \
+    WARPBOOK_ENTRY void __tsan_unaligned_read##bytes(void* at) {  \
+        watch(at, bytes, Use::read);                              \
+    }                                                             \
+    WARPBOOK_ENTRY void __tsan_unaligned_write##bytes(void* at) { \
+        watch(at, bytes, Use::write);                             \
+    }
+
+// The instrumentation replaces the host's atomics altogether, so the hooks must carry them out.
+#define WARPBOOK_UPDATE_HOOK(bits, name, builtin)                                                     \
+    WARPBOOK_ENTRY std::uint##bits##_t __tsan_atomic##bits##_##name(volatile std::uint##bits##_t* at, \
+                                                                    std::uint##bits##_t value, int) { \
+        return builtin(at, value, strictest);                                                         \
+    }
+
+#define WARPBOOK_EXCHANGE_HOOK(bits, name)                                                                  \
+    WARPBOOK_ENTRY int __tsan_atomic##bits##_compare_exchange_##name(volatile std::uint##bits##_t* at,      \
+                                                                     std::uint##bits##_t* expected,         \
+                                                                     std::uint##bits##_t value, int, int) { \
+        return __atomic_compare_exchange_n(at, expected, value, false, strictest, strictest);               \
+    }
+
+#define WARPBOOK_ATOMIC_HOOKS(bits)                                                                       \
+    WARPBOOK_ENTRY std::uint##bits##_t __tsan_atomic##bits##_load(const volatile std::uint##bits##_t* at, \
+                                                                  int) {                                  \
+        return __atomic_load_n(at, strictest);                                                            \
+    }                                                                                                     \
+    WARPBOOK_ENTRY void __tsan_atomic##bits##_store(volatile std::uint##bits##_t* at,                     \
+                                                    std::uint##bits##_t value, int) {                     \
+        __atomic_store_n(at, value, strictest);                                                           \
+    }                                                                                                     \
+    WARPBOOK_UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                             \
+    WARPBOOK_UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                             \
+    WARPBOOK_UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                             \
+    WARPBOOK_UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                             \
+    WARPBOOK_UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                               \
+    WARPBOOK_UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                             \
+    WARPBOOK_UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)                                           \
+    WARPBOOK_EXCHANGE_HOOK(bits, strong)                                                                  \
+    WARPBOOK_EXCHANGE_HOOK(bits, weak)
+
+// clang-format off
+WARPBOOK_ACCESS_HOOKS(1)
+WARPBOOK_ACCESS_HOOKS(2)
+WARPBOOK_ACCESS_HOOKS(4)
+WARPBOOK_ACCESS_HOOKS(8)
+WARPBOOK_ACCESS_HOOKS(16)
+WARPBOOK_ATOMIC_HOOKS(8)
+WARPBOOK_ATOMIC_HOOKS(16)
+WARPBOOK_ATOMIC_HOOKS(32)
+WARPBOOK_ATOMIC_HOOKS(64)
+
+WARPBOOK_ENTRY void __tsan_init() {}
+WARPBOOK_ENTRY void __tsan_func_entry(void*) {}
+WARPBOOK_ENTRY void __tsan_func_exit() {}
+WARPBOOK_ENTRY void __tsan_vptr_update(void** at, void*) { watch(at, sizeof *at, Use::write); }
+WARPBOOK_ENTRY void __tsan_read_range(void* at, std::size_t bytes) { watch(at, bytes, Use::copy_from); }
+WARPBOOK_ENTRY void __tsan_write_range(void* at, std::size_t bytes) { watch(at, bytes, Use::write); }
+WARPBOOK_ENTRY void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(strictest); }
+WARPBOOK_ENTRY void __tsan_atomic_signal_fence(int) {}
+// clang-format on
+
+WARPBOOK_ENTRY int __wrap_memcmp(const void* one, const void* other, std::size_t bytes) {
+    watch(one, bytes, Use::compare);
+    watch(other, bytes, Use::compare);
+    return std::memcmp(one, other, bytes);
+}
+
+WARPBOOK_ENTRY void* __wrap_memmove(void* to, const void* from, std::size_t bytes) {
+    watch(from, bytes, Use::copy_from);
+    watch(to, bytes, Use::write);
+    return std::memmove(to, from, bytes);
+}
+
+WARPBOOK_ENTRY void* __wrap_memcpy(void* to, const void* from, std::size_t bytes) {
+    return __wrap_memmove(to, from, bytes);
+}
+
+WARPBOOK_ENTRY void* __wrap_memset(void* to, int value, std::size_t bytes) {
+    watch(to, bytes, Use::write);
+    return std::memset(to, value, bytes);
+}
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
+
+}  // namespace warpbook::simulator::runtime

@@ -1,0 +1,36 @@
+// Something to do in a stream: a launch, a copy, an allocation, a host function.
+#pragma once
+
+#include <functional>
+
+#include "simulator/detectors/footprint.hpp"
+#include "simulator/wording/operations.hpp"
+
+namespace warpbook::simulator::runtime {
+
+class Call;
+
+struct Effect {
+    detectors::Footprint footprint{};
+    std::optional<report::Finding> finding{};
+};
+
+// It owns all that it needs, so that a graph can keep it and run it again.
+struct Work {
+    std::string what{};  // "the kernel scale"
+    std::function<Effect(Call&)> run{};
+    Step::Kind kind = Step::Kind::kernel;
+    // Of a copy or a fill.
+    std::uint64_t bytes = 0;
+    bool pageable = false;
+    bool synchronous = false;
+    bool is_fill = false;
+    // For a library's routine: the function that chooses its stream.
+    const char* stream_setter = nullptr;
+    wording::MemoryRole role = wording::MemoryRole::use;
+    machine::Region* memory = nullptr;  // That it allocates or frees.
+};
+
+Work host_function(std::function<void()> function);
+
+}  // namespace warpbook::simulator::runtime
