@@ -6,6 +6,17 @@
 
 #include "simulator/libraries/access.hpp"
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
+// Defines the entry point `name`, with the signature in NVIDIA's header, as `function("name", arguments...)`.
+// So entry points that differ only in precision or constness share one function. The loader calls the
+// resolver.
+#define WARPBOOK_FORWARD(name, function)                                        \
+    extern "C" decltype(&name) resolve_##name() {                               \
+        return [](auto... arguments) { return function(#name, arguments...); }; \
+    }                                                                           \
+    WARPBOOK_ENTRY [[gnu::ifunc("resolve_" #name)]] decltype(name) name
+// NOLINTEND(bugprone-macro-parentheses)
+
 namespace warpbook::simulator::libraries {
 
 // How a library says things. Its statuses are plain numbers here.

@@ -94,16 +94,17 @@ void submit_product(const LibraryCall& call, const Handle& handle, Pointer alpha
     });
 }
 
-cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha,
-                    const MatrixArgument& a, Pointer x, int incx, Pointer beta, Pointer y, int incy) {
+cublasStatus_t gemv(const char* name, cublasHandle_t handle, cublasOperation_t trans, int m, int n,
+                    Pointer alpha, Pointer a, int lda, Pointer x, int incx, Pointer beta, Pointer y,
+                    int incy) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         // Unlike gemm's, these sizes are those of the matrix as it is stored.
-        const bool flipped = is_flipped(call, a);
+        const bool flipped = is_flipped(call, {a, lda, trans});
         if (m == 0 || n == 0) return;
         // Its documentation forbids a negative size and an incx of 0, but the library lets both pass.
         call.require(m > 0 && n > 0, fmt::format("m is {} and n is {}, and neither can be negative.", m, n),
                      CUBLAS_STATUS_SUCCESS);
-        const Array stored = operand(call, "A", "lda", {a.pointer, a.leading}, {"m", m}, {"n", n}).stored;
+        const Array stored = operand(call, "A", "lda", {a, lda}, {"m", m}, {"n", n}).stored;
         require_increments(call, incx, incy, incx == 0 ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE);
         submit_product(call, self, alpha, {stored, flipped}, {strided("x", x, flipped ? m : n, incx), false},
                        beta, {strided("y", y, flipped ? n : m, incy), false});
@@ -111,11 +112,11 @@ cublasStatus_t gemv(const char* name, cublasHandle_t handle, int m, int n, Point
 }
 
 cublasStatus_t ger(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha, Pointer x, int incx,
-                   Pointer y, int incy, const MatrixArgument& a) {
+                   Pointer y, int incy, Pointer a, int lda) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         call.require_sizes({{"m", m}, {"n", n}});
         require_increments(call, incx, incy, CUBLAS_STATUS_INVALID_VALUE);
-        const Array matrix = operand(call, "A", "lda", a, {"m", m}, {"n", n}).stored;
+        const Array matrix = operand(call, "A", "lda", {a, lda}, {"m", m}, {"n", n}).stored;
         if (matrix.empty()) return;
         call.submit(self, [matrix, x = Operand{strided("x", x, m, incx), false},
                            y = Operand{strided("y", y, n, incy), true},
@@ -143,6 +144,20 @@ cublasStatus_t gemm(const char* name, cublasHandle_t handle, int m, int n, int k
     });
 }
 
+cublasStatus_t single_gemm(const char* name, cublasHandle_t handle, cublasOperation_t transa,
+                           cublasOperation_t transb, int m, int n, int k, Pointer alpha, Pointer a, int lda,
+                           Pointer b, int ldb, Pointer beta, Pointer c, int ldc) {
+    return gemm(name, handle, m, n, k, alpha, {a, lda, transa}, {b, ldb, transb}, beta, {c, ldc}, 1);
+}
+
+cublasStatus_t batched_gemm(const char* name, cublasHandle_t handle, cublasOperation_t transa,
+                            cublasOperation_t transb, int m, int n, int k, Pointer alpha, Pointer a, int lda,
+                            long long stride_a, Pointer b, int ldb, long long stride_b, Pointer beta,
+                            Pointer c, int ldc, long long stride_c, int batches) {
+    return gemm(name, handle, m, n, k, alpha, {a, lda, transa, stride_a}, {b, ldb, transb, stride_b}, beta,
+                {c, ldc, CUBLAS_OP_N, stride_c}, batches);
+}
+
 // A matrix whose type is an argument.
 struct Untyped {
     const void* start;
@@ -167,21 +182,22 @@ cublasStatus_t mixed_gemm(const char* name, cublasHandle_t handle, int m, int n,
                 {beta, found->scalars}, c.as(found->output), batches);
 }
 
-cublasStatus_t geam(const char* name, cublasHandle_t handle, int m, int n, Pointer alpha,
-                    const MatrixArgument& a, Pointer beta, const MatrixArgument& b, const MatrixArgument& c) {
+cublasStatus_t geam(const char* name, cublasHandle_t handle, cublasOperation_t transa,
+                    cublasOperation_t transb, int m, int n, Pointer alpha, Pointer a, int lda, Pointer beta,
+                    Pointer b, int ldb, Pointer c, int ldc) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         call.require_sizes({{"m", m}, {"n", n}});
-        const std::array terms{operand(call, "A", "lda", a, {"m", m}, {"n", n}),
-                               operand(call, "B", "ldb", b, {"m", m}, {"n", n})};
-        const Array output = operand(call, "C", "ldc", c, {"m", m}, {"n", n}).stored;
+        const std::array terms{operand(call, "A", "lda", {a, lda, transa}, {"m", m}, {"n", n}),
+                               operand(call, "B", "ldb", {b, ldb, transb}, {"m", m}, {"n", n})};
+        const Array output = operand(call, "C", "ldc", {c, ldc}, {"m", m}, {"n", n}).stored;
         if (output.empty()) return;
         for (const Operand& term : terms) {
-            call.require(term.stored.pointer.start != c.pointer.start ||
-                             (!term.flipped && term.stored.outer.stride == c.leading),
-                         "api-misuse/library-output-overlaps-input",
-                         fmt::format("C is the same memory as {0}. That works only if {0} is not transposed "
-                                     "and has C's leading dimension: a transpose needs a second buffer.",
-                                     term.stored.name));
+            call.require(
+                term.stored.pointer.start != c.start || (!term.flipped && term.stored.outer.stride == ldc),
+                "api-misuse/library-output-overlaps-input",
+                fmt::format("C is the same memory as {0}. That works only if {0} is not transposed "
+                            "and has C's leading dimension: a transpose needs a second buffer.",
+                            term.stored.name));
         }
         const std::array factors{call.scalar(self, "alpha", alpha), call.scalar(self, "beta", beta)};
         call.submit(self, [terms, factors, output](Access& access) {
@@ -197,78 +213,6 @@ cublasStatus_t geam(const char* name, cublasHandle_t handle, int m, int n, Point
 }
 
 }  // namespace
-
-WARPBOOK_ENTRY cublasStatus_t cublasSgemv_v2(cublasHandle_t handle, cublasOperation_t trans, int m, int n,
-                                             const float* alpha, const float* a, int lda, const float* x,
-                                             int incx, const float* beta, float* y, int incy) {
-    return gemv("cublasSgemv", handle, m, n, alpha, {a, lda, trans}, x, incx, beta, y, incy);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDgemv_v2(cublasHandle_t handle, cublasOperation_t trans, int m, int n,
-                                             const double* alpha, const double* a, int lda, const double* x,
-                                             int incx, const double* beta, double* y, int incy) {
-    return gemv("cublasDgemv", handle, m, n, alpha, {a, lda, trans}, x, incx, beta, y, incy);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSger_v2(cublasHandle_t handle, int m, int n, const float* alpha,
-                                            const float* x, int incx, const float* y, int incy, float* a,
-                                            int lda) {
-    return ger("cublasSger", handle, m, n, alpha, x, incx, y, incy, {a, lda});
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDger_v2(cublasHandle_t handle, int m, int n, const double* alpha,
-                                            const double* x, int incx, const double* y, int incy, double* a,
-                                            int lda) {
-    return ger("cublasDger", handle, m, n, alpha, x, incx, y, incy, {a, lda});
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSgemm_v2(cublasHandle_t handle, cublasOperation_t transa,
-                                             cublasOperation_t transb, int m, int n, int k,
-                                             const float* alpha, const float* a, int lda, const float* b,
-                                             int ldb, const float* beta, float* c, int ldc) {
-    return gemm("cublasSgemm", handle, m, n, k, alpha, {a, lda, transa}, {b, ldb, transb}, beta, {c, ldc}, 1);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDgemm_v2(cublasHandle_t handle, cublasOperation_t transa,
-                                             cublasOperation_t transb, int m, int n, int k,
-                                             const double* alpha, const double* a, int lda, const double* b,
-                                             int ldb, const double* beta, double* c, int ldc) {
-    return gemm("cublasDgemm", handle, m, n, k, alpha, {a, lda, transa}, {b, ldb, transb}, beta, {c, ldc}, 1);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
-                                                        cublasOperation_t transb, int m, int n, int k,
-                                                        const float* alpha, const float* a, int lda,
-                                                        long long stride_a, const float* b, int ldb,
-                                                        long long stride_b, const float* beta, float* c,
-                                                        int ldc, long long stride_c, int batches) {
-    return gemm("cublasSgemmStridedBatched", handle, m, n, k, alpha, {a, lda, transa, stride_a},
-                {b, ldb, transb, stride_b}, beta, {c, ldc, CUBLAS_OP_N, stride_c}, batches);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
-                                                        cublasOperation_t transb, int m, int n, int k,
-                                                        const double* alpha, const double* a, int lda,
-                                                        long long stride_a, const double* b, int ldb,
-                                                        long long stride_b, const double* beta, double* c,
-                                                        int ldc, long long stride_c, int batches) {
-    return gemm("cublasDgemmStridedBatched", handle, m, n, k, alpha, {a, lda, transa, stride_a},
-                {b, ldb, transb, stride_b}, beta, {c, ldc, CUBLAS_OP_N, stride_c}, batches);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSgeam(cublasHandle_t handle, cublasOperation_t transa,
-                                          cublasOperation_t transb, int m, int n, const float* alpha,
-                                          const float* a, int lda, const float* beta, const float* b, int ldb,
-                                          float* c, int ldc) {
-    return geam("cublasSgeam", handle, m, n, alpha, {a, lda, transa}, beta, {b, ldb, transb}, {c, ldc});
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDgeam(cublasHandle_t handle, cublasOperation_t transa,
-                                          cublasOperation_t transb, int m, int n, const double* alpha,
-                                          const double* a, int lda, const double* beta, const double* b,
-                                          int ldb, double* c, int ldc) {
-    return geam("cublasDgeam", handle, m, n, alpha, {a, lda, transa}, beta, {b, ldb, transb}, {c, ldc});
-}
 
 WARPBOOK_ENTRY cublasStatus_t cublasHgemm(cublasHandle_t handle, cublasOperation_t transa,
                                           cublasOperation_t transb, int m, int n, int k, const __half* alpha,
@@ -317,5 +261,16 @@ WARPBOOK_ENTRY cublasStatus_t cublasGemmStridedBatchedEx(
                       {b, b_type, ldb, transb, stride_b}, beta, {c, c_type, ldc, CUBLAS_OP_N, stride_c},
                       batches, compute_type);
 }
+
+WARPBOOK_FORWARD(cublasSgemv, gemv);
+WARPBOOK_FORWARD(cublasDgemv, gemv);
+WARPBOOK_FORWARD(cublasSger, ger);
+WARPBOOK_FORWARD(cublasDger, ger);
+WARPBOOK_FORWARD(cublasSgemm, single_gemm);
+WARPBOOK_FORWARD(cublasDgemm, single_gemm);
+WARPBOOK_FORWARD(cublasSgemmStridedBatched, batched_gemm);
+WARPBOOK_FORWARD(cublasDgemmStridedBatched, batched_gemm);
+WARPBOOK_FORWARD(cublasSgeam, geam);
+WARPBOOK_FORWARD(cublasDgeam, geam);
 
 }  // namespace warpbook::simulator::libraries::cublas

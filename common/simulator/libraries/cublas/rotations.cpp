@@ -26,7 +26,9 @@ void apply(Access& access, const VectorPair& pair, const Rotation& rotation) {
     access.write(pair.y, y);
 }
 
-cublasStatus_t rotate(const char* name, cublasHandle_t handle, const VectorPair& pair, Pointer c, Pointer s) {
+cublasStatus_t rotate(const char* name, cublasHandle_t handle, int n, Pointer x, int incx, Pointer y,
+                      int incy, Pointer c, Pointer s) {
+    const VectorPair pair(n, x, incx, y, incy);
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         if (pair.x.empty()) return;
         call.submit(self,
@@ -38,8 +40,9 @@ cublasStatus_t rotate(const char* name, cublasHandle_t handle, const VectorPair&
     });
 }
 
-cublasStatus_t rotate_modified(const char* name, cublasHandle_t handle, const VectorPair& pair,
-                               Pointer param) {
+cublasStatus_t rotate_modified(const char* name, cublasHandle_t handle, int n, Pointer x, int incx, Pointer y,
+                               int incy, Pointer param) {
+    const VectorPair pair(n, x, incx, y, incy);
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         if (pair.x.empty()) return;
         std::array<Scalar, 5> entries;
@@ -152,43 +155,13 @@ cublasStatus_t construct_modified(const char* name, cublasHandle_t handle, Point
 
 }  // namespace
 
-WARPBOOK_ENTRY cublasStatus_t cublasSrot_v2(cublasHandle_t handle, int n, float* x, int incx, float* y,
-                                            int incy, const float* c, const float* s) {
-    return rotate("cublasSrot", handle, {n, x, incx, y, incy}, c, s);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDrot_v2(cublasHandle_t handle, int n, double* x, int incx, double* y,
-                                            int incy, const double* c, const double* s) {
-    return rotate("cublasDrot", handle, {n, x, incx, y, incy}, c, s);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSrotm_v2(cublasHandle_t handle, int n, float* x, int incx, float* y,
-                                             int incy, const float* param) {
-    return rotate_modified("cublasSrotm", handle, {n, x, incx, y, incy}, param);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDrotm_v2(cublasHandle_t handle, int n, double* x, int incx, double* y,
-                                             int incy, const double* param) {
-    return rotate_modified("cublasDrotm", handle, {n, x, incx, y, incy}, param);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSrotg_v2(cublasHandle_t handle, float* a, float* b, float* c, float* s) {
-    return construct("cublasSrotg", handle, a, b, c, s);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDrotg_v2(cublasHandle_t handle, double* a, double* b, double* c,
-                                             double* s) {
-    return construct("cublasDrotg", handle, a, b, c, s);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSrotmg_v2(cublasHandle_t handle, float* d1, float* d2, float* x1,
-                                              const float* y1, float* param) {
-    return construct_modified("cublasSrotmg", handle, d1, d2, x1, y1, param);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasDrotmg_v2(cublasHandle_t handle, double* d1, double* d2, double* x1,
-                                              const double* y1, double* param) {
-    return construct_modified("cublasDrotmg", handle, d1, d2, x1, y1, param);
-}
+WARPBOOK_FORWARD(cublasSrot, rotate);
+WARPBOOK_FORWARD(cublasDrot, rotate);
+WARPBOOK_FORWARD(cublasSrotm, rotate_modified);
+WARPBOOK_FORWARD(cublasDrotm, rotate_modified);
+WARPBOOK_FORWARD(cublasSrotg, construct);
+WARPBOOK_FORWARD(cublasDrotg, construct);
+WARPBOOK_FORWARD(cublasSrotmg, construct_modified);
+WARPBOOK_FORWARD(cublasDrotmg, construct_modified);
 
 }  // namespace warpbook::simulator::libraries::cublas

@@ -18,8 +18,7 @@ struct CopyCall {
     const char* name;
     Way way;
     int element_bytes;
-    Issue issue = Issue::synchronous;
-    cudaStream_t stream = nullptr;
+    std::optional<cudaStream_t> stream;  // Only the Async forms have one.
 
     Pointer typed(const void* start) const {
         return {start, element_bytes == 8 ? Number::float64 : Number::float32};
@@ -61,7 +60,7 @@ void copy_lines(const LibraryCall& call, const CopyCall& copy, const Array& from
         return runtime::Placement{array.pointer.address(), box.height > 1 ? lines.stride * width : 0};
     };
     runtime::copy(call.cuda, placement(to, to_lines), placement(from, from_lines), box, cudaMemcpyDefault,
-                  copy.stream, copy.issue);
+                  copy.stream.value_or(nullptr), copy.stream ? Issue::asynchronous : Issue::synchronous);
 }
 
 cublasStatus_t enter_copy(const CopyCall& copy, const std::function<void(LibraryCall&)>& body) {
@@ -72,7 +71,10 @@ cublasStatus_t enter_copy(const CopyCall& copy, const std::function<void(Library
     return status == CUBLAS_STATUS_EXECUTION_FAILED ? CUBLAS_STATUS_MAPPING_ERROR : status;
 }
 
-cublasStatus_t copy_vector(const CopyCall& copy, int n, const void* x, int incx, void* y, int incy) {
+template <Way way>
+cublasStatus_t copy_vector(const char* name, int n, int size, const void* x, int incx, void* y, int incy,
+                           std::optional<cudaStream_t> stream = {}) {
+    const CopyCall copy{name, way, size, stream};
     return enter_copy(copy, [&](LibraryCall& call) {
         call.require_at_least("incx", incx, 1);
         call.require_at_least("incy", incy, 1);
@@ -83,8 +85,10 @@ cublasStatus_t copy_vector(const CopyCall& copy, int n, const void* x, int incx,
     });
 }
 
-cublasStatus_t copy_matrix(const CopyCall& copy, int rows, int columns, const void* a, int lda, void* b,
-                           int ldb) {
+template <Way way>
+cublasStatus_t copy_matrix(const char* name, int rows, int columns, int size, const void* a, int lda, void* b,
+                           int ldb, std::optional<cudaStream_t> stream = {}) {
+    const CopyCall copy{name, way, size, stream};
     return enter_copy(copy, [&](LibraryCall& call) {
         call.require_sizes({{"rows", rows}, {"cols", columns}});
         for (const Leading leading : {Leading{"lda", lda}, Leading{"ldb", ldb}}) {
@@ -102,44 +106,13 @@ cublasStatus_t copy_matrix(const CopyCall& copy, int rows, int columns, const vo
 
 }  // namespace
 
-WARPBOOK_ENTRY cublasStatus_t cublasSetVector(int n, int size, const void* x, int incx, void* y, int incy) {
-    return copy_vector({__func__, Way::set, size}, n, x, incx, y, incy);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasGetVector(int n, int size, const void* x, int incx, void* y, int incy) {
-    return copy_vector({__func__, Way::get, size}, n, x, incx, y, incy);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSetVectorAsync(int n, int size, const void* x, int incx, void* y,
-                                                   int incy, cudaStream_t stream) {
-    return copy_vector({__func__, Way::set, size, Issue::asynchronous, stream}, n, x, incx, y, incy);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasGetVectorAsync(int n, int size, const void* x, int incx, void* y,
-                                                   int incy, cudaStream_t stream) {
-    return copy_vector({__func__, Way::get, size, Issue::asynchronous, stream}, n, x, incx, y, incy);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSetMatrix(int rows, int columns, int size, const void* a, int lda,
-                                              void* b, int ldb) {
-    return copy_matrix({__func__, Way::set, size}, rows, columns, a, lda, b, ldb);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasGetMatrix(int rows, int columns, int size, const void* a, int lda,
-                                              void* b, int ldb) {
-    return copy_matrix({__func__, Way::get, size}, rows, columns, a, lda, b, ldb);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasSetMatrixAsync(int rows, int columns, int size, const void* a, int lda,
-                                                   void* b, int ldb, cudaStream_t stream) {
-    return copy_matrix({__func__, Way::set, size, Issue::asynchronous, stream}, rows, columns, a, lda, b,
-                       ldb);
-}
-
-WARPBOOK_ENTRY cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int size, const void* a, int lda,
-                                                   void* b, int ldb, cudaStream_t stream) {
-    return copy_matrix({__func__, Way::get, size, Issue::asynchronous, stream}, rows, columns, a, lda, b,
-                       ldb);
-}
+WARPBOOK_FORWARD(cublasSetVector, copy_vector<Way::set>);
+WARPBOOK_FORWARD(cublasSetVectorAsync, copy_vector<Way::set>);
+WARPBOOK_FORWARD(cublasGetVector, copy_vector<Way::get>);
+WARPBOOK_FORWARD(cublasGetVectorAsync, copy_vector<Way::get>);
+WARPBOOK_FORWARD(cublasSetMatrix, copy_matrix<Way::set>);
+WARPBOOK_FORWARD(cublasSetMatrixAsync, copy_matrix<Way::set>);
+WARPBOOK_FORWARD(cublasGetMatrix, copy_matrix<Way::get>);
+WARPBOOK_FORWARD(cublasGetMatrixAsync, copy_matrix<Way::get>);
 
 }  // namespace warpbook::simulator::libraries::cublas

@@ -132,6 +132,16 @@ cufftResult get_size(const char* name, cufftHandle handle, const Describe& descr
                  [&](LibraryCall& call, Plan&) { call.out(work_bytes) = describe(call).work_bytes(); });
 }
 
+// For cufftMakePlanMany and cufftGetSizeMany, with sizes of either width.
+template <auto action, class Int>
+cufftResult with_many(const char* name, cufftHandle plan, int rank, Int* n, Int* inembed, Int istride,
+                      Int idist, Int* onembed, Int ostride, Int odist, cufftType type, Int batch,
+                      size_t* work_bytes) {
+    return action(name, plan,
+                  many(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, type, batch),
+                  work_bytes);
+}
+
 }  // namespace
 
 const TransformType* type_for(int code) {
@@ -211,23 +221,6 @@ WARPBOOK_ENTRY cufftResult cufftMakePlan3d(cufftHandle plan, int nx, int ny, int
     return make_plan(__func__, plan, basic({nx, ny, nz}, type), work_bytes);
 }
 
-WARPBOOK_ENTRY cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int* n, int* inembed, int istride,
-                                             int idist, int* onembed, int ostride, int odist, cufftType type,
-                                             int batch, size_t* work_bytes) {
-    return make_plan(__func__, plan,
-                     many(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, type, batch),
-                     work_bytes);
-}
-
-WARPBOOK_ENTRY cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long* n, long long* inembed,
-                                               long long istride, long long idist, long long* onembed,
-                                               long long ostride, long long odist, cufftType type,
-                                               long long batch, size_t* work_bytes) {
-    return make_plan(__func__, plan,
-                     many(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, type, batch),
-                     work_bytes);
-}
-
 WARPBOOK_ENTRY cufftResult cufftGetSize1d(cufftHandle plan, int nx, cufftType type, int batch,
                                           size_t* work_bytes) {
     return get_size(__func__, plan, basic({nx}, type, batch), work_bytes);
@@ -241,23 +234,6 @@ WARPBOOK_ENTRY cufftResult cufftGetSize2d(cufftHandle plan, int nx, int ny, cuff
 WARPBOOK_ENTRY cufftResult cufftGetSize3d(cufftHandle plan, int nx, int ny, int nz, cufftType type,
                                           size_t* work_bytes) {
     return get_size(__func__, plan, basic({nx, ny, nz}, type), work_bytes);
-}
-
-WARPBOOK_ENTRY cufftResult cufftGetSizeMany(cufftHandle plan, int rank, int* n, int* inembed, int istride,
-                                            int idist, int* onembed, int ostride, int odist, cufftType type,
-                                            int batch, size_t* work_bytes) {
-    return get_size(__func__, plan,
-                    many(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, type, batch),
-                    work_bytes);
-}
-
-WARPBOOK_ENTRY cufftResult cufftGetSizeMany64(cufftHandle plan, int rank, long long* n, long long* inembed,
-                                              long long istride, long long idist, long long* onembed,
-                                              long long ostride, long long odist, cufftType type,
-                                              long long batch, size_t* work_bytes) {
-    return get_size(__func__, plan,
-                    many(rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, type, batch),
-                    work_bytes);
 }
 
 WARPBOOK_ENTRY cufftResult cufftEstimate1d(int nx, cufftType type, int batch, size_t* work_bytes) {
@@ -313,5 +289,10 @@ WARPBOOK_ENTRY cufftResult cufftGetProperty(libraryPropertyType type, int* value
         call.out(value) = std::array{CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH}[type];
     });
 }
+
+WARPBOOK_FORWARD(cufftMakePlanMany, with_many<make_plan>);
+WARPBOOK_FORWARD(cufftMakePlanMany64, with_many<make_plan>);
+WARPBOOK_FORWARD(cufftGetSizeMany, with_many<get_size>);
+WARPBOOK_FORWARD(cufftGetSizeMany64, with_many<get_size>);
 
 }  // namespace warpbook::simulator::libraries::cufft

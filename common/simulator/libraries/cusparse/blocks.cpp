@@ -36,16 +36,9 @@ Block block_of(const LibraryCall& call, const Tiling& tiling) {
 
 Storage stored(const LibraryCall& call, const char* name, const char* descriptor, const Arrays& arrays,
                std::int64_t rows, std::int64_t columns, Block block) {
-    return {name,
-            Format::csr,
-            rows,
-            columns,
-            {},
-            base_of(call, descriptor, arrays.properties),
-            arrays.offsets,
-            arrays.indices,
-            arrays.values,
-            block};
+    const int base = base_of(call, descriptor, arrays.properties);
+    return Storage{name, Format::csr,    rows,           columns,       std::nullopt,
+                   base, arrays.offsets, arrays.indices, arrays.values, block};
 }
 
 // From CSR to BSR.
@@ -106,11 +99,12 @@ struct Blocking {
 };
 
 template <class Size>
-cusparseStatus_t size_for_blocks(const char* name, cusparseHandle_t handle, const Tiling& tiling,
-                                 Size* bytes) {
+cusparseStatus_t size_for_blocks(const char* name, cusparseHandle_t handle, cusparseDirection_t direction,
+                                 int m, int n, cusparseMatDescr_t, Pointer, const int*, const int*,
+                                 int block_rows, int block_columns, Size* bytes) {
     return enter(name, handle, [&](LibraryCall& call, const Handle&) {
-        block_of(call, tiling);
-        call.out(bytes) = static_cast<Size>(WorkBuffer::bytes_for(tiling.m));
+        block_of(call, {direction, m, n, block_rows, block_columns});
+        call.out(bytes) = static_cast<Size>(WorkBuffer::bytes_for(m));
     });
 }
 
@@ -129,29 +123,52 @@ cusparseStatus_t count_blocks(const char* name, cusparseHandle_t handle, const T
     });
 }
 
-cusparseStatus_t to_blocks(const char* name, cusparseHandle_t handle, const Tiling& tiling,
-                           const Arrays& from, const Arrays& to, MaybeBuffer buffer) {
+cusparseStatus_t csr_to_gebsr(const char* name, cusparseHandle_t handle, cusparseDirection_t direction, int m,
+                              int n, cusparseMatDescr_t from, Pointer values, const int* offsets,
+                              const int* indices, cusparseMatDescr_t to, Pointer new_values, int* new_offsets,
+                              int* new_indices, int block_rows, int block_columns, MaybeBuffer buffer) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
-        call.submit(self, [blocking = Blocking(call, tiling, from, to, buffer)](Access& access) {
-            blocking.fill(access);
-        });
+        const Blocking blocking(call, {direction, m, n, block_rows, block_columns},
+                                {from, values, offsets, indices}, {to, new_values, new_offsets, new_indices},
+                                buffer);
+        call.submit(self, [blocking](Access& access) { blocking.fill(access); });
     });
 }
 
+cusparseStatus_t csr_to_bsr(const char* name, cusparseHandle_t handle, cusparseDirection_t direction, int m,
+                            int n, cusparseMatDescr_t from, Pointer values, const int* offsets,
+                            const int* indices, int block, cusparseMatDescr_t to, Pointer new_values,
+                            int* new_offsets, int* new_indices) {
+    return csr_to_gebsr(name, handle, direction, m, n, from, values, offsets, indices, to, new_values,
+                        new_offsets, new_indices, block, block, std::nullopt);
+}
+
 // The zeros inside a block become entries too.
-cusparseStatus_t from_blocks(const char* name, cusparseHandle_t handle, const Tiling& tiling,
-                             const Arrays& from, const Arrays& to) {
+cusparseStatus_t gebsr_to_csr(const char* name, cusparseHandle_t handle, cusparseDirection_t direction, int m,
+                              int n, cusparseMatDescr_t from, Pointer values, const int* offsets,
+                              const int* indices, int block_rows, int block_columns, cusparseMatDescr_t to,
+                              Pointer new_values, int* new_offsets, int* new_indices) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
-        const Block block = block_of(call, tiling);
-        const Storage blocked = stored(call, "the BSR matrix", "descrA", from, tiling.m, tiling.n, block);
+        const Block block = block_of(call, {direction, m, n, block_rows, block_columns});
+        const Storage blocked =
+            stored(call, "the BSR matrix", "descrA", {from, values, offsets, indices}, m, n, block);
         const Storage plain =
-            stored(call, "the CSR matrix", "descrC", to, tiling.m * block.rows, tiling.n * block.columns, {});
+            stored(call, "the CSR matrix", "descrC", {to, new_values, new_offsets, new_indices},
+                   m * block.rows, n * block.columns, {});
         call.submit(self, [blocked, plain](Access& access) {
             MatrixEntries entries = read_entries(access, blocked);
             sort_for(Format::csr, entries);
             write_entries(access, plain, entries);
         });
     });
+}
+
+cusparseStatus_t bsr_to_csr(const char* name, cusparseHandle_t handle, cusparseDirection_t direction, int m,
+                            int n, cusparseMatDescr_t from, Pointer values, const int* offsets,
+                            const int* indices, int block, cusparseMatDescr_t to, Pointer new_values,
+                            int* new_offsets, int* new_indices) {
+    return gebsr_to_csr(name, handle, direction, m, n, from, values, offsets, indices, block, block, to,
+                        new_values, new_offsets, new_indices);
 }
 
 const Pointer no_values{nullptr, Number::float32};
@@ -177,111 +194,17 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseXcsr2bsrNnz(cusparseHandle_t handle, cus
                         std::nullopt);
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseScsr2gebsr_bufferSize(cusparseHandle_t handle,
-                                                              cusparseDirection_t direction, int m, int n,
-                                                              cusparseMatDescr_t, const float*, const int*,
-                                                              const int*, int block_rows, int block_columns,
-                                                              int* bytes) {
-    return size_for_blocks(__func__, handle, {direction, m, n, block_rows, block_columns}, bytes);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDcsr2gebsr_bufferSize(cusparseHandle_t handle,
-                                                              cusparseDirection_t direction, int m, int n,
-                                                              cusparseMatDescr_t, const double*, const int*,
-                                                              const int*, int block_rows, int block_columns,
-                                                              int* bytes) {
-    return size_for_blocks(__func__, handle, {direction, m, n, block_rows, block_columns}, bytes);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseScsr2gebsr_bufferSizeExt(cusparseHandle_t handle,
-                                                                 cusparseDirection_t direction, int m, int n,
-                                                                 cusparseMatDescr_t, const float*, const int*,
-                                                                 const int*, int block_rows,
-                                                                 int block_columns, size_t* bytes) {
-    return size_for_blocks(__func__, handle, {direction, m, n, block_rows, block_columns}, bytes);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDcsr2gebsr_bufferSizeExt(cusparseHandle_t handle,
-                                                                 cusparseDirection_t direction, int m, int n,
-                                                                 cusparseMatDescr_t, const double*,
-                                                                 const int*, const int*, int block_rows,
-                                                                 int block_columns, size_t* bytes) {
-    return size_for_blocks(__func__, handle, {direction, m, n, block_rows, block_columns}, bytes);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseScsr2gebsr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                   int m, int n, cusparseMatDescr_t from, const float* values,
-                                                   const int* offsets, const int* indices,
-                                                   cusparseMatDescr_t to, float* new_values, int* new_offsets,
-                                                   int* new_indices, int block_rows, int block_columns,
-                                                   void* buffer) {
-    return to_blocks(__func__, handle, {direction, m, n, block_rows, block_columns},
-                     {from, values, offsets, indices}, {to, new_values, new_offsets, new_indices}, buffer);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDcsr2gebsr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                   int m, int n, cusparseMatDescr_t from,
-                                                   const double* values, const int* offsets,
-                                                   const int* indices, cusparseMatDescr_t to,
-                                                   double* new_values, int* new_offsets, int* new_indices,
-                                                   int block_rows, int block_columns, void* buffer) {
-    return to_blocks(__func__, handle, {direction, m, n, block_rows, block_columns},
-                     {from, values, offsets, indices}, {to, new_values, new_offsets, new_indices}, buffer);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseScsr2bsr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                 int m, int n, cusparseMatDescr_t from, const float* values,
-                                                 const int* offsets, const int* indices, int block,
-                                                 cusparseMatDescr_t to, float* new_values, int* new_offsets,
-                                                 int* new_indices) {
-    return to_blocks(__func__, handle, {direction, m, n, block, block}, {from, values, offsets, indices},
-                     {to, new_values, new_offsets, new_indices}, std::nullopt);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDcsr2bsr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                 int m, int n, cusparseMatDescr_t from, const double* values,
-                                                 const int* offsets, const int* indices, int block,
-                                                 cusparseMatDescr_t to, double* new_values, int* new_offsets,
-                                                 int* new_indices) {
-    return to_blocks(__func__, handle, {direction, m, n, block, block}, {from, values, offsets, indices},
-                     {to, new_values, new_offsets, new_indices}, std::nullopt);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSgebsr2csr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                   int m, int n, cusparseMatDescr_t from, const float* values,
-                                                   const int* offsets, const int* indices, int block_rows,
-                                                   int block_columns, cusparseMatDescr_t to,
-                                                   float* new_values, int* new_offsets, int* new_indices) {
-    return from_blocks(__func__, handle, {direction, m, n, block_rows, block_columns},
-                       {from, values, offsets, indices}, {to, new_values, new_offsets, new_indices});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDgebsr2csr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                   int m, int n, cusparseMatDescr_t from,
-                                                   const double* values, const int* offsets,
-                                                   const int* indices, int block_rows, int block_columns,
-                                                   cusparseMatDescr_t to, double* new_values,
-                                                   int* new_offsets, int* new_indices) {
-    return from_blocks(__func__, handle, {direction, m, n, block_rows, block_columns},
-                       {from, values, offsets, indices}, {to, new_values, new_offsets, new_indices});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSbsr2csr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                 int m, int n, cusparseMatDescr_t from, const float* values,
-                                                 const int* offsets, const int* indices, int block,
-                                                 cusparseMatDescr_t to, float* new_values, int* new_offsets,
-                                                 int* new_indices) {
-    return from_blocks(__func__, handle, {direction, m, n, block, block}, {from, values, offsets, indices},
-                       {to, new_values, new_offsets, new_indices});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDbsr2csr(cusparseHandle_t handle, cusparseDirection_t direction,
-                                                 int m, int n, cusparseMatDescr_t from, const double* values,
-                                                 const int* offsets, const int* indices, int block,
-                                                 cusparseMatDescr_t to, double* new_values, int* new_offsets,
-                                                 int* new_indices) {
-    return from_blocks(__func__, handle, {direction, m, n, block, block}, {from, values, offsets, indices},
-                       {to, new_values, new_offsets, new_indices});
-}
+WARPBOOK_FORWARD(cusparseScsr2gebsr_bufferSize, size_for_blocks);
+WARPBOOK_FORWARD(cusparseDcsr2gebsr_bufferSize, size_for_blocks);
+WARPBOOK_FORWARD(cusparseScsr2gebsr_bufferSizeExt, size_for_blocks);
+WARPBOOK_FORWARD(cusparseDcsr2gebsr_bufferSizeExt, size_for_blocks);
+WARPBOOK_FORWARD(cusparseScsr2gebsr, csr_to_gebsr);
+WARPBOOK_FORWARD(cusparseDcsr2gebsr, csr_to_gebsr);
+WARPBOOK_FORWARD(cusparseScsr2bsr, csr_to_bsr);
+WARPBOOK_FORWARD(cusparseDcsr2bsr, csr_to_bsr);
+WARPBOOK_FORWARD(cusparseSgebsr2csr, gebsr_to_csr);
+WARPBOOK_FORWARD(cusparseDgebsr2csr, gebsr_to_csr);
+WARPBOOK_FORWARD(cusparseSbsr2csr, bsr_to_csr);
+WARPBOOK_FORWARD(cusparseDbsr2csr, bsr_to_csr);
 
 }  // namespace warpbook::simulator::libraries::cusparse

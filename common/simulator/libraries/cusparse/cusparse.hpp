@@ -17,7 +17,14 @@ cusparseStatus_t enter(const char* name, const std::function<void(LibraryCall&)>
 cusparseStatus_t enter(const char* name, cusparseHandle_t handle,
                        const std::function<void(LibraryCall&, Handle&)>& body);
 // A null handle or descriptor is let pass, as NVIDIA's library does.
-cusparseStatus_t destroy(const char* name, const ObjectKind& kind, const void* handle);
+template <class Object>
+cusparseStatus_t destroy(const char* name, const void* handle) {
+    return enter(name, [&](LibraryCall& call) {
+        if (handle == nullptr) return;
+        call.destroy(Object::kind, handle);
+        if (std::is_same_v<Object, Handle>) call.wait_for_device();
+    });
+}
 
 int base_of(const LibraryCall& call, cusparseIndexBase_t base);
 Number number_of(const LibraryCall& call, cusparseIndexType_t type);

@@ -7,11 +7,12 @@ namespace warpbook::simulator::libraries::cusparse {
 namespace {
 
 template <class Descriptor>
-cusparseStatus_t create_vector(const char* name, Descriptor* descriptor, const DenseVector& vector) {
+cusparseStatus_t create_vector(const char* name, Descriptor* descriptor, int64_t size, const void* values,
+                               cudaDataType type) {
     return enter(name, [&](LibraryCall& call) {
-        call.require_sizes({{"size", vector.size}});
-        require_aligned(call, vector.values, vector.type);
-        call.create(descriptor, vector);
+        call.require_sizes({{"size", size}});
+        require_aligned(call, values, type);
+        call.create(descriptor, DenseVector{size, values, type});
     });
 }
 
@@ -27,20 +28,21 @@ cusparseStatus_t get_vector(const char* name, cusparseConstDnVecDescr_t descript
 }
 
 template <class Descriptor>
-cusparseStatus_t create_dense(const char* name, Descriptor* descriptor, const DenseMatrix& matrix) {
+cusparseStatus_t create_dense(const char* name, Descriptor* descriptor, int64_t rows, int64_t columns,
+                              int64_t leading, const void* values, cudaDataType type, cusparseOrder_t order) {
     return enter(name, [&](LibraryCall& call) {
-        call.require_sizes({{"rows", matrix.rows}, {"cols", matrix.columns}});
-        call.require(is_among(matrix.order, {CUSPARSE_ORDER_COL, CUSPARSE_ORDER_ROW}),
+        call.require_sizes({{"rows", rows}, {"cols", columns}});
+        call.require(is_among(order, {CUSPARSE_ORDER_COL, CUSPARSE_ORDER_ROW}),
                      "order must be CUSPARSE_ORDER_COL or CUSPARSE_ORDER_ROW.");
-        const bool by_rows = matrix.order == CUSPARSE_ORDER_ROW;
+        const bool by_rows = order == CUSPARSE_ORDER_ROW;
         call.require_at_least(
-            "ld", matrix.leading, by_rows ? matrix.columns : matrix.rows,
+            "ld", leading, by_rows ? columns : rows,
             fmt::format("the matrix is {} × {}, and with CUSPARSE_ORDER_{} ld is the distance from one {} to "
                         "the next",
-                        matrix.rows, matrix.columns, by_rows ? "ROW" : "COL", by_rows ? "row" : "column"),
+                        rows, columns, by_rows ? "ROW" : "COL", by_rows ? "row" : "column"),
             "api-misuse/library-leading-dimension");
-        require_aligned(call, matrix.values, matrix.type);
-        call.create(descriptor, matrix);
+        require_aligned(call, values, type);
+        call.create(descriptor, DenseMatrix{rows, columns, leading, values, type, order});
     });
 }
 
@@ -75,90 +77,21 @@ DenseView view_of(const LibraryCall& call, const char* name, cusparseConstDnVecD
     return {packed(name, {vector.values, number_of(call, vector.type)}, vector.size), vector.size, 1};
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateDnVec(cusparseDnVecDescr_t* vector, int64_t size, void* values,
-                                                    cudaDataType type) {
-    return create_vector(__func__, vector, DenseVector{size, values, type});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateConstDnVec(cusparseConstDnVecDescr_t* vector, int64_t size,
-                                                         const void* values, cudaDataType type) {
-    return create_vector(__func__, vector, DenseVector{size, values, type});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDestroyDnVec(cusparseConstDnVecDescr_t vector) {
-    return destroy(__func__, DenseVector::kind, vector);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t vector, int64_t* size, void** values,
-                                                 cudaDataType* type) {
-    return get_vector(__func__, vector, size, values, type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstDnVecGet(cusparseConstDnVecDescr_t vector, int64_t* size,
-                                                      const void** values, cudaDataType* type) {
-    return get_vector(__func__, vector, size, values, type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDnVecGetValues(cusparseDnVecDescr_t vector, void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<DenseVector>("descriptor", vector).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstDnVecGetValues(cusparseConstDnVecDescr_t vector,
-                                                            const void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<DenseVector>("descriptor", vector).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDnVecSetValues(cusparseDnVecDescr_t vector, void* values) {
-    return set_values<DenseVector>(__func__, vector, values);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateDnMat(cusparseDnMatDescr_t* matrix, int64_t rows,
-                                                    int64_t columns, int64_t ld, void* values,
-                                                    cudaDataType type, cusparseOrder_t order) {
-    return create_dense(__func__, matrix, {rows, columns, ld, values, type, order});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateConstDnMat(cusparseConstDnMatDescr_t* matrix, int64_t rows,
-                                                         int64_t columns, int64_t ld, const void* values,
-                                                         cudaDataType type, cusparseOrder_t order) {
-    return create_dense(__func__, matrix, {rows, columns, ld, values, type, order});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDestroyDnMat(cusparseConstDnMatDescr_t matrix) {
-    return destroy(__func__, DenseMatrix::kind, matrix);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t* rows, int64_t* columns,
-                                                 int64_t* ld, void** values, cudaDataType* type,
-                                                 cusparseOrder_t* order) {
-    return get_dense(__func__, matrix, rows, columns, ld, values, type, order);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstDnMatGet(cusparseConstDnMatDescr_t matrix, int64_t* rows,
-                                                      int64_t* columns, int64_t* ld, const void** values,
-                                                      cudaDataType* type, cusparseOrder_t* order) {
-    return get_dense(__func__, matrix, rows, columns, ld, values, type, order);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDnMatGetValues(cusparseDnMatDescr_t matrix, void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<DenseMatrix>("descriptor", matrix).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstDnMatGetValues(cusparseConstDnMatDescr_t matrix,
-                                                            const void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<DenseMatrix>("descriptor", matrix).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t matrix, void* values) {
-    return set_values<DenseMatrix>(__func__, matrix, values);
-}
+WARPBOOK_FORWARD(cusparseCreateDnVec, create_vector);
+WARPBOOK_FORWARD(cusparseCreateConstDnVec, create_vector);
+WARPBOOK_FORWARD(cusparseDnVecGet, get_vector);
+WARPBOOK_FORWARD(cusparseConstDnVecGet, get_vector);
+WARPBOOK_FORWARD(cusparseDnVecGetValues, get_values<DenseVector>);
+WARPBOOK_FORWARD(cusparseConstDnVecGetValues, get_values<DenseVector>);
+WARPBOOK_FORWARD(cusparseDnVecSetValues, set_values<DenseVector>);
+WARPBOOK_FORWARD(cusparseDestroyDnVec, destroy<DenseVector>);
+WARPBOOK_FORWARD(cusparseCreateDnMat, create_dense);
+WARPBOOK_FORWARD(cusparseCreateConstDnMat, create_dense);
+WARPBOOK_FORWARD(cusparseDnMatGet, get_dense);
+WARPBOOK_FORWARD(cusparseConstDnMatGet, get_dense);
+WARPBOOK_FORWARD(cusparseDnMatGetValues, get_values<DenseMatrix>);
+WARPBOOK_FORWARD(cusparseConstDnMatGetValues, get_values<DenseMatrix>);
+WARPBOOK_FORWARD(cusparseDnMatSetValues, set_values<DenseMatrix>);
+WARPBOOK_FORWARD(cusparseDestroyDnMat, destroy<DenseMatrix>);
 
 }  // namespace warpbook::simulator::libraries::cusparse

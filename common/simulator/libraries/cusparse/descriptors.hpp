@@ -111,4 +111,11 @@ void hand_back(const LibraryCall& call, Void** place, const void* pointer) {
     call.out(place) = const_cast<Void*>(pointer);
 }
 
+template <class Descriptor, class Void>
+cusparseStatus_t get_values(const char* name, const void* handle, Void** values) {
+    return enter(name, [&](LibraryCall& call) {
+        hand_back(call, values, call.object<Descriptor>("descriptor", handle).values);
+    });
+}
+
 }  // namespace warpbook::simulator::libraries::cusparse

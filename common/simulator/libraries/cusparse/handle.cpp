@@ -51,14 +51,6 @@ cusparseStatus_t enter(const char* name, cusparseHandle_t handle,
         library, name, [&](LibraryCall& call) { body(call, call.object<Handle>("handle", handle)); }));
 }
 
-cusparseStatus_t destroy(const char* name, const ObjectKind& kind, const void* handle) {
-    return enter(name, [&](LibraryCall& call) {
-        if (handle == nullptr) return;
-        call.destroy(kind, handle);
-        if (&kind == &Handle::kind) call.wait_for_device();
-    });
-}
-
 int base_of(const LibraryCall& call, cusparseIndexBase_t base) {
     call.require(is_among(base, {CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE}),
                  "The index base must be CUSPARSE_INDEX_BASE_ZERO or CUSPARSE_INDEX_BASE_ONE.");
@@ -98,10 +90,6 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseCreate(cusparseHandle_t* handle) {
     return enter(__func__, [&](LibraryCall& call) { call.create(handle, Handle{}); });
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) {
-    return destroy(__func__, Handle::kind, handle);
-}
-
 WARPBOOK_ENTRY cusparseStatus_t cusparseGetVersion(cusparseHandle_t handle, int* version) {
     return enter(__func__, handle, [&](LibraryCall& call, Handle&) { call.out(version) = CUSPARSE_VERSION; });
 }
@@ -137,5 +125,7 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseGetPointerMode(cusparseHandle_t handle, 
         call.out(mode) = self.scalars_on_device ? CUSPARSE_POINTER_MODE_DEVICE : CUSPARSE_POINTER_MODE_HOST;
     });
 }
+
+WARPBOOK_FORWARD(cusparseDestroy, destroy<Handle>);
 
 }  // namespace warpbook::simulator::libraries::cusparse

@@ -6,13 +6,9 @@
 namespace warpbook::simulator::libraries::cusparse {
 namespace {
 
-// Which of a routine's three functions was called, and with what.
-struct Stage {
-    std::size_t* asks_size = nullptr;
-    const void* buffer = nullptr;
-    bool prepares = false;
-    bool computes = false;
-};
+// Which of a routine's three functions was called. The last argument is the place for the size, or else the
+// buffer.
+enum class Stage : std::uint8_t { buffer_size, preprocess, compute };
 
 // c = alpha * op(a) * b + beta * c
 struct Product {
@@ -60,15 +56,15 @@ Values multiply(Access& access, const Product& product) {
 }
 
 void carry_out(const LibraryCall& call, const Handle& handle, const Product& product, Pointer alpha,
-               Pointer beta, const char* sizer, const Stage& stage) {
+               Pointer beta, const char* sizer, Stage stage, void* last) {
     const Storage& a = product.a;
     const std::size_t bytes = product.needs_buffer ? WorkBuffer::bytes_for(a.nnz.value_or(0)) : 0;
-    if (!stage.prepares && !stage.computes) {
-        call.out(stage.asks_size) = bytes;
+    if (stage == Stage::buffer_size) {
+        call.out(static_cast<std::size_t*>(last)) = bytes;
         return;
     }
-    const WorkBuffer buffer(call, sizer, stage.buffer, bytes);
-    if (stage.prepares) {
+    const WorkBuffer buffer(call, sizer, last, bytes);
+    if (stage == Stage::preprocess) {
         return call.submit(handle, [a, buffer](Access& access) {
             read_pattern(access, a);
             buffer.use(access);
@@ -85,10 +81,11 @@ void carry_out(const LibraryCall& call, const Handle& handle, const Product& pro
     });
 }
 
+template <Stage stage>
 cusparseStatus_t spmv(const char* name, cusparseHandle_t handle, cusparseOperation_t operation,
                       const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnVecDescr_t x,
-                      const void* beta, cusparseDnVecDescr_t y, cudaDataType compute_type,
-                      const Stage& stage) {
+                      const void* beta, cusparseDnVecDescr_t y, cudaDataType compute_type, cusparseSpMVAlg_t,
+                      void* last) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         const Product product{storage_of(call, "matA", a), is_transposed(call, operation),
                               view_of(call, "vecX", x), view_of(call, "vecY", y)};
@@ -103,14 +100,15 @@ cusparseStatus_t spmv(const char* name, cusparseHandle_t handle, cusparseOperati
         require_same_type(call, "matA, vecX, vecY and computeType",
                           {type, product.b.array.pointer.number, product.c.array.pointer.number,
                            type == Number::float64 ? type : product.a.values.number});
-        carry_out(call, self, product, {alpha, type}, {beta, type}, "cusparseSpMV_bufferSize", stage);
+        carry_out(call, self, product, {alpha, type}, {beta, type}, "cusparseSpMV_bufferSize", stage, last);
     });
 }
 
+template <Stage stage>
 cusparseStatus_t spmm(const char* name, cusparseHandle_t handle, cusparseOperation_t operation_a,
                       cusparseOperation_t operation_b, const void* alpha, cusparseConstSpMatDescr_t a,
                       cusparseConstDnMatDescr_t b, const void* beta, cusparseDnMatDescr_t c,
-                      cudaDataType compute_type, const Stage& stage) {
+                      cudaDataType compute_type, cusparseSpMMAlg_t, void* last) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
         Product product{storage_of(call, "matA", a), is_transposed(call, operation_a),
                         view_of(call, "matB", b), view_of(call, "matC", c)};
@@ -127,62 +125,17 @@ cusparseStatus_t spmm(const char* name, cusparseHandle_t handle, cusparseOperati
         require_same_type(
             call, "matA, matB, matC and computeType",
             {type, product.a.values.number, product.b.array.pointer.number, product.c.array.pointer.number});
-        carry_out(call, self, product, {alpha, type}, {beta, type}, "cusparseSpMM_bufferSize", stage);
+        carry_out(call, self, product, {alpha, type}, {beta, type}, "cusparseSpMM_bufferSize", stage, last);
     });
 }
 
 }  // namespace
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMV_bufferSize(cusparseHandle_t handle,
-                                                        cusparseOperation_t operation, const void* alpha,
-                                                        cusparseConstSpMatDescr_t a,
-                                                        cusparseConstDnVecDescr_t x, const void* beta,
-                                                        cusparseDnVecDescr_t y, cudaDataType type,
-                                                        cusparseSpMVAlg_t, size_t* bytes) {
-    return spmv(__func__, handle, operation, alpha, a, x, beta, y, type, {.asks_size = bytes});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMV_preprocess(cusparseHandle_t handle,
-                                                        cusparseOperation_t operation, const void* alpha,
-                                                        cusparseConstSpMatDescr_t a,
-                                                        cusparseConstDnVecDescr_t x, const void* beta,
-                                                        cusparseDnVecDescr_t y, cudaDataType type,
-                                                        cusparseSpMVAlg_t, void* buffer) {
-    return spmv(__func__, handle, operation, alpha, a, x, beta, y, type,
-                {.buffer = buffer, .prepares = true});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMV(cusparseHandle_t handle, cusparseOperation_t operation,
-                                             const void* alpha, cusparseConstSpMatDescr_t a,
-                                             cusparseConstDnVecDescr_t x, const void* beta,
-                                             cusparseDnVecDescr_t y, cudaDataType type, cusparseSpMVAlg_t,
-                                             void* buffer) {
-    return spmv(__func__, handle, operation, alpha, a, x, beta, y, type,
-                {.buffer = buffer, .computes = true});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMM_bufferSize(
-    cusparseHandle_t handle, cusparseOperation_t operation_a, cusparseOperation_t operation_b,
-    const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta,
-    cusparseDnMatDescr_t c, cudaDataType type, cusparseSpMMAlg_t, size_t* bytes) {
-    return spmm(__func__, handle, operation_a, operation_b, alpha, a, b, beta, c, type, {.asks_size = bytes});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMM_preprocess(
-    cusparseHandle_t handle, cusparseOperation_t operation_a, cusparseOperation_t operation_b,
-    const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b, const void* beta,
-    cusparseDnMatDescr_t c, cudaDataType type, cusparseSpMMAlg_t, void* buffer) {
-    return spmm(__func__, handle, operation_a, operation_b, alpha, a, b, beta, c, type,
-                {.buffer = buffer, .prepares = true});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMM(cusparseHandle_t handle, cusparseOperation_t operation_a,
-                                             cusparseOperation_t operation_b, const void* alpha,
-                                             cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b,
-                                             const void* beta, cusparseDnMatDescr_t c, cudaDataType type,
-                                             cusparseSpMMAlg_t, void* buffer) {
-    return spmm(__func__, handle, operation_a, operation_b, alpha, a, b, beta, c, type,
-                {.buffer = buffer, .computes = true});
-}
+WARPBOOK_FORWARD(cusparseSpMV_bufferSize, spmv<Stage::buffer_size>);
+WARPBOOK_FORWARD(cusparseSpMV_preprocess, spmv<Stage::preprocess>);
+WARPBOOK_FORWARD(cusparseSpMV, spmv<Stage::compute>);
+WARPBOOK_FORWARD(cusparseSpMM_bufferSize, spmm<Stage::buffer_size>);
+WARPBOOK_FORWARD(cusparseSpMM_preprocess, spmm<Stage::preprocess>);
+WARPBOOK_FORWARD(cusparseSpMM, spmm<Stage::compute>);
 
 }  // namespace warpbook::simulator::libraries::cusparse

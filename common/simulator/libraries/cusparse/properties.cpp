@@ -24,10 +24,6 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseCreateMatDescr(cusparseMatDescr_t* descr
     return enter(__func__, [&](LibraryCall& call) { call.create(descriptor, Properties{}); });
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseDestroyMatDescr(cusparseMatDescr_t descriptor) {
-    return destroy(__func__, Properties::kind, descriptor);
-}
-
 WARPBOOK_ENTRY cusparseStatus_t cusparseSetMatType(cusparseMatDescr_t descriptor, cusparseMatrixType_t type) {
     return enter(__func__,
                  [&](LibraryCall& call) { call.object<Properties>("descriptor", descriptor).type = type; });
@@ -48,5 +44,7 @@ WARPBOOK_ENTRY cusparseMatrixType_t cusparseGetMatType(cusparseMatDescr_t descri
 WARPBOOK_ENTRY cusparseIndexBase_t cusparseGetMatIndexBase(cusparseMatDescr_t descriptor) {
     return properties_of(__func__, descriptor).base;
 }
+
+WARPBOOK_FORWARD(cusparseDestroyMatDescr, destroy<Properties>);
 
 }  // namespace warpbook::simulator::libraries::cusparse

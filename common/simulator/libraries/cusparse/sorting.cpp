@@ -7,8 +7,8 @@
 namespace warpbook::simulator::libraries::cusparse {
 namespace {
 
-cusparseStatus_t size_for_sort(const char* name, cusparseHandle_t handle, int m, int n, int nnz,
-                               size_t* bytes) {
+cusparseStatus_t size_for_sort(const char* name, cusparseHandle_t handle, int m, int n, int nnz, const int*,
+                               const int*, size_t* bytes) {
     return enter(name, handle, [&](LibraryCall& call, const Handle&) {
         call.require_sizes({{"m", m}, {"n", n}, {"nnz", nnz}});
         call.out(bytes) = WorkBuffer::bytes_for(nnz);
@@ -50,12 +50,13 @@ cusparseStatus_t sort_triplets(const char* name, cusparseHandle_t handle, int m,
     });
 }
 
-cusparseStatus_t sort_lines(const char* name, cusparseHandle_t handle, Storage storage,
-                            cusparseMatDescr_t properties, int* permutation, void* buffer) {
+template <Format format>
+cusparseStatus_t sort_lines(const char* name, cusparseHandle_t handle, int m, int n, int nnz,
+                            cusparseMatDescr_t properties, const int* offsets, int* indices, int* permutation,
+                            void* buffer) {
     return enter(name, handle, [&](LibraryCall& call, const Handle& self) {
-        const int nnz = static_cast<int>(storage.nnz.value_or(0));
-        call.require_sizes({{"m", storage.rows}, {"n", storage.columns}, {"nnz", nnz}});
-        storage.base = base_of(call, "descrA", properties);
+        call.require_sizes({{"m", m}, {"n", n}, {"nnz", nnz}});
+        const Storage storage{"", format, m, n, nnz, base_of(call, "descrA", properties), offsets, indices};
         const bool by_rows = storage.format == Format::csr;
         const WorkBuffer memory(call,
                                 by_rows ? "cusparseXcsrsort_bufferSizeExt" : "cusparseXcscsort_bufferSizeExt",
@@ -86,21 +87,6 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseCreateIdentityPermutation(cusparseHandle
     });
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseXcoosort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int nnz,
-                                                               const int*, const int*, size_t* bytes) {
-    return size_for_sort(__func__, handle, m, n, nnz, bytes);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseXcsrsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int nnz,
-                                                               const int*, const int*, size_t* bytes) {
-    return size_for_sort(__func__, handle, m, n, nnz, bytes);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseXcscsort_bufferSizeExt(cusparseHandle_t handle, int m, int n, int nnz,
-                                                               const int*, const int*, size_t* bytes) {
-    return size_for_sort(__func__, handle, m, n, nnz, bytes);
-}
-
 WARPBOOK_ENTRY cusparseStatus_t cusparseXcoosortByRow(cusparseHandle_t handle, int m, int n, int nnz,
                                                       int* rows, int* columns, int* permutation,
                                                       void* buffer) {
@@ -115,22 +101,10 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseXcoosortByColumn(cusparseHandle_t handle
                          packed("cooRows", rows, nnz), permutation, buffer);
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseXcsrsort(cusparseHandle_t handle, int m, int n, int nnz,
-                                                 cusparseMatDescr_t properties, const int* offsets,
-                                                 int* indices, int* permutation, void* buffer) {
-    return sort_lines(
-        __func__, handle,
-        {.format = Format::csr, .rows = m, .columns = n, .nnz = nnz, .outer = offsets, .inner = indices},
-        properties, permutation, buffer);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseXcscsort(cusparseHandle_t handle, int m, int n, int nnz,
-                                                 cusparseMatDescr_t properties, const int* offsets,
-                                                 int* indices, int* permutation, void* buffer) {
-    return sort_lines(
-        __func__, handle,
-        {.format = Format::csc, .rows = m, .columns = n, .nnz = nnz, .outer = offsets, .inner = indices},
-        properties, permutation, buffer);
-}
+WARPBOOK_FORWARD(cusparseXcoosort_bufferSizeExt, size_for_sort);
+WARPBOOK_FORWARD(cusparseXcsrsort_bufferSizeExt, size_for_sort);
+WARPBOOK_FORWARD(cusparseXcscsort_bufferSizeExt, size_for_sort);
+WARPBOOK_FORWARD(cusparseXcsrsort, sort_lines<Format::csr>);
+WARPBOOK_FORWARD(cusparseXcscsort, sort_lines<Format::csc>);
 
 }  // namespace warpbook::simulator::libraries::cusparse

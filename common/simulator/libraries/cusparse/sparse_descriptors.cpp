@@ -43,6 +43,36 @@ cusparseStatus_t create_matrix(const char* name, Descriptor* descriptor, const S
     });
 }
 
+// COO has no offsets, and so gives its index type twice.
+template <cusparseFormat_t format>
+cusparseStatus_t create_unblocked(const char* name, auto* descriptor, int64_t rows, int64_t columns,
+                                  int64_t nnz, const void* outer, const void* inner, const void* values,
+                                  cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
+                                  cusparseIndexBase_t base, cudaDataType type) {
+    return create_matrix(name, descriptor,
+                         {format, rows, columns, nnz, outer, inner, values, index_type, base, type},
+                         offset_type);
+}
+
+cusparseStatus_t create_coo(const char* name, auto* descriptor, int64_t rows, int64_t columns, int64_t nnz,
+                            const void* outer, const void* inner, const void* values,
+                            cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+    return create_unblocked<CUSPARSE_FORMAT_COO>(name, descriptor, rows, columns, nnz, outer, inner, values,
+                                                 index_type, index_type, base, type);
+}
+
+cusparseStatus_t create_bsr(const char* name, auto* descriptor, int64_t rows, int64_t columns, int64_t nnz,
+                            int64_t block_rows, int64_t block_columns, const void* outer, const void* inner,
+                            const void* values, cusparseIndexType_t offset_type,
+                            cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type,
+                            cusparseOrder_t order) {
+    const Block block{block_rows, block_columns, order == CUSPARSE_ORDER_ROW};
+    return create_matrix(
+        name, descriptor,
+        {CUSPARSE_FORMAT_BSR, rows, columns, nnz, outer, inner, values, index_type, base, type, block},
+        offset_type);
+}
+
 SparseMatrix& matrix_in(const LibraryCall& call, cusparseConstSpMatDescr_t descriptor,
                         cusparseFormat_t format) {
     auto& matrix = call.object<SparseMatrix>("descriptor", descriptor);
@@ -51,8 +81,9 @@ SparseMatrix& matrix_in(const LibraryCall& call, cusparseConstSpMatDescr_t descr
     return matrix;
 }
 
-cusparseStatus_t set_pointers(const char* name, cusparseSpMatDescr_t descriptor, cusparseFormat_t format,
-                              void* outer, void* inner, void* values) {
+template <cusparseFormat_t format>
+cusparseStatus_t set_pointers(const char* name, cusparseSpMatDescr_t descriptor, void* outer, void* inner,
+                              void* values) {
     return enter(name, [&](LibraryCall& call) {
         SparseMatrix matrix = matrix_in(call, descriptor, format);
         matrix.outer = outer;
@@ -71,21 +102,30 @@ void get_sizes(const LibraryCall& call, const SparseMatrix& matrix, const Sizes&
     call.out(sizes[2]) = matrix.nnz * matrix.block.size();
 }
 
-template <class Void>
-cusparseStatus_t get_matrix(const char* name, cusparseConstSpMatDescr_t descriptor, cusparseFormat_t format,
-                            const Sizes& sizes, const std::array<Void**, 3>& arrays,
-                            std::initializer_list<cusparseIndexType_t*> index_types,
+template <cusparseFormat_t format, class Void>
+cusparseStatus_t get_matrix(const char* name, cusparseConstSpMatDescr_t descriptor, int64_t* rows,
+                            int64_t* columns, int64_t* nnz, Void** outer, Void** inner, Void** values,
+                            cusparseIndexType_t* offset_type, cusparseIndexType_t* index_type,
                             cusparseIndexBase_t* base, cudaDataType* type) {
     return enter(name, [&](LibraryCall& call) {
         const SparseMatrix& matrix = matrix_in(call, descriptor, format);
-        get_sizes(call, matrix, sizes);
-        hand_back(call, arrays[0], matrix.outer);
-        hand_back(call, arrays[1], matrix.inner);
-        hand_back(call, arrays[2], matrix.values);
-        for (cusparseIndexType_t* index_type : index_types) call.out(index_type) = matrix.index_type;
+        get_sizes(call, matrix, {rows, columns, nnz});
+        hand_back(call, outer, matrix.outer);
+        hand_back(call, inner, matrix.inner);
+        hand_back(call, values, matrix.values);
+        call.out(offset_type) = matrix.index_type;
+        call.out(index_type) = matrix.index_type;
         call.out(base) = matrix.base;
         call.out(type) = matrix.type;
     });
+}
+
+template <class Void>
+cusparseStatus_t get_coo(const char* name, cusparseConstSpMatDescr_t descriptor, int64_t* rows,
+                         int64_t* columns, int64_t* nnz, Void** outer, Void** inner, Void** values,
+                         cusparseIndexType_t* index_type, cusparseIndexBase_t* base, cudaDataType* type) {
+    return get_matrix<CUSPARSE_FORMAT_COO>(name, descriptor, rows, columns, nnz, outer, inner, values,
+                                           index_type, index_type, base, type);
 }
 
 }  // namespace
@@ -132,188 +172,6 @@ void require_same_type(const LibraryCall& call, std::string_view which, std::ini
                  CUSPARSE_STATUS_NOT_SUPPORTED);
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateCsr(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns,
-                                                  int64_t nnz, void* offsets, void* indices, void* values,
-                                                  cusparseIndexType_t offset_type,
-                                                  cusparseIndexType_t index_type, cusparseIndexBase_t base,
-                                                  cudaDataType type) {
-    return create_matrix(
-        __func__, matrix,
-        {CUSPARSE_FORMAT_CSR, rows, columns, nnz, offsets, indices, values, index_type, base, type},
-        offset_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateConstCsr(cusparseConstSpMatDescr_t* matrix, int64_t rows,
-                                                       int64_t columns, int64_t nnz, const void* offsets,
-                                                       const void* indices, const void* values,
-                                                       cusparseIndexType_t offset_type,
-                                                       cusparseIndexType_t index_type,
-                                                       cusparseIndexBase_t base, cudaDataType type) {
-    return create_matrix(
-        __func__, matrix,
-        {CUSPARSE_FORMAT_CSR, rows, columns, nnz, offsets, indices, values, index_type, base, type},
-        offset_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateCsc(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns,
-                                                  int64_t nnz, void* offsets, void* indices, void* values,
-                                                  cusparseIndexType_t offset_type,
-                                                  cusparseIndexType_t index_type, cusparseIndexBase_t base,
-                                                  cudaDataType type) {
-    return create_matrix(
-        __func__, matrix,
-        {CUSPARSE_FORMAT_CSC, rows, columns, nnz, offsets, indices, values, index_type, base, type},
-        offset_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateConstCsc(cusparseConstSpMatDescr_t* matrix, int64_t rows,
-                                                       int64_t columns, int64_t nnz, const void* offsets,
-                                                       const void* indices, const void* values,
-                                                       cusparseIndexType_t offset_type,
-                                                       cusparseIndexType_t index_type,
-                                                       cusparseIndexBase_t base, cudaDataType type) {
-    return create_matrix(
-        __func__, matrix,
-        {CUSPARSE_FORMAT_CSC, rows, columns, nnz, offsets, indices, values, index_type, base, type},
-        offset_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateCoo(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns,
-                                                  int64_t nnz, void* row_indices, void* column_indices,
-                                                  void* values, cusparseIndexType_t index_type,
-                                                  cusparseIndexBase_t base, cudaDataType type) {
-    return create_matrix(__func__, matrix,
-                         {CUSPARSE_FORMAT_COO, rows, columns, nnz, row_indices, column_indices, values,
-                          index_type, base, type},
-                         index_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateConstCoo(cusparseConstSpMatDescr_t* matrix, int64_t rows,
-                                                       int64_t columns, int64_t nnz, const void* row_indices,
-                                                       const void* column_indices, const void* values,
-                                                       cusparseIndexType_t index_type,
-                                                       cusparseIndexBase_t base, cudaDataType type) {
-    return create_matrix(__func__, matrix,
-                         {CUSPARSE_FORMAT_COO, rows, columns, nnz, row_indices, column_indices, values,
-                          index_type, base, type},
-                         index_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateBsr(cusparseSpMatDescr_t* matrix, int64_t rows, int64_t columns,
-                                                  int64_t nnz, int64_t block_rows, int64_t block_columns,
-                                                  void* offsets, void* indices, void* values,
-                                                  cusparseIndexType_t offset_type,
-                                                  cusparseIndexType_t index_type, cusparseIndexBase_t base,
-                                                  cudaDataType type, cusparseOrder_t order) {
-    return create_matrix(__func__, matrix,
-                         {CUSPARSE_FORMAT_BSR,
-                          rows,
-                          columns,
-                          nnz,
-                          offsets,
-                          indices,
-                          values,
-                          index_type,
-                          base,
-                          type,
-                          {block_rows, block_columns, order == CUSPARSE_ORDER_ROW}},
-                         offset_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t
-cusparseCreateConstBsr(cusparseConstSpMatDescr_t* matrix, int64_t rows, int64_t columns, int64_t nnz,
-                       int64_t block_rows, int64_t block_columns, const void* offsets, const void* indices,
-                       const void* values, cusparseIndexType_t offset_type, cusparseIndexType_t index_type,
-                       cusparseIndexBase_t base, cudaDataType type, cusparseOrder_t order) {
-    return create_matrix(__func__, matrix,
-                         {CUSPARSE_FORMAT_BSR,
-                          rows,
-                          columns,
-                          nnz,
-                          offsets,
-                          indices,
-                          values,
-                          index_type,
-                          base,
-                          type,
-                          {block_rows, block_columns, order == CUSPARSE_ORDER_ROW}},
-                         offset_type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDestroySpMat(cusparseConstSpMatDescr_t matrix) {
-    return destroy(__func__, SparseMatrix::kind, matrix);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void* outer, void* inner,
-                                                       void* values) {
-    return set_pointers(__func__, matrix, CUSPARSE_FORMAT_CSR, outer, inner, values);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void* outer, void* inner,
-                                                       void* values) {
-    return set_pointers(__func__, matrix, CUSPARSE_FORMAT_CSC, outer, inner, values);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void* outer, void* inner,
-                                                       void* values) {
-    return set_pointers(__func__, matrix, CUSPARSE_FORMAT_COO, outer, inner, values);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns,
-                                               int64_t* nnz, void** offsets, void** indices, void** values,
-                                               cusparseIndexType_t* offset_type,
-                                               cusparseIndexType_t* index_type, cusparseIndexBase_t* base,
-                                               cudaDataType* type) {
-    return get_matrix(__func__, matrix, CUSPARSE_FORMAT_CSR, {rows, columns, nnz},
-                      std::array{offsets, indices, values}, {offset_type, index_type}, base, type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstCsrGet(cusparseConstSpMatDescr_t matrix, int64_t* rows,
-                                                    int64_t* columns, int64_t* nnz, const void** offsets,
-                                                    const void** indices, const void** values,
-                                                    cusparseIndexType_t* offset_type,
-                                                    cusparseIndexType_t* index_type,
-                                                    cusparseIndexBase_t* base, cudaDataType* type) {
-    return get_matrix(__func__, matrix, CUSPARSE_FORMAT_CSR, {rows, columns, nnz},
-                      std::array{offsets, indices, values}, {offset_type, index_type}, base, type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCscGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns,
-                                               int64_t* nnz, void** offsets, void** indices, void** values,
-                                               cusparseIndexType_t* offset_type,
-                                               cusparseIndexType_t* index_type, cusparseIndexBase_t* base,
-                                               cudaDataType* type) {
-    return get_matrix(__func__, matrix, CUSPARSE_FORMAT_CSC, {rows, columns, nnz},
-                      std::array{offsets, indices, values}, {offset_type, index_type}, base, type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstCscGet(cusparseConstSpMatDescr_t matrix, int64_t* rows,
-                                                    int64_t* columns, int64_t* nnz, const void** offsets,
-                                                    const void** indices, const void** values,
-                                                    cusparseIndexType_t* offset_type,
-                                                    cusparseIndexType_t* index_type,
-                                                    cusparseIndexBase_t* base, cudaDataType* type) {
-    return get_matrix(__func__, matrix, CUSPARSE_FORMAT_CSC, {rows, columns, nnz},
-                      std::array{offsets, indices, values}, {offset_type, index_type}, base, type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCooGet(cusparseSpMatDescr_t matrix, int64_t* rows, int64_t* columns,
-                                               int64_t* nnz, void** row_indices, void** column_indices,
-                                               void** values, cusparseIndexType_t* index_type,
-                                               cusparseIndexBase_t* base, cudaDataType* type) {
-    return get_matrix(__func__, matrix, CUSPARSE_FORMAT_COO, {rows, columns, nnz},
-                      std::array{row_indices, column_indices, values}, {index_type}, base, type);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstCooGet(cusparseConstSpMatDescr_t matrix, int64_t* rows,
-                                                    int64_t* columns, int64_t* nnz, const void** row_indices,
-                                                    const void** column_indices, const void** values,
-                                                    cusparseIndexType_t* index_type,
-                                                    cusparseIndexBase_t* base, cudaDataType* type) {
-    return get_matrix(__func__, matrix, CUSPARSE_FORMAT_COO, {rows, columns, nnz},
-                      std::array{row_indices, column_indices, values}, {index_type}, base, type);
-}
-
 WARPBOOK_ENTRY cusparseStatus_t cusparseSpMatGetSize(cusparseConstSpMatDescr_t matrix, int64_t* rows,
                                                      int64_t* columns, int64_t* nnz) {
     return enter(__func__, [&](LibraryCall& call) {
@@ -335,21 +193,26 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDesc
     });
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMatGetValues(cusparseSpMatDescr_t matrix, void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<SparseMatrix>("descriptor", matrix).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstSpMatGetValues(cusparseConstSpMatDescr_t matrix,
-                                                            const void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<SparseMatrix>("descriptor", matrix).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpMatSetValues(cusparseSpMatDescr_t matrix, void* values) {
-    return set_values<SparseMatrix>(__func__, matrix, values);
-}
+WARPBOOK_FORWARD(cusparseCreateCsr, create_unblocked<CUSPARSE_FORMAT_CSR>);
+WARPBOOK_FORWARD(cusparseCreateConstCsr, create_unblocked<CUSPARSE_FORMAT_CSR>);
+WARPBOOK_FORWARD(cusparseCreateCsc, create_unblocked<CUSPARSE_FORMAT_CSC>);
+WARPBOOK_FORWARD(cusparseCreateConstCsc, create_unblocked<CUSPARSE_FORMAT_CSC>);
+WARPBOOK_FORWARD(cusparseCreateCoo, create_coo);
+WARPBOOK_FORWARD(cusparseCreateConstCoo, create_coo);
+WARPBOOK_FORWARD(cusparseCreateBsr, create_bsr);
+WARPBOOK_FORWARD(cusparseCreateConstBsr, create_bsr);
+WARPBOOK_FORWARD(cusparseCsrSetPointers, set_pointers<CUSPARSE_FORMAT_CSR>);
+WARPBOOK_FORWARD(cusparseCscSetPointers, set_pointers<CUSPARSE_FORMAT_CSC>);
+WARPBOOK_FORWARD(cusparseCooSetPointers, set_pointers<CUSPARSE_FORMAT_COO>);
+WARPBOOK_FORWARD(cusparseCsrGet, get_matrix<CUSPARSE_FORMAT_CSR>);
+WARPBOOK_FORWARD(cusparseConstCsrGet, get_matrix<CUSPARSE_FORMAT_CSR>);
+WARPBOOK_FORWARD(cusparseCscGet, get_matrix<CUSPARSE_FORMAT_CSC>);
+WARPBOOK_FORWARD(cusparseConstCscGet, get_matrix<CUSPARSE_FORMAT_CSC>);
+WARPBOOK_FORWARD(cusparseCooGet, get_coo);
+WARPBOOK_FORWARD(cusparseConstCooGet, get_coo);
+WARPBOOK_FORWARD(cusparseSpMatGetValues, get_values<SparseMatrix>);
+WARPBOOK_FORWARD(cusparseConstSpMatGetValues, get_values<SparseMatrix>);
+WARPBOOK_FORWARD(cusparseSpMatSetValues, set_values<SparseMatrix>);
+WARPBOOK_FORWARD(cusparseDestroySpMat, destroy<SparseMatrix>);
 
 }  // namespace warpbook::simulator::libraries::cusparse

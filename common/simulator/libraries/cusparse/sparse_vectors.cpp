@@ -7,14 +7,16 @@ namespace warpbook::simulator::libraries::cusparse {
 namespace {
 
 template <class Descriptor>
-cusparseStatus_t create_sparse_vector(const char* name, Descriptor* descriptor, const SparseVector& vector) {
+cusparseStatus_t create_sparse_vector(const char* name, Descriptor* descriptor, int64_t size, int64_t nnz,
+                                      const void* indices, const void* values, cusparseIndexType_t index_type,
+                                      cusparseIndexBase_t base, cudaDataType type) {
     return enter(name, [&](LibraryCall& call) {
-        call.require_sizes({{"nnz", vector.nnz}});
-        call.require_at_least("size", vector.size, vector.nnz, "that is nnz");
-        base_of(call, vector.base);
-        require_aligned(call, vector.indices, vector.index_type);
-        require_aligned(call, vector.values, vector.type);
-        call.create(descriptor, vector);
+        call.require_sizes({{"nnz", nnz}});
+        call.require_at_least("size", size, nnz, "that is nnz");
+        base_of(call, base);
+        require_aligned(call, indices, index_type);
+        require_aligned(call, values, type);
+        call.create(descriptor, SparseVector{size, nnz, indices, values, index_type, base, type});
     });
 }
 
@@ -78,39 +80,11 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseScatter(cusparseHandle_t handle, cuspars
     });
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateSpVec(cusparseSpVecDescr_t* vector, int64_t size, int64_t nnz,
-                                                    void* indices, void* values,
-                                                    cusparseIndexType_t index_type, cusparseIndexBase_t base,
-                                                    cudaDataType type) {
-    return create_sparse_vector(__func__, vector, {size, nnz, indices, values, index_type, base, type});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseCreateConstSpVec(cusparseConstSpVecDescr_t* vector, int64_t size,
-                                                         int64_t nnz, const void* indices, const void* values,
-                                                         cusparseIndexType_t index_type,
-                                                         cusparseIndexBase_t base, cudaDataType type) {
-    return create_sparse_vector(__func__, vector, {size, nnz, indices, values, index_type, base, type});
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseDestroySpVec(cusparseConstSpVecDescr_t vector) {
-    return destroy(__func__, SparseVector::kind, vector);
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpVecGetValues(cusparseSpVecDescr_t vector, void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<SparseVector>("descriptor", vector).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseConstSpVecGetValues(cusparseConstSpVecDescr_t vector,
-                                                            const void** values) {
-    return enter(__func__, [&](LibraryCall& call) {
-        hand_back(call, values, call.object<SparseVector>("descriptor", vector).values);
-    });
-}
-
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpVecSetValues(cusparseSpVecDescr_t vector, void* values) {
-    return set_values<SparseVector>(__func__, vector, values);
-}
+WARPBOOK_FORWARD(cusparseCreateSpVec, create_sparse_vector);
+WARPBOOK_FORWARD(cusparseCreateConstSpVec, create_sparse_vector);
+WARPBOOK_FORWARD(cusparseSpVecGetValues, get_values<SparseVector>);
+WARPBOOK_FORWARD(cusparseConstSpVecGetValues, get_values<SparseVector>);
+WARPBOOK_FORWARD(cusparseSpVecSetValues, set_values<SparseVector>);
+WARPBOOK_FORWARD(cusparseDestroySpVec, destroy<SparseVector>);
 
 }  // namespace warpbook::simulator::libraries::cusparse

@@ -99,10 +99,6 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseSpGEMM_createDescr(cusparseSpGEMMDescr_t
     return enter(__func__, [&](LibraryCall& call) { call.create(descriptor, Plan{}); });
 }
 
-WARPBOOK_ENTRY cusparseStatus_t cusparseSpGEMM_destroyDescr(cusparseSpGEMMDescr_t descriptor) {
-    return destroy(__func__, Plan::kind, descriptor);
-}
-
 WARPBOOK_ENTRY cusparseStatus_t cusparseSpGEMM_workEstimation(
     cusparseHandle_t handle, cusparseOperation_t operation_a, cusparseOperation_t operation_b, const void*,
     cusparseConstSpMatDescr_t a, cusparseConstSpMatDescr_t b, const void*, cusparseSpMatDescr_t c,
@@ -158,5 +154,7 @@ WARPBOOK_ENTRY cusparseStatus_t cusparseSpGEMM_copy(cusparseHandle_t handle, cus
         });
     });
 }
+
+WARPBOOK_FORWARD(cusparseSpGEMM_destroyDescr, destroy<Plan>);
 
 }  // namespace warpbook::simulator::libraries::cusparse
