@@ -15,9 +15,10 @@ using namespace warpbook::simulator::conformance;
 
 namespace {
 
+template <class Iterator = fs::directory_iterator>
 std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
     std::vector<fs::path> files;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    for (const fs::directory_entry& entry : Iterator(folder)) {
         if (entry.path().extension() == extension) files.push_back(entry.path());
     }
     std::ranges::sort(files);
@@ -27,7 +28,8 @@ std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
 // Returns the exit code of `warpbook run`, or -1 if a signal ended it.
 int run_topic(const std::string& topic, const fs::path& output, const fs::path& errors) {
     std::vector<std::string> words{WARPBOOK_COMMAND, "run"};
-    for (const fs::path& source : files_in(fs::path(CONFORMANCE_SOURCE) / "program", ".cu")) {
+    const fs::path program = fs::path(CONFORMANCE_SOURCE) / "program";
+    for (const fs::path& source : files_in<fs::recursive_directory_iterator>(program, ".cu")) {
         words.push_back(source.string());
     }
     words.insert(words.end(), {"--", topic});
