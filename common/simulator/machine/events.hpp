@@ -1,4 +1,4 @@
-// What the machine announces while it runs a kernel. It neither knows who listens nor judges anything.
+// What the machine announces while it runs a kernel. It knows no observer, and judges nothing.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "simulator/machine/program.hpp"
+#include "simulator/machine/decoding/program.hpp"
 
 namespace warpbook::simulator::machine {
 
@@ -27,12 +27,11 @@ struct Access {
     const Region* region = nullptr;
     Direction direction = Direction::load;
     Strength strength = Strength::plain;
-    // An atomic that threads commonly try only after a look at the value: compare-and-swap, min, max, and,
-    // or.
+    // Compare-and-swap, min, max, and, or: threads often read the value first, to see whether to try these.
     bool conditional = false;
     int bytes = 0;  // For each lane.
     Mask lanes = 0;
-    Mask changed = 0;  // The lanes that left other bytes behind than they found.
+    Mask changed = 0;  // The lanes that changed the bytes.
     // From the region's start. Lanes that take no part repeat the first that does.
     const PerLane<std::uint64_t>* offsets = nullptr;
     Via via = Via::registers;
@@ -90,9 +89,9 @@ struct Origin {
     std::array<unsigned, 3> block{};
     Place place{};  // For memory. Its region is null unless it outlives the launch.
     int bytes = 0;
-    int written_bytes = 0;        // Of those.
-    int lane = 0;                 // That was absent,
-    bool lane_was_named = false;  // although the mask named it.
+    int written_bytes = 0;        // How many of `bytes` had been written.
+    int lane = 0;                 // The absent lane.
+    bool lane_was_named = false;  // Whether the mask named the absent lane.
 };
 
 enum class Use : std::uint8_t { branch, address, atomic, store, print };
@@ -138,7 +137,8 @@ public:
     virtual void missing_from_own_mask(Site, Thread, Mask /*members*/) {}
     // `absent` lanes are named by the mask, but wait elsewhere or with another mask.
     virtual void members_never_arrive(const Waiting&, Mask /*members*/, const Waiting& /*absent*/) {}
-    // An instruction for a whole warp lacks lanes. Those that are not `elsewhere` have exited or never were.
+    // An instruction for a whole warp lacks lanes. Those that are not `elsewhere` have exited or do not
+    // exist.
     virtual void warp_incomplete(const Waiting&, const std::optional<Waiting>& /*elsewhere*/) {}
     // The thread names another tile than its warp's first does.
     virtual void tiles_differ(Site, Thread, bool /*in_stride*/) {}

@@ -99,7 +99,7 @@ struct Abbreviation {
     std::vector<std::pair<std::uint64_t, std::uint64_t>> attributes{};  // Each with its form.
 };
 
-struct Entry {
+struct DwarfEntry {
     std::uint64_t tag = 0;
     std::string_view name{};
     std::uint64_t type = 0;
@@ -110,7 +110,7 @@ struct Entry {
     std::uint64_t offset = 0;
 };
 
-using Entries = std::unordered_map<std::uint64_t, Entry>;
+using DwarfEntries = std::unordered_map<std::uint64_t, DwarfEntry>;
 
 std::unordered_map<std::uint64_t, Abbreviation> read_abbreviations(Section section) {
     std::unordered_map<std::uint64_t, Abbreviation> abbreviations;
@@ -129,7 +129,7 @@ std::unordered_map<std::uint64_t, Abbreviation> read_abbreviations(Section secti
 }
 
 // Keeps only a location of the shape "symbol" or "symbol + constant".
-void read_location(Section& section, std::size_t end, Entry& entry) {
+void read_location(Section& section, std::size_t end, DwarfEntry& entry) {
     if (section.position() == end || section.fixed(1) != op_address) return;
     const std::string_view symbol = section.symbol();
     section.fixed(8);
@@ -140,7 +140,7 @@ void read_location(Section& section, std::size_t end, Entry& entry) {
     if (section.position() == end) entry.symbol = symbol;
 }
 
-void read_attribute(Section& section, std::uint64_t attribute, std::uint64_t form, Entry& entry) {
+void read_attribute(Section& section, std::uint64_t attribute, std::uint64_t form, DwarfEntry& entry) {
     const auto block = [&](std::uint64_t length) {
         const std::size_t end = section.position() + length;
         if (attribute == at_location) read_location(section, end, entry);
@@ -180,16 +180,17 @@ void read_attribute(Section& section, std::uint64_t attribute, std::uint64_t for
     if (attribute == at_upper_bound) entry.extents = {value + 1};
 }
 
-Entries read_entries(Section& section, const std::unordered_map<std::uint64_t, Abbreviation>& abbreviations) {
-    Entries entries;
-    Entry* array = nullptr;
+DwarfEntries read_entries(Section& section,
+                          const std::unordered_map<std::uint64_t, Abbreviation>& abbreviations) {
+    DwarfEntries entries;
+    DwarfEntry* array = nullptr;
     for (section.seek(unit_header_bytes); !section.at_end();) {
         const std::size_t position = section.position();
         const std::uint64_t code = section.variable_length();
         if (code == 0) continue;
         const auto abbreviation = abbreviations.find(code);
         if (abbreviation == abbreviations.end()) throw ParseError("the debug information is damaged");
-        Entry& entry = entries[position];
+        DwarfEntry& entry = entries[position];
         entry.tag = abbreviation->second.tag;
         for (const auto& [attribute, form] : abbreviation->second.attributes) {
             read_attribute(section, attribute, form, entry);
@@ -201,14 +202,14 @@ Entries read_entries(Section& section, const std::unordered_map<std::uint64_t, A
     return entries;
 }
 
-SourceVariable describe(const Entries& entries, const Entry& located) {
+SourceVariable describe(const DwarfEntries& entries, const DwarfEntry& located) {
     const auto origin = entries.find(located.origin);
-    const Entry& declared = origin == entries.end() ? located : origin->second;
+    const DwarfEntry& declared = origin == entries.end() ? located : origin->second;
     SourceVariable variable{.name = std::string(declared.name), .offset = located.offset};
     auto type = entries.find(declared.type);
     for (int step = 0; type != entries.end() && step < longest_type_chain && variable.element_bytes == 0;
          ++step) {
-        const Entry& entry = type->second;
+        const DwarfEntry& entry = type->second;
         if (entry.tag == array_type) {
             variable.extents.insert(variable.extents.end(), entry.extents.begin(), entry.extents.end());
         } else {
@@ -229,7 +230,7 @@ SourceVariables read_source_variables(const Module& module) {
     if (module.debug_entries.empty()) return {};
     try {
         Section section(module.debug_entries);
-        const Entries entries =
+        const DwarfEntries entries =
             read_entries(section, read_abbreviations(Section(module.debug_abbreviations)));
         SourceVariables variables;
         for (const auto& [position, entry] : entries) {

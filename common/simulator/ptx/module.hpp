@@ -16,7 +16,7 @@ struct ParseError : std::runtime_error {
 };
 
 struct Type {
-    enum class Class : std::uint8_t { bits, unsigned_, signed_, real, brain, tensor, predicate };
+    enum class Class : std::uint8_t { bits, unsigned_, signed_, real, bfloat, tensor_float, predicate };
 
     Class of = Class::bits;
     std::uint8_t bits = 32;  // Of one element.
@@ -25,7 +25,7 @@ struct Type {
     bool operator==(const Type&) const = default;
     int bytes() const { return (bits * count + 7) / 8; }
     bool is_signed() const { return of == Class::signed_; }
-    bool is_floating() const { return of == Class::real || of == Class::brain || of == Class::tensor; }
+    bool is_floating() const { return of == Class::real || of == Class::bfloat || of == Class::tensor_float; }
 };
 
 // "f32", without the dot.

@@ -2,7 +2,7 @@
 // at which the threads meet, and copies out again, so that threads which arrive by different paths can meet.
 #include <algorithm>
 
-#include "simulator/machine/block.hpp"
+#include "simulator/machine/execution/block.hpp"
 #include "simulator/machine/instructions/families.hpp"
 #include "simulator/machine/instructions/lanewise.hpp"
 
@@ -93,9 +93,9 @@ void combine(Warp& warp, const Op& op, Mask lanes, ResultOf result_of) {
 
 void run_vote(Warp& warp, const Op& op, Mask lanes, Vote kind) {
     const Row& values = warp.registers[exchange::value];
-    const Mask ayes = lanes_where([&](int lane) { return values[lane] != 0; });
+    const Mask votes = lanes_where([&](int lane) { return values[lane] != 0; });
     combine(warp, op, lanes, [&](int, Mask group) -> GroupResult {
-        const Mask set = ayes & group;
+        const Mask set = votes & group;
         const Mask answers[] = {set == group, set != 0, set == group || set == 0, set};
         return {answers[static_cast<int>(kind)]};
     });
@@ -153,12 +153,12 @@ void run_active_mask(Warp& warp, const Op& op, Mask lanes) {
     warp.registers.set(op.out[0].row, broadcast(lanes), lanes);
 }
 
-void hand_in(Decoder& decoder, RowId to, std::size_t operand, ptx::Type type) {
+void copy_to_exchange(Decoder& decoder, RowId to, std::size_t operand, ptx::Type type) {
     const Operand from = decoder.source(operand, type);
     decoder.emit_copy({to, from.bytes}, from);
 }
 
-void hand_out(Decoder& decoder, ptx::Type type) {
+void copy_results(Decoder& decoder, ptx::Type type) {
     const auto results = Decoder::elements(decoder.operand(0));
     decoder.emit_copy(decoder.destination(results[0], type), {exchange::result, 4});
     if (results.size() > 1)
@@ -168,7 +168,7 @@ void hand_out(Decoder& decoder, ptx::Type type) {
 // The last operand is the mask of members.
 Op& emit_warp_sync(Decoder& decoder, BoundHandler run) {
     if (!decoder.take("sync")) throw Decoder::Unsupported{};
-    hand_in(decoder, exchange::members, decoder.operand_count() - 1, word_type);
+    copy_to_exchange(decoder, exchange::members, decoder.operand_count() - 1, word_type);
     return decoder.emit(Flow::collective, run);
 }
 
@@ -176,16 +176,16 @@ Op& emit_warp_sync(Decoder& decoder, BoundHandler run) {
 template <auto run, class Kind>
 bool emit_collective(Decoder& decoder, std::optional<Kind> kind, ptx::Type input, ptx::Type result) {
     if (!kind) return false;
-    hand_in(decoder, exchange::value, 1, input);
+    copy_to_exchange(decoder, exchange::value, 1, input);
     const Operand value{exchange::value, static_cast<std::uint8_t>(input.bytes()), input.is_signed()};
     emit_warp_sync(decoder, with_data<run>(*kind)).in = {value};
-    hand_out(decoder, result);
+    copy_results(decoder, result);
     return true;
 }
 
 bool decode_shuffle(Decoder& decoder) {
-    hand_in(decoder, exchange::shuffle_distance, 2, word_type);
-    hand_in(decoder, exchange::shuffle_bounds, 3, word_type);
+    copy_to_exchange(decoder, exchange::shuffle_distance, 2, word_type);
+    copy_to_exchange(decoder, exchange::shuffle_bounds, 3, word_type);
     return emit_collective<run_shuffle>(decoder, decoder.take_enum<Shuffle>({"up", "down", "bfly", "idx"}),
                                         word_type, word_type);
 }
@@ -223,18 +223,18 @@ bool decode_barrier(Decoder& decoder) {
     if (!kind) return false;
     const std::size_t number = reduces ? 1 : 0;
     const bool has_count = decoder.operand_count() == (reduces ? 4 : 2);
-    hand_in(decoder, exchange::barrier_number, number, word_type);
+    copy_to_exchange(decoder, exchange::barrier_number, number, word_type);
     if (has_count) {
-        hand_in(decoder, exchange::barrier_threads, number + 1, word_type);
+        copy_to_exchange(decoder, exchange::barrier_threads, number + 1, word_type);
     } else {
         decoder.emit_copy({exchange::barrier_threads, 4}, decoder.constant(0, word_type));
     }
-    if (reduces) hand_in(decoder, exchange::value, decoder.operand_count() - 1, predicate_type);
+    if (reduces) copy_to_exchange(decoder, exchange::value, decoder.operand_count() - 1, predicate_type);
     const bool aligned = decoder.take("aligned") || decoder.name() == "bar";
     Op& op = decoder.emit(Flow::barrier);
     op.barrier = *kind;
     op.whole_block = aligned && !has_count;
-    if (reduces) hand_out(decoder, decoder.type());
+    if (reduces) copy_results(decoder, decoder.type());
     return true;
 }
 

@@ -1,6 +1,6 @@
 // Branches, calls and the ways a thread ends. The warp carries them out.
+#include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/instructions/families.hpp"
-#include "simulator/machine/warp.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {

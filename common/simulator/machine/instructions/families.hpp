@@ -1,7 +1,7 @@
-// The instruction set, one family to a file, and the few ops that the decoder itself needs.
+// The instruction set, one family to a file, and what the families offer to the decoder and to each other.
 #pragma once
 
-#include "simulator/machine/decoder.hpp"
+#include "simulator/machine/decoding/decoder.hpp"
 
 namespace warpbook::simulator::machine {
 
@@ -12,6 +12,7 @@ extern const Forms comparison_forms;
 extern const Forms conversion_forms;
 extern const Forms move_forms;
 extern const Forms memory_forms;
+extern const Forms atomic_forms;
 extern const Forms collective_forms;
 extern const Forms control_forms;
 extern const Forms async_copy_forms;
@@ -29,6 +30,10 @@ Operand emit_negation(Decoder& decoder, Operand predicate);
 // Reads a register such as %tid.x.
 RowId emit_special(Decoder& decoder, std::string_view name);
 void emit_frame_address(Decoder& decoder, Operand to, FrameAddress address);
+// Takes the modifiers for space, ordering and scope, and emits an op with the address in `operand`.
+Op& emit_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand, bool in_frame = false);
+// cp.async.mbarrier.arrive
+bool decode_arrival_of_copies(Decoder& decoder);
 // Returns false if the name is no function that the device provides.
 bool emit_system_call(Decoder& decoder, std::string_view name, const Call& call);
 

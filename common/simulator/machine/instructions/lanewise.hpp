@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "simulator/machine/warp.hpp"
+#include "simulator/machine/execution/warp.hpp"
 
 namespace warpbook::simulator::machine {
 

@@ -1,8 +1,8 @@
 // Moves, special registers, and addresses between spaces.
-#include "simulator/machine/addresses.hpp"
-#include "simulator/machine/block.hpp"
+#include "simulator/machine/execution/block.hpp"
 #include "simulator/machine/instructions/families.hpp"
 #include "simulator/machine/instructions/lanewise.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
@@ -154,7 +154,7 @@ uint64_t grid_barrier(const Warp& warp, int) {
     return warp.launch.grid_barrier_address() >> (32 * word) & low_bytes(4);
 }
 
-// Time passes quickly for a thread that watches the clock, so that a loop which waits on it ends soon.
+// Each read advances the clock a long way, so that a loop which waits on it ends soon.
 void run_clock(Warp& warp, const Op& op, Mask lanes) {
     constexpr uint64_t ticks_per_read = 4096;
     set_special(warp, op, lanes, [now = warp.launch.device.clock += ticks_per_read](int) { return now; });

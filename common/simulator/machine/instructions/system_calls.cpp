@@ -1,8 +1,8 @@
 // The functions that the device provides to kernels: printf, assert, malloc and free.
 #include <cstdio>
 
+#include "simulator/machine/instructions/access/targets.hpp"
 #include "simulator/machine/instructions/families.hpp"
-#include "simulator/machine/instructions/targets.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
@@ -13,14 +13,14 @@ constexpr std::size_t print_buffer_bytes = 8 << 20;
 constexpr std::uint32_t instructions_per_print = 40;
 
 // One thread's view of a system call.
-class Caller {
+class CallingThread {
 public:
-    Caller(Warp& warp, const Op& op, int lane) : warp_(warp), op_(op), lane_(lane) {}
+    CallingThread(Warp& warp, const Op& op, int lane) : warp_(warp), op_(op), lane_(lane) {}
 
     std::uint64_t argument(int position) const {
         return warp_.registers.read(op_.in[position].row, lane_, 8).value;
     }
-    void give(std::uint64_t result) const {
+    void set_result(std::uint64_t result) const {
         if (op_.out.size() != 0) warp_.registers.write(op_.out[0].row, lane_, op_.out[0].bytes, {result});
     }
 
@@ -59,7 +59,7 @@ std::string formatted(const std::string& specification, Value value) {
 // The arguments of printf lie side by side in local memory, each aligned to its size.
 class Printer {
 public:
-    explicit Printer(const Caller& caller) : caller_(caller), next_(caller.argument(1)) {}
+    explicit Printer(const CallingThread& caller) : caller_(caller), next_(caller.argument(1)) {}
 
     int arguments_taken() const { return taken_; }
 
@@ -110,7 +110,7 @@ private:
         return formatted(specification + 's', address == 0 ? "(null)" : caller_.text(address, most).c_str());
     }
 
-    const Caller& caller_;
+    const CallingThread& caller_;
     std::uint64_t next_;
     int taken_ = 0;
 };
@@ -120,17 +120,17 @@ void run_printf(Warp& warp, const Op& op, Mask lanes) {
     std::uint64_t format_address = 0;
     std::string format;
     for (const int lane : Lanes(lanes)) {
-        const Caller caller(warp, op, lane);
+        const CallingThread caller(warp, op, lane);
         if (caller.argument(0) != format_address) format = caller.text(format_address = caller.argument(0));
         Printer printer(caller);
         if (printed.size() < print_buffer_bytes) printed += printer.print(format);
-        caller.give(format_address == 0 ? -1 : printer.arguments_taken());
-        warp.charge(instructions_per_print);
+        caller.set_result(format_address == 0 ? -1 : printer.arguments_taken());
+        warp.add_instructions(instructions_per_print);
     }
 }
 
 void run_assert(Warp& warp, const Op& op, Mask lanes) {
-    const Caller caller(warp, op, first_lane(lanes));
+    const CallingThread caller(warp, op, first_lane(lanes));
     const std::string condition = caller.text(caller.argument(0));
     warp.launch.announce(&Observer::assertion_failed, warp.site(op), warp.thread(first_lane(lanes)),
                          std::string_view(condition));
@@ -140,19 +140,19 @@ void run_assert(Warp& warp, const Op& op, Mask lanes) {
 void run_malloc(Warp& warp, const Op& op, Mask lanes) {
     Device& device = warp.launch.device;
     for (const int lane : Lanes(lanes)) {
-        const Caller caller(warp, op, lane);
+        const CallingThread caller(warp, op, lane);
         const std::uint64_t bytes = caller.argument(0);
         const bool fits =
             device.heap_in_use <= device.heap_limit && bytes <= device.heap_limit - device.heap_in_use;
         if (fits) device.heap_in_use += bytes;
-        caller.give(fits ? device.memory.allocate(Region::Kind::heap, bytes).address : 0);
+        caller.set_result(fits ? device.memory.allocate(Region::Kind::heap, bytes).address : 0);
     }
 }
 
 void run_free(Warp& warp, const Op& op, Mask lanes) {
     Device& device = warp.launch.device;
     for (const int lane : Lanes(lanes)) {
-        const std::uint64_t address = Caller(warp, op, lane).argument(0);
+        const std::uint64_t address = CallingThread(warp, op, lane).argument(0);
         if (address == 0) continue;
         Region* region = device.memory.near(address);
         if (!region || region->kind != Region::Kind::heap || region->address != address || region->freed) {

@@ -1,0 +1,203 @@
+#include "simulator/machine/decoding/decoder.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "simulator/machine/decoding/control_flow.hpp"
+#include "simulator/machine/instructions/families.hpp"
+#include "simulator/machine/memory/addresses.hpp"
+#include "simulator/ptx/parser.hpp"
+
+namespace warpbook::simulator::machine {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+
+const std::unordered_multimap<std::string_view, Form>& forms_by_name() {
+    static const auto all = [] {
+        std::unordered_multimap<std::string_view, Form> by_name;
+        for (const auto family : {integer_forms, bit_forms, real_forms, comparison_forms, conversion_forms,
+                                  move_forms, memory_forms, atomic_forms, collective_forms, control_forms,
+                                  async_copy_forms, memory_barrier_forms, tile_forms, matrix_product_forms}) {
+            for (const Form& form : family) by_name.emplace(form.name, form);
+        }
+        return new auto(std::move(by_name));  // Never destroyed: a static destructor may launch a kernel.
+    }();
+    return *all;
+}
+
+}  // namespace
+
+Function decode(Program& program, Definition definition) {
+    return Decoder(program, definition).decode();
+}
+
+Decoder::Decoder(Program& program, Definition definition)
+    : program_(program),
+      body_(ptx::parse_body(*definition.function)),
+      function_{.unit = definition.unit},
+      registers_(body_.registers.size()) {
+    lay_out_variables(*definition.function);
+}
+
+Function Decoder::decode() && {
+    body_.instructions.push_back({.opcode = "ret", .location = static_cast<int>(body_.locations.size()) - 1});
+    const std::uint32_t first_register = function_.rows;
+    std::vector<std::uint32_t> first_op;
+    for (const ptx::Instruction& instruction : body_.instructions) {
+        first_op.push_back(function_.code.size());
+        decode_instruction(instruction);
+    }
+    for (Op& op : function_.code) {
+        if (op.flow == Flow::branch) op.jump_to = first_op[op.jump_to];
+    }
+    for (auto& table : function_.jump_tables) {
+        for (std::uint32_t& target : table) target = first_op[target];
+    }
+    rank_ops(function_);
+    function_.unset_registers = rows_read_before_written(function_, first_register);
+    function_.locations = std::move(body_.locations);
+    return std::move(function_);
+}
+
+void Decoder::lay_out_variables(const ptx::Function& source) {
+    auto& variables = function_.variables;
+    for (const ptx::Variable& variable : body_.variables) {
+        const std::size_t position = frame_variables_.size();
+        frame_variables_.push_back(variables.size());
+        const bool is_parameter = variable.space == ptx::StateSpace::parameter;
+        if (!is_parameter && variable.space != ptx::StateSpace::local) continue;
+        const RowRange rows{allocate(rows_for(variable.bytes)), rows_for(variable.bytes)};
+        variables.push_back({rows.first, 0, static_cast<std::uint32_t>(variable.bytes), is_parameter});
+        if (position < source.results.size()) {
+            function_.results.push_back(rows);
+        } else if (position < source.results.size() + source.parameters.size()) {
+            function_.parameters.push_back(rows);
+        } else if (!is_parameter) {
+            function_.locals.push_back(rows);
+        }
+        if (!variable.name.starts_with("__local_depot")) continue;
+        // The compiler pools a function's local variables. Telling them apart again catches an overrun from
+        // one into the next.
+        depot_ = frame_variables_.back();
+        for (const ptx::SourceVariable& part : function_.unit->source_variables(variable.name)) {
+            if (part.bytes == 0 || part.offset + part.bytes > variable.bytes) continue;
+            const auto [known, added] = depot_variables_.try_emplace(part.offset, variables.size());
+            const auto begin = static_cast<std::uint32_t>(part.offset);
+            const auto end = static_cast<std::uint32_t>(part.offset + part.bytes);
+            if (added) variables.push_back({rows.first, begin, end, false, shape_of(part)});
+            variables[known->second].end = std::max(variables[known->second].end, end);
+        }
+    }
+    if (variables.size() > addresses::local_variables)
+        throw ptx::ParseError("a function has too many variables");
+}
+
+void Decoder::decode_instruction(const ptx::Instruction& instruction) {
+    instruction_ = &instruction;
+    guard_.reset();
+    const std::size_t ops_before = function_.code.size();
+    try {
+        if (instruction.guard) guard_ = row_of(*instruction.guard);
+        if (instruction.opcode != ".branchtargets") translate();
+    } catch (const Unsupported& unsupported) {
+        function_.code.resize(ops_before);
+        emit_unsupported(*this, unsupported.what.empty()
+                                    ? "the instruction " + std::string(instruction.opcode)
+                                    : unsupported.what);
+    }
+}
+
+void Decoder::translate() {
+    std::string_view rest = instruction_->opcode;
+    const auto next_part = [&rest] {
+        const std::string_view part = rest.substr(0, rest.find('.'));
+        rest.remove_prefix(std::min(rest.size(), part.size() + 1));
+        return part;
+    };
+    name_ = next_part();
+    modifiers_.clear();
+    types_.clear();
+    to_widen_.clear();
+    while (!rest.empty()) {
+        const std::string_view part = next_part();
+        if (const auto type = ptx::type_named(part)) {
+            types_.push_back(*type);
+        } else if (!part.starts_with("L1::") && !part.starts_with("L2::")) {  // Mere hints to the caches.
+            modifiers_.push_back(part);
+        }
+    }
+    const auto [first, last] = forms_by_name().equal_range(name_);
+    const bool decoded =
+        std::any_of(first, last, [this](const auto& form) { return form.second.decode(*this); });
+    if (!decoded || !modifiers_.empty()) throw Unsupported{};
+    for (const Operand& narrow : to_widen_) emit_widening(*this, {narrow.row, 8, narrow.is_signed}, narrow);
+}
+
+bool Decoder::take(std::string_view modifier) {
+    return std::erase(modifiers_, modifier) > 0;
+}
+
+std::optional<int> Decoder::take_one_of(std::initializer_list<std::string_view> modifiers) {
+    const auto* taken = std::ranges::find_if(modifiers, [this](std::string_view one) { return take(one); });
+    return taken == modifiers.end() ? std::nullopt
+                                    : std::optional(static_cast<int>(taken - modifiers.begin()));
+}
+
+bool Decoder::has(std::string_view modifier) const {
+    return std::ranges::count(modifiers_, modifier) > 0;
+}
+
+ptx::Type Decoder::type(std::size_t position) const {
+    if (position >= types_.size() || types_[position].bytes() > 8) throw Unsupported{};
+    return types_[position];
+}
+
+const ptx::Operand& Decoder::operand(std::size_t position) const {
+    if (position >= operand_count()) throw Unsupported{};
+    return instruction_->operands[position];
+}
+
+bool Decoder::is_predicate(const ptx::Operand& operand) const {
+    return operand.kind == Kind::reg && body_.registers[operand.index].bits == predicate_type.bits;
+}
+
+std::span<const ptx::Operand> Decoder::elements(const ptx::Operand& operand) {
+    if (operand.kind == Kind::list || operand.kind == Kind::two_results) return operand.items;
+    return {&operand, 1};
+}
+
+const ptx::Instruction& Decoder::instruction_at(const ptx::Operand& label) const {
+    if (label.kind != Kind::label) throw Unsupported{};
+    return body_.instructions[label.index];
+}
+
+Op& Decoder::emit(BoundHandler run, Propagation propagation, Operands out, Operands in) {
+    return function_.code.emplace_back(Op{.run = run,
+                                          .propagation = propagation,
+                                          .guarded = guard_.has_value(),
+                                          .guard_negated = guard_ && instruction_->guard->negated,
+                                          .guard = guard_.value_or(RowId{}),
+                                          .in = in,
+                                          .out = out,
+                                          .location = instruction_->location});
+}
+
+Op& Decoder::emit(Flow flow, BoundHandler run) {
+    Op& op = emit(run);
+    op.flow = flow;
+    return op;
+}
+
+void Decoder::emit_copy(Operand to, Operand from) {
+    emit(run_copy, Propagation::by_handler, {to}, {from});
+}
+
+Op& Decoder::emit_formula(BoundHandler run, ptx::Type result, std::initializer_list<ptx::Type> sources) {
+    if (operand_count() != sources.size() + 1) throw Unsupported{};
+    Operands in;
+    for (const ptx::Type type : sources) in.push_back(source(in.size() + 1, type));
+    return emit(run, Propagation::compute, {destination(0, result)}, in);
+}
+
+}  // namespace warpbook::simulator::machine

@@ -1,0 +1,116 @@
+// Turns a function's PTX instructions into ops. The files in instructions/ say what each one means; this is
+// what they have to work with.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+
+#include "simulator/machine/decoding/program.hpp"
+
+namespace warpbook::simulator::machine {
+
+// Throws ptx::ParseError. An instruction that is not supported becomes an op that says so if it is reached.
+Function decode(Program& program, Definition definition);
+
+class Decoder;
+
+// A row of a family's table. `decode` returns false to leave the instruction to another family.
+struct Form {
+    std::string_view name;
+    bool (*decode)(Decoder&);
+};
+using Forms = std::span<const Form>;
+
+inline constexpr ptx::Type predicate_type{ptx::Type::Class::predicate, 1};
+inline constexpr ptx::Type word_type{ptx::Type::Class::unsigned_, 32};
+inline constexpr ptx::Type address_type{ptx::Type::Class::unsigned_, 64};
+
+class Decoder {
+public:
+    struct Unsupported {
+        std::string what{};  // Empty for the instruction itself.
+    };
+
+    Decoder(Program& program, Definition definition);
+    Function decode() &&;
+
+    // The instruction being decoded. Each of its modifiers must be taken, or it counts as not supported.
+    std::string_view name() const { return name_; }
+    std::string_view opcode() const { return instruction_->opcode; }
+    bool take(std::string_view modifier);
+    // The position in the list of the one that was taken.
+    std::optional<int> take_one_of(std::initializer_list<std::string_view> modifiers);
+    // The same, for a list in the order of an enumeration.
+    template <class Enum>
+    std::optional<Enum> take_enum(std::initializer_list<std::string_view> modifiers) {
+        const auto position = take_one_of(modifiers);
+        return position ? std::optional(static_cast<Enum>(*position)) : std::nullopt;
+    }
+    bool has(std::string_view modifier) const;
+    ptx::Type type(std::size_t position = 0) const;
+    std::size_t type_count() const { return types_.size(); }
+    std::size_t operand_count() const { return instruction_->operands.size(); }
+    const ptx::Operand& operand(std::size_t position) const;
+    bool is_predicate(const ptx::Operand& operand) const;
+    // The elements of a {vector} or of `a|b`; any other operand is its own single element.
+    static std::span<const ptx::Operand> elements(const ptx::Operand& operand);
+
+    // These may emit ops of their own, so call them before `emit`.
+    Operand source(const ptx::Operand& operand, ptx::Type type);
+    Operand source(std::size_t position, ptx::Type type) { return source(operand(position), type); }
+    Operand destination(const ptx::Operand& operand, ptx::Type type);
+    Operand destination(std::size_t position, ptx::Type type) { return destination(operand(position), type); }
+    Address address(const ptx::Operand& operand, bool in_shared_window);
+    Operand constant(std::uint64_t value, ptx::Type type);
+    Operand temporary(ptx::Type type);
+    Operand carry();
+
+    // The reference is good until the next op is emitted.
+    Op& emit(BoundHandler run, Propagation propagation = Propagation::by_handler, Operands out = {},
+             Operands in = {});
+    Op& emit(Flow flow, BoundHandler run = {});
+    void emit_copy(Operand to, Operand from);
+    // The usual shape: operand 0 gets a `result` from the following operands, which have the types `sources`.
+    Op& emit_formula(BoundHandler run, ptx::Type result, std::initializer_list<ptx::Type> sources);
+
+    // The variable of the frame that [operand + offset] is known to lie in, if any.
+    std::optional<std::uint32_t> frame_variable(const ptx::Operand& operand, std::int64_t offset) const;
+    // The source variable that starts at `operand + offset`, where the operand is the stack pointer.
+    std::optional<std::uint32_t> source_variable(const ptx::Operand& operand, std::int64_t offset) const;
+    RowRange rows_of_parameter(const ptx::Operand& operand) const;
+    const ptx::Instruction& instruction_at(const ptx::Operand& label) const;
+
+    Program& program() { return program_; }
+    Function& function() { return function_; }
+
+private:
+    void lay_out_variables(const ptx::Function& source);
+
+    void decode_instruction(const ptx::Instruction& instruction);
+    void translate();
+    RowId allocate(int rows);
+    RowId row_of(const ptx::Operand& reg);
+    Operand address_of(const ptx::Operand& operand, ptx::Type type);
+    bool is_stack_pointer(const ptx::Operand& operand) const;
+
+    Program& program_;
+    ptx::Body body_;
+    Function function_;
+    std::vector<std::optional<RowId>> registers_;
+
+    std::vector<std::uint32_t> frame_variables_;  // For each variable of the body.
+    std::optional<std::uint32_t> depot_;          // The frame variable that the stack pointer points to.
+    std::map<std::int64_t, std::uint32_t> depot_variables_;
+    std::map<std::uint64_t, RowId> constants_;
+    std::optional<Operand> carry_;
+
+    const ptx::Instruction* instruction_ = nullptr;
+    std::string_view name_;
+    std::vector<std::string_view> modifiers_;
+    std::vector<ptx::Type> types_;
+    std::optional<RowId> guard_;
+    std::vector<Operand> to_widen_;  // Results that are narrower than their 64-bit registers.
+};
+
+}  // namespace warpbook::simulator::machine

@@ -1,0 +1,101 @@
+#include "simulator/machine/decoding/program.hpp"
+
+#include <algorithm>
+
+#include "simulator/machine/decoding/decoder.hpp"
+#include "simulator/machine/memory/addresses.hpp"
+
+namespace warpbook::simulator::machine {
+namespace {
+
+constexpr std::uint64_t reserved_shared_bytes = 1024;
+
+}  // namespace
+
+Program::Program(Loader& loader, Definition kernel) : loader_(loader), kernel_(kernel), shared_arrays_(1) {
+    // Everything that is called by name is decoded now, since its shared arrays are part of the launch.
+    for (std::vector<Definition> waiting{kernel}; !waiting.empty();) {
+        const Definition next = waiting.back();
+        waiting.pop_back();
+        if (functions_.contains(next.function)) continue;
+        for (const Call& call : decoded(next).calls) {
+            if (call.callee.function) waiting.push_back(call.callee);
+        }
+    }
+    add_frame({.function = &decoded(kernel)});
+}
+
+Frame& Program::callee(Frame& caller, std::uint32_t called_at, Definition definition) {
+    Frame*& frame = known_frames_[{&caller, called_at, definition.function}];
+    if (frame) return *frame;
+    frame = &add_frame({.function = &decoded(definition),
+                        .caller = &caller,
+                        .called_at = called_at,
+                        .base = caller.base + caller.function->rows,
+                        .depth = caller.depth + 1});
+    return *frame;
+}
+
+std::uint64_t Program::local_bytes() const {
+    std::uint64_t rows = 0;
+    for (const auto& [source, function] : functions_) {
+        for (const RowRange& local : function.locals) rows += local.count;
+    }
+    return 4 * rows;
+}
+
+std::optional<std::uint32_t> Program::shared_address(Unit& unit, const ptx::Variable& variable) {
+    if (variable.external && variable.bytes == 0) {
+        if (shared_arrays_[0].shape.name.empty()) shared_arrays_[0].shape = unit.shape_of(variable.name);
+        return addresses::of_shared_slot(0);
+    }
+    const std::size_t before = shared_arrays_.size();
+    const auto address =
+        add_shared(std::string(variable.name), {unit.shape_of(variable.name), variable.bytes});
+    if (shared_arrays_.size() > before) {
+        static_shared_bytes_ += -static_shared_bytes_ % variable.alignment + variable.bytes;
+    }
+    return address;
+}
+
+std::optional<std::uint32_t> Program::reserved_shared_address() {
+    return add_shared("", {{.name = "the block's reserved memory"}, reserved_shared_bytes, true});
+}
+
+std::vector<SourceLine> Program::lines(Site site) const {
+    const Frame* frame = &*std::prev(std::ranges::upper_bound(frames_, site, {}, &Frame::first_site));
+    std::vector<SourceLine> lines;
+    for (std::uint32_t op = site - frame->first_site; frame; op = frame->called_at, frame = frame->caller) {
+        const Function& function = *frame->function;
+        const auto& files = function.unit->module().files;
+        for (int at = function.code[op].location; at >= 0; at = function.locations[at].inlined_at) {
+            const auto file = files.find(function.locations[at].file);
+            if (file != files.end()) lines.push_back({file->second, function.locations[at].line});
+        }
+    }
+    return lines;
+}
+
+const Function& Program::decoded(Definition definition) {
+    if (const auto known = functions_.find(definition.function); known != functions_.end())
+        return known->second;
+    return functions_[definition.function] = decode(*this, definition);
+}
+
+Frame& Program::add_frame(Frame frame) {
+    frame.first_site = sites_;
+    sites_ += frame.function->code.size();
+    frame.callees.resize(frame.function->calls.size());
+    return frames_.emplace_back(std::move(frame));
+}
+
+std::optional<std::uint32_t> Program::add_shared(const std::string& key, SharedArray array) {
+    if (!shared_slots_.contains(key)) {
+        if (!frames_.empty() || shared_arrays_.size() == addresses::shared_slots) return std::nullopt;
+        shared_slots_[key] = shared_arrays_.size();
+        shared_arrays_.push_back(std::move(array));
+    }
+    return addresses::of_shared_slot(shared_slots_[key]);
+}
+
+}  // namespace warpbook::simulator::machine

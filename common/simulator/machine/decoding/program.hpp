@@ -1,0 +1,122 @@
+// One kernel and all that it calls, decoded and ready to run.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "simulator/machine/decoding/fragment.hpp"
+#include "simulator/machine/decoding/loader.hpp"
+#include "simulator/machine/decoding/op.hpp"
+
+namespace warpbook::simulator::machine {
+
+struct RowRange {
+    RowId first{};
+    int count = 0;
+};
+
+// A parameter or local variable whose address can be taken: the bytes [begin, end) from a row of the frame.
+struct FrameVariable {
+    RowId row{};
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+    bool is_parameter = false;
+    Shape shape{};
+};
+
+struct FrameAddress {
+    std::uint32_t variable = 0;  // In Function::variables.
+    std::int64_t offset = 0;
+};
+
+struct Call {
+    Definition callee{};  // Empty for a call through a pointer.
+    std::vector<RowRange> results{};
+    std::vector<RowRange> arguments{};
+};
+
+struct Function {
+    Unit* unit = nullptr;
+    std::vector<Op> code{};
+    std::vector<Row> constants{};
+    std::uint32_t rows = 0;
+    std::vector<RowRange> results{};
+    std::vector<RowRange> parameters{};
+    std::vector<RowRange> locals{};
+    std::vector<RowRange> unset_registers{};  // Those that may be read before they are written.
+    std::vector<FrameVariable> variables{};
+    std::vector<Call> calls{};
+    std::vector<std::vector<std::uint32_t>> jump_tables{};
+    std::vector<Fragment> fragments{};
+    std::vector<std::string> unsupported{};  // A description for each op that cannot be run.
+    std::vector<ptx::Location> locations{};
+};
+
+// One op, reached through one chain of calls.
+using Site = std::uint32_t;
+
+// A chain of calls. Its rows are the same for every thread, so all threads share this description.
+struct Frame {
+    const Function* function = nullptr;
+    Frame* caller = nullptr;
+    std::uint32_t called_at = 0;  // The op in the caller.
+    std::uint32_t base = exchange::rows;
+    std::uint32_t depth = 0;
+    Site first_site = 0;
+    std::vector<Frame*> callees{};  // For each call, the frame that it entered last.
+};
+
+struct SharedArray {
+    Shape shape{};
+    std::uint64_t bytes = 0;
+    bool starts_zeroed = false;
+};
+
+struct SourceLine {
+    std::string_view file{};
+    int line = 0;
+};
+
+class Program {
+public:
+    // Throws ptx::ParseError.
+    Program(Loader& loader, Definition kernel);
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+
+    Loader& loader() { return loader_; }
+    const ptx::Function& kernel() const { return *kernel_.function; }
+    Frame& kernel_frame() { return frames_.front(); }
+    Frame& callee(Frame& caller, std::uint32_t called_at, Definition definition);
+
+    // The first stands for all `extern __shared__` arrays.
+    const std::vector<SharedArray>& shared_arrays() const { return shared_arrays_; }
+    std::uint64_t static_shared_bytes() const { return static_shared_bytes_; }
+    std::uint64_t local_bytes() const;
+    // Nothing if there is no room for another array, or the kernel has already been laid out.
+    std::optional<std::uint32_t> shared_address(Unit& unit, const ptx::Variable& variable);
+    // What cooperative groups keeps for itself.
+    std::optional<std::uint32_t> reserved_shared_address();
+
+    // The line of a site, then the lines that it was inlined into and called from.
+    std::vector<SourceLine> lines(Site site) const;
+
+private:
+    const Function& decoded(Definition definition);
+    Frame& add_frame(Frame frame);
+    std::optional<std::uint32_t> add_shared(const std::string& key, SharedArray array);
+
+    Loader& loader_;
+    Definition kernel_;
+    std::map<const ptx::Function*, Function> functions_;
+    std::deque<Frame> frames_;
+    std::map<std::tuple<const Frame*, std::uint32_t, const ptx::Function*>, Frame*> known_frames_;
+    std::vector<SharedArray> shared_arrays_;
+    std::map<std::string, std::uint32_t> shared_slots_;
+    std::uint64_t static_shared_bytes_ = 0;
+    Site sites_ = 0;
+};
+
+}  // namespace warpbook::simulator::machine

@@ -1,0 +1,96 @@
+#include "simulator/machine/execution/block.hpp"
+
+#include <algorithm>
+
+#include "simulator/machine/memory/addresses.hpp"
+
+namespace warpbook::simulator::machine {
+
+Block::Block(Launch& launch, std::uint32_t resident_index)
+    : launch_(launch), resident_index_(resident_index) {
+    const std::uint64_t threads = volume(launch.configuration.block);
+    for (std::uint32_t first = 0; first < threads; first += warp_size) {
+        warps_.emplace_back(launch, *this, first / warp_size);
+    }
+    for (const SharedArray& array : launch.program.shared_arrays()) {
+        const auto slot = static_cast<std::uint32_t>(shared_.size());
+        const std::uint64_t bytes = slot == 0 ? launch.configuration.dynamic_shared_bytes : array.bytes;
+        Region& region = shared_.emplace_back(Region{
+            .kind = slot == 0 ? Region::Kind::dynamic_shared : Region::Kind::shared,
+            .address = addresses::shared_window + addresses::of_shared_slot(slot),
+            .bytes = bytes,
+            .index = slot,
+            .assumed_written = array.starts_zeroed,
+            .shape = array.shape,
+            .owned_data = zeroed_pages(bytes),
+            .owned_marks = zeroed_pages(bytes),
+        });
+        region.data = region.owned_data.get();
+        region.marks = region.owned_marks.get();
+    }
+}
+
+void Block::start(std::uint64_t number) {
+    number_ = number;
+    barriers_ = {};
+    for (Region& region : shared_) {
+        std::fill_n(region.marks, region.bytes, region.assumed_written ? defined : unwritten);
+        if (region.assumed_written) std::fill_n(region.data, region.bytes, 0);
+    }
+    for (Warp& warp : warps_) warp.start();
+    launch_.announce(&Observer::block_started, *this);
+}
+
+Progress Block::run() {
+    launch_.announce(&Observer::block_resumed, *this);
+    Progress most = Progress::finished;
+    for (Warp& warp : warps_) most = std::max(most, warp.run());
+    if (most == Progress::finished) launch_.announce(&Observer::block_finished, *this);
+    if (most != Progress::waiting) return most;
+    // A barrier with a count may have released warps whose turn had passed.
+    if (std::ranges::none_of(warps_, &Warp::can_run)) release_all_barriers();
+    return Progress::running;
+}
+
+Region* Block::shared_near(std::uint64_t address) {
+    const std::uint32_t slot = addresses::shared_slot(address);
+    return slot < shared_.size() ? &shared_[slot] : nullptr;
+}
+
+void Block::arrive(Warp& warp, const Op& op, Mask lanes) {
+    const Registers& registers = warp.registers;
+    const std::uint32_t number = warp.barrier_of(lanes);
+    Barrier& barrier = barriers_[number];
+    barrier.arrived += std::popcount(lanes);
+    barrier.expected = registers[exchange::barrier_threads][first_lane(lanes)];
+    if (op.barrier >= BarrierKind::count) {
+        const Row& votes = registers[exchange::value];
+        barrier.votes += std::popcount(lanes & lanes_where([&](int lane) { return votes[lane] != 0; }));
+    }
+    if (barrier.expected != 0 && barrier.arrived >= barrier.expected) release(number);
+}
+
+// No thread can move. Threads that have exited count as arrived, so this is how a barrier usually completes.
+void Block::release_all_barriers() {
+    std::vector<Waiting> waiting;
+    bool must_match = false;
+    for (Warp& warp : warps_) {
+        warp.require_no_stuck_collective();
+        must_match |= warp.list_waiting(waiting);
+    }
+    const bool one_site =
+        std::ranges::all_of(waiting, [&](const Waiting& one) { return one.site == waiting[0].site; });
+    if (must_match && !one_site)
+        launch_.announce(&Observer::barriers_differ, std::span<const Waiting>(waiting));
+    for (std::uint32_t number = 0; number < barrier_count; ++number) {
+        if (barriers_[number].arrived != 0) release(number);
+    }
+}
+
+void Block::release(std::uint32_t barrier) {
+    for (Warp& warp : warps_) warp.release(barrier, barriers_[barrier].arrived, barriers_[barrier].votes);
+    barriers_[barrier] = {};
+    launch_.announce(&Observer::barrier_passed, *this);
+}
+
+}  // namespace warpbook::simulator::machine

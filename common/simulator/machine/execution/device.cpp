@@ -1,0 +1,34 @@
+#include "simulator/machine/execution/device.hpp"
+
+#include <algorithm>
+
+namespace warpbook::simulator::machine {
+
+int Model::resident_blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t shared_bytes) const {
+    constexpr std::uint64_t shared_unit = 128;
+    if (threads == 0 || threads > limits::threads_per_block) return 0;
+    const std::uint64_t warps = (threads + warp_size - 1) / warp_size;
+    const std::uint64_t units =
+        (shared_bytes + limits::shared_bytes_reserved + shared_unit - 1) / shared_unit;
+    const auto by_threads = static_cast<int>(threads_per_multiprocessor / warp_size / warps);
+    const auto by_memory = static_cast<int>(shared_bytes_per_multiprocessor / shared_unit / units);
+    return std::min({blocks_per_multiprocessor, by_threads, by_memory});
+}
+
+std::optional<Mark> Origins::known(const Program& program, Site site) const {
+    const auto found = by_site_.find({&program, site});
+    if (found == by_site_.end() || origins_[found->second].launch != launch_) return std::nullopt;
+    return mark_of_origin(found->second);
+}
+
+Mark Origins::add(Origin origin) {
+    const auto [found, added] = by_site_.try_emplace({origin.program, origin.site});
+    if (added) {
+        found->second = last_ = last_ % (origin_count - 1) + 1;
+        by_site_.erase({origins_[last_].origin.program, origins_[last_].origin.site});
+    }
+    origins_[found->second] = {std::move(origin), launch_};
+    return mark_of_origin(found->second);
+}
+
+}  // namespace warpbook::simulator::machine

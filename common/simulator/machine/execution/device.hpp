@@ -1,0 +1,77 @@
+// The state of the simulated GPUs that outlasts a launch.
+#pragma once
+
+#include <string>
+
+#include "simulator/machine/events.hpp"
+
+namespace warpbook::simulator::machine {
+
+// What both simulated GPUs allow.
+namespace limits {
+// PTX has no register allocation. This many never limit the occupancy.
+inline constexpr int registers_per_thread = 32;
+inline constexpr int registers_per_multiprocessor = 64 * 1024;
+inline constexpr int threads_per_block = 1024;
+inline constexpr std::array<unsigned, 3> block{1024, 1024, 64};
+inline constexpr std::array<unsigned, 3> grid{2147483647, 65535, 65535};
+inline constexpr int shared_bytes_per_block = 48 * 1024;
+inline constexpr int shared_bytes_reserved = 1024;
+}  // namespace limits
+
+// What differs between them, so that a program cannot take one's limits for the other's.
+struct Model {
+    int compute_capability;
+    int multiprocessors;
+    int threads_per_multiprocessor;
+    int blocks_per_multiprocessor;
+    int shared_bytes_per_multiprocessor;
+    std::uint64_t memory_bytes;
+
+    constexpr int shared_bytes_on_request() const {
+        return shared_bytes_per_multiprocessor - limits::shared_bytes_reserved;
+    }
+    int resident_blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t shared_bytes) const;
+};
+
+// Small GPUs, each with the limits of its compute capability.
+inline constexpr std::array<Model, device_count> models{{
+    {80, 16, 2048, 32, 164 * 1024, 16ULL << 30},
+    {86, 10, 1536, 16, 100 * 1024, 12ULL << 30},
+}};
+
+// The origins that marks refer to. A mark has room for few, so the oldest is recycled.
+class Origins {
+public:
+    // The mark for an origin at this site, if the launch in progress has one already.
+    std::optional<Mark> known(const Program& program, Site site) const;
+    Mark add(Origin origin);
+    const Origin& operator[](Mark mark) const { return origins_[origin_of(mark)].origin; }
+    void start_launch() { ++launch_; }
+
+private:
+    struct RecordedOrigin {
+        Origin origin{};
+        std::uint64_t launch = 0;
+    };
+
+    std::array<RecordedOrigin, origin_count> origins_{};
+    std::map<std::pair<const Program*, Site>, int> by_site_;
+    int last_ = 0;
+    std::uint64_t launch_ = 1;
+};
+
+// The GPUs share one address space, and one of them runs at a time: `memory.device()`.
+struct Device {
+    const Model& model() const { return models[memory.device()]; }
+
+    Memory memory;
+    Loader loader{memory};
+    Origins origins;
+    std::string printed;  // By kernels, and not yet handed to the host.
+    std::uint64_t heap_limit = 8 << 20;
+    std::uint64_t heap_in_use = 0;
+    std::uint64_t clock = 0;  // Warp instructions run so far.
+};
+
+}  // namespace warpbook::simulator::machine

@@ -1,0 +1,184 @@
+// cvt: between integers and floating-point numbers of every width.
+#include <algorithm>
+#include <cmath>
+
+#include "simulator/machine/instructions/arithmetic/per_thread.hpp"
+#include "simulator/machine/instructions/families.hpp"
+
+namespace warpbook::simulator::machine {
+namespace {
+namespace conversion {
+
+using std::int32_t, std::int64_t, std::uint32_t, std::uint64_t;
+using Wide = __int128;
+
+struct Modes : RealModes {
+    ptx::Type source_type{};
+    bool to_whole_number = false;
+    bool relu = false;
+};
+
+constexpr ptx::Type single_type{ptx::Type::Class::real, 32};
+
+template <class To, class From>
+To cast(From value) {
+    return static_cast<To>(value);
+}
+
+Wide smallest(ptx::Type type) {
+    return type.is_signed() ? -(Wide{1} << (type.bits - 1)) : 0;
+}
+Wide largest(ptx::Type type) {
+    return (Wide{1} << (type.bits - (type.is_signed() ? 1 : 0))) - 1;
+}
+
+Outputs saturate_integer(const Modes& modes, const Inputs& in) {
+    const Wide value = modes.source_type.is_signed() ? Wide{static_cast<int64_t>(in[0])} : Wide{in[0]};
+    return static_cast<uint64_t>(std::clamp(value, smallest(modes.type), largest(modes.type)));
+}
+
+Outputs integer_to_real(const Modes& modes, const Inputs& in) {
+    const auto as = [&]<class Real>(Real) {
+        return modes.source_type.is_signed() ? static_cast<Real>(static_cast<int64_t>(in[0]))
+                                             : static_cast<Real>(in[0]);
+    };
+    // Straight to float, since a 64-bit integer would be rounded twice on the way through double.
+    return bits_from_real(modes.type == single_type ? as(0.0F) : as(0.0), modes.type, modes);
+}
+
+// .ftz applies to single precision alone.
+double read_real(const Modes& modes, uint64_t bits) {
+    return real_from_bits(bits, modes.source_type, modes.flush && modes.source_type == single_type);
+}
+
+Outputs real_to_integer(const Modes& modes, const Inputs& in) {
+    const double value = std::nearbyint(read_real(modes, in[0]));
+    if (std::isnan(value)) {
+        const bool to_top_bit = modes.source_type.bits == 64 || modes.type.bits == 64;
+        return to_top_bit ? 1ULL << (modes.type.bits - 1) : 0;
+    }
+    const auto whole = static_cast<Wide>(std::clamp(value, -0x1p65, 0x1p65));
+    return static_cast<uint64_t>(std::clamp(whole, smallest(modes.type), largest(modes.type)));
+}
+
+// The conversions that keep a NaN's sign and payload: those that only move bits, and those with a double.
+std::optional<uint64_t> converted_nan(const Modes& modes, uint64_t bits) {
+    const ptx::Type to = modes.type;
+    const ptx::Type from = modes.source_type;
+    if (modes.saturate || !std::isnan(read_real(modes, bits))) return std::nullopt;
+    if (to.of == ptx::Type::Class::tensor_float) return bits >> 13 << 13;
+    if (from.of == ptx::Type::Class::bfloat && to == single_type) return bits << 16;
+    if (from.bits != 64 && to.bits != 64) return std::nullopt;
+    if (modes.flush && from == single_type) bits = bits_from_real(NAN, from, {});
+    const uint64_t quiet = std::bit_cast<uint64_t>(read_real(modes, bits)) | 1ULL << 51;
+    // The exponent is all ones in every format, so narrowing drops its surplus bits and the payload's end.
+    const int surplus = to.bits == 64 ? 0 : to == ptx::Type{ptx::Type::Class::real, 16} ? 6 : 3;
+    return ((quiet & 1ULL << 63) | quiet << (surplus + 1) >> 1) >> (64 - to.bits);
+}
+
+// A packed result takes its upper half from the first operand.
+Outputs real_to_real(const Modes& modes, const Inputs& in) {
+    if (const auto nan = converted_nan(modes, in[0])) return *nan;
+    Modes writing = modes;
+    writing.flush = modes.flush && modes.type == single_type;
+    uint64_t result = 0;
+    for (int element = 0; element < modes.type.count; ++element) {
+        double value = read_real(modes, in[element]);
+        if (modes.to_whole_number) value = std::nearbyint(value);
+        if (modes.relu && value <= 0) value = 0;
+        result = result << 16 | bits_from_real(value, modes.type, writing);
+    }
+    return result;
+}
+
+Handler widening(int bytes, bool is_signed) {
+    if (bytes == 1)
+        return is_signed ? lanewise<cast<int32_t, std::int8_t>> : lanewise<cast<uint32_t, std::uint8_t>>;
+    return is_signed ? lanewise<cast<int32_t, std::int16_t>> : lanewise<cast<uint32_t, std::uint16_t>>;
+}
+
+uint32_t sign_word(int32_t low) {
+    return static_cast<uint32_t>(low >> 31);
+}
+
+void emit_integer_conversion(Decoder& decoder, ptx::Type to_type, ptx::Type from_type) {
+    const Operand from = decoder.source(1, from_type);
+    const Operand to = decoder.destination(0, to_type);
+    if (from.bytes < to.bytes) {
+        emit_widening(decoder, to, from);
+        if (to.bytes >= 4) return;
+    }
+    // What is cut off is replaced by the result's own extension, in case its register is wider.
+    emit_widening(decoder, to, {from.bytes < to.bytes ? to.row : from.row, to.bytes, to.is_signed});
+}
+
+Handler vectorised_conversion(const Modes& modes) {
+    if (modes.rounding != Rounding::nearest || modes.flush || modes.saturate || modes.to_whole_number ||
+        modes.relu)
+        return nullptr;
+    if (modes.source_type != ptx::Type{ptx::Type::Class::signed_, 32} ||
+        modes.type.of != ptx::Type::Class::real)
+        return nullptr;
+    if (modes.type.bits == 16) return nullptr;
+    return modes.type.bits == 32 ? lanewise<cast<float, int32_t>> : lanewise<cast<double, int32_t>>;
+}
+
+// Two saturated values side by side, below what is left of a third.
+Outputs saturate_and_pack(const Modes& modes, const Inputs& in) {
+    const int bits = modes.type.bits;
+    const auto field = [&](uint64_t value) {
+        return saturate_integer(modes, {value}).values[0] & low_bytes(bits / 8);
+    };
+    return in[2] << (2 * bits) | field(in[0]) << bits | field(in[1]);
+}
+
+bool decode_convert(Decoder& decoder) {
+    Modes modes{take_real_modes(decoder), decoder.type(1)};
+    const ptx::Type to = modes.type;
+    const ptx::Type from = modes.source_type;
+    if (decoder.take("pack")) {
+        const BoundHandler run = per_thread(saturate_and_pack, modes);
+        to.bits == 16 ? decoder.emit_formula(run, word_type, {from, from})
+                      : decoder.emit_formula(run, word_type, {from, from, word_type});
+        return true;
+    }
+    if (const auto rounding = decoder.take_enum<Rounding>({"rni", "rzi", "rmi", "rpi"})) {
+        modes.rounding = *rounding;
+        modes.to_whole_number = true;
+    }
+    modes.relu = decoder.take("relu");
+    if (!to.is_floating() && !from.is_floating() && !modes.saturate) {
+        emit_integer_conversion(decoder, to, from);
+        return true;
+    }
+    const Handler vectorised = vectorised_conversion(modes);
+    const auto formula = from.is_floating() ? (to.is_floating() ? real_to_real : real_to_integer)
+                                            : (to.is_floating() ? integer_to_real : saturate_integer);
+    const BoundHandler run = vectorised ? vectorised : per_thread(formula, modes, modes.rounding);
+    to.count == 2 ? decoder.emit_formula(run, to, {from, from}) : decoder.emit_formula(run, to, {from});
+    return true;
+}
+
+constexpr Form forms[] = {{"cvt", decode_convert}};
+
+}  // namespace conversion
+}  // namespace
+
+constinit const Forms conversion_forms = conversion::forms;
+
+void emit_widening(Decoder& decoder, Operand to, Operand from) {
+    const Operand low{to.row, 4};
+    if (from.bytes < 4) {
+        decoder.emit(conversion::widening(from.bytes, from.is_signed), Propagation::convert, {low}, {from});
+    } else {
+        decoder.emit_copy({to.row, from.bytes}, from);
+    }
+    if (to.bytes < 8 || from.bytes == 8) return;
+    if (from.is_signed) {
+        decoder.emit(lanewise<conversion::sign_word>, Propagation::convert, {to.word(1)}, {low});
+    } else {
+        decoder.emit_copy(to.word(1), decoder.constant(0, word_type));
+    }
+}
+
+}  // namespace warpbook::simulator::machine

@@ -1,0 +1,98 @@
+#include "simulator/machine/memory/memory.hpp"
+
+#include <algorithm>
+
+#include "simulator/machine/memory/addresses.hpp"
+
+namespace warpbook::simulator::machine {
+namespace {
+
+constexpr std::uint64_t host_margin = 16 << 20;
+// Writing the pattern touches every page, so larger host-visible allocations are taken as written.
+constexpr std::uint64_t largest_poisoned = 128 << 20;
+
+}  // namespace
+
+Region& Memory::allocate(Region::Kind kind, std::uint64_t bytes) {
+    Region fresh{.kind = kind, .bytes = bytes};
+    if (!fresh.host_visible()) {
+        fresh.owned_data = zeroed_pages(bytes);
+        fresh.data = fresh.owned_data.get();
+        fresh.address = addresses::of_device_slot(regions_.size());
+        Region& region = add(std::move(fresh));
+        device_bytes_[device_] += bytes;
+        return region;
+    }
+    fresh.data = guarded_pages(bytes, host_margin);
+    fresh.address = reinterpret_cast<std::uint64_t>(fresh.data);
+    fresh.assumed_written = bytes > largest_poisoned;
+    Region& region = add(std::move(fresh));
+    if (!region.assumed_written) region.poison(0, bytes);
+    add_host_range(region, host_margin);
+    return region;
+}
+
+Region& Memory::register_host(void* start, std::uint64_t bytes) {
+    Region& region = add({.kind = Region::Kind::registered,
+                          .address = reinterpret_cast<std::uint64_t>(start),
+                          .bytes = bytes,
+                          .data = static_cast<std::uint8_t*>(start),
+                          .assumed_written = true});
+    add_host_range(region, 0);
+    return region;
+}
+
+void Memory::release(Region& region) {
+    if (region.kind == Region::Kind::registered) {
+        host_visible_.erase(region.allocation);
+    } else if (region.host_visible()) {
+        retire_pages(reinterpret_cast<std::uint8_t*>(region.allocation), region.allocation_bytes);
+    } else {
+        device_bytes_[region.device] -= region.allocation_bytes;
+    }
+    region.freed = true;
+    region.owned_data.reset();
+    region.owned_marks.reset();
+    region.data = region.marks = nullptr;
+}
+
+void Memory::reallocate(Region& region) {
+    region.owned_data = zeroed_pages(region.bytes);
+    region.owned_marks = zeroed_pages(region.bytes);
+    region.data = region.owned_data.get();
+    region.marks = region.owned_marks.get();
+    region.freed = region.freed_in_stream = false;
+    region.freed_at.clear();
+    device_bytes_[region.device] += region.allocation_bytes;
+}
+
+Region* Memory::near(std::uint64_t address) {
+    if (addresses::is_device(address)) {
+        const std::uint64_t slot = addresses::device_slot(address);
+        return slot < regions_.size() && !regions_[slot].host_visible() ? &regions_[slot] : nullptr;
+    }
+    const auto after = host_visible_.upper_bound(address);
+    if (after == host_visible_.begin()) return nullptr;
+    const HostRange& range = std::prev(after)->second;
+    return address < range.end ? range.region : nullptr;
+}
+
+Region& Memory::add(Region region) {
+    region.owned_marks = zeroed_pages(region.bytes);
+    region.marks = region.owned_marks.get();
+    region.device = device_;
+    region.index = regions_.size();
+    region.allocation = region.address;
+    region.allocation_bytes = region.bytes;
+    return regions_.emplace_back(std::move(region));
+}
+
+void Memory::add_host_range(Region& region, std::uint64_t margin) {
+    const std::uint64_t start = region.address - margin;
+    const std::uint64_t end = region.address + region.bytes + margin;
+    host_visible_[start] = {end, &region};
+    host_start_ = std::min(host_start_, start);
+    host_end_ = std::max(host_end_, end);
+}
+
+}  // namespace warpbook::simulator::machine

@@ -1,0 +1,25 @@
+// Zeroed host memory that costs only what is touched.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace warpbook::simulator::machine {
+
+struct ReleasePages {
+    std::size_t mapped_bytes;  // 0 for a block from the heap.
+    void operator()(std::uint8_t* start) const;
+};
+
+using Pages = std::unique_ptr<std::uint8_t[], ReleasePages>;
+
+// Throws std::bad_alloc.
+Pages zeroed_pages(std::size_t bytes);
+
+// Usable memory with `margin` inaccessible bytes on either side. Its addresses are never used again:
+// `retire_pages` makes all of it inaccessible for good.
+std::uint8_t* guarded_pages(std::size_t bytes, std::size_t margin);
+void retire_pages(std::uint8_t* start, std::size_t bytes);
+
+}  // namespace warpbook::simulator::machine

@@ -1,0 +1,110 @@
+// One allocation or variable that a kernel can address.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "simulator/interface/activity.hpp"
+#include "simulator/machine/memory/marks.hpp"
+#include "simulator/machine/memory/pages.hpp"
+
+namespace warpbook::simulator::machine {
+
+// Return addresses of a call on the host, innermost first.
+using HostStack = std::vector<void*>;
+
+// The name and layout that the source gives to some memory. Any of it may be unknown: empty or 0.
+struct Shape {
+    std::string name{};
+    std::uint64_t element_bytes = 0;
+    std::uint64_t row_elements = 0;
+    bool is_array = true;
+    bool indexed_by_row = false;  // Declared as tile[rows][columns].
+    // For a matrix with a leading dimension, which is then `row_elements`: how many of those are not padding.
+    std::uint64_t used_elements = 0;
+    bool column_major = false;
+};
+
+// The bytes of a region that one copy or fill set.
+struct BulkWrite {
+    std::string function{};
+    HostStack called_at{};
+    std::uint64_t address = 0;
+    std::uint64_t bytes = 0;
+};
+
+struct Region {
+    enum class Kind : std::uint8_t {
+        device,      // cudaMalloc
+        managed,     // cudaMallocManaged, __managed__
+        pinned,      // cudaMallocHost
+        registered,  // cudaHostRegister
+        variable,    // __device__
+        constant,    // __constant__
+        heap,        // malloc in a kernel
+        shared,      // __shared__
+        dynamic_shared,
+    };
+
+    Kind kind = Kind::device;
+    std::uint64_t address = 0;
+    std::uint64_t bytes = 0;
+    std::uint8_t* data = nullptr;
+    Mark* marks = nullptr;
+    // Dense among the regions of the device, or among the shared arrays of a block.
+    std::uint32_t index = 0;
+    bool freed = false;
+    bool assumed_written = false;  // Whatever the marks say.
+
+    // What was allocated. A label can narrow `address` and `bytes` to a part of it.
+    std::uint64_t allocation = 0;
+    std::uint64_t allocation_bytes = 0;
+    bool labelled = false;
+    Shape shape{};
+    // For a pitched allocation: the bytes from one row to the next, and those that were asked for in each.
+    std::uint64_t pitch = 0;
+    std::uint64_t row_bytes = 0;
+    HostStack allocated_at{};
+    HostStack freed_at{};
+
+    // The bytes [begin, end) count as unwritten again, since a library's routine used them as scratch space.
+    struct ScratchUse {
+        const char* routine = nullptr;
+        HostStack called_at{};
+        std::uint64_t begin = 0;
+        std::uint64_t end = 0;
+
+        bool covers(std::uint64_t offset) const { return offset >= begin && offset < end; }
+    };
+    ScratchUse scratch_use{};
+    int device = 0;                // The one that was current when it was allocated.
+    bool freed_in_stream = false;  // By cudaFreeAsync.
+    bool awaits_graph = false;     // A graph allocates it, and has not run yet.
+
+    mutable BulkWrite last_bulk_write{};  // Only to explain a finding.
+
+    Pages owned_data{};
+    Pages owned_marks{};
+
+    bool is_shared() const { return kind == Kind::shared || kind == Kind::dynamic_shared; }
+    bool host_visible() const {
+        return kind == Kind::managed || kind == Kind::pinned || kind == Kind::registered;
+    }
+
+    Space space() const {
+        if (is_shared()) return Space::shared;
+        return kind == Kind::constant ? Space::constant : Space::global;
+    }
+
+    bool holds(std::uint64_t start, std::uint64_t length) const {
+        return !freed && length <= bytes && start - address <= bytes - length;
+    }
+
+    // The simulator does not see all of the host's writes, so unwritten host-visible bytes hold a pattern.
+    // `poison` writes it, and `detect_host_writes` marks as defined the bytes that no longer hold it.
+    void poison(std::uint64_t offset, std::uint64_t length) const;
+    void detect_host_writes(std::uint64_t offset, std::uint64_t length) const;
+};
+
+}  // namespace warpbook::simulator::machine
