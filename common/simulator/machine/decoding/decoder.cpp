@@ -13,20 +13,17 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-const std::unordered_multimap<std::string_view, Form>& forms_by_name() {
-    static const auto all = [] {
-        std::unordered_multimap<std::string_view, Form> by_name;
-        for (const auto family : {integer_forms, bit_forms, real_forms, comparison_forms, conversion_forms,
-                                  move_forms, memory_forms, atomic_forms, collective_forms, control_forms,
-                                  async_copy_forms, memory_barrier_forms, tile_forms, matrix_product_forms}) {
-            for (const Form& form : family) by_name.emplace(form.name, form);
-        }
-        return new auto(std::move(by_name));  // Never destroyed: a static destructor may launch a kernel.
-    }();
-    return *all;
+// Never destroyed: a static destructor may launch a kernel.
+auto& forms_by_name() {
+    static auto* const forms = new std::unordered_multimap<std::string_view, Form>;
+    return *forms;
 }
 
 }  // namespace
+
+Family::Family(std::initializer_list<Form> forms) {
+    for (const Form& form : forms) forms_by_name().emplace(form.name, form);
+}
 
 Function decode(Program& program, Definition definition) {
     return Decoder(program, definition).decode();
@@ -128,9 +125,13 @@ void Decoder::translate() {
         }
     }
     const auto [first, last] = forms_by_name().equal_range(name_);
-    const bool decoded =
-        std::any_of(first, last, [this](const auto& form) { return form.second.decode(*this); });
-    if (!decoded || !modifiers_.empty()) throw Unsupported{};
+    const Form* chosen = nullptr;
+    for (auto row = first; row != last; ++row) {
+        if (row->second.applies ? row->second.applies(*this) : !chosen) chosen = &row->second;
+    }
+    unsupported_if(!chosen);
+    chosen->decode(*this);
+    unsupported_if(!modifiers_.empty());
     for (const Operand& narrow : to_widen_) emit_widening(*this, {narrow.row, 8, narrow.is_signed}, narrow);
 }
 
@@ -149,12 +150,12 @@ bool Decoder::has(std::string_view modifier) const {
 }
 
 ptx::Type Decoder::type(std::size_t position) const {
-    if (position >= types_.size() || types_[position].bytes() > 8) throw Unsupported{};
+    unsupported_if(position >= types_.size() || types_[position].bytes() > 8);
     return types_[position];
 }
 
 const ptx::Operand& Decoder::operand(std::size_t position) const {
-    if (position >= operand_count()) throw Unsupported{};
+    unsupported_if(position >= operand_count());
     return instruction_->operands[position];
 }
 
@@ -168,7 +169,7 @@ std::span<const ptx::Operand> Decoder::elements(const ptx::Operand& operand) {
 }
 
 const ptx::Instruction& Decoder::instruction_at(const ptx::Operand& label) const {
-    if (label.kind != Kind::label) throw Unsupported{};
+    unsupported_if(label.kind != Kind::label);
     return body_.instructions[label.index];
 }
 
@@ -194,10 +195,17 @@ void Decoder::emit_copy(Operand to, Operand from) {
 }
 
 Op& Decoder::emit_formula(BoundHandler run, ptx::Type result, std::initializer_list<ptx::Type> sources) {
-    if (operand_count() != sources.size() + 1) throw Unsupported{};
+    unsupported_if(operand_count() != sources.size() + 1);
     Operands in;
     for (const ptx::Type type : sources) in.push_back(source(in.size() + 1, type));
     return emit(run, Propagation::compute, {destination(0, result)}, in);
+}
+
+Op& Decoder::emit_formula(BoundHandler run, std::size_t sources) {
+    const ptx::Type all = type();
+    return sources == 1   ? emit_formula(run, all, {all})
+           : sources == 2 ? emit_formula(run, all, {all, all})
+                          : emit_formula(run, all, {all, all, all});
 }
 
 }  // namespace warpbook::simulator::machine

@@ -15,23 +15,32 @@ Function decode(Program& program, Definition definition);
 
 class Decoder;
 
-// A row of a family's table. `decode` returns false to leave the instruction to another family.
+// One instruction name. If two share a name, one says when it applies, and the other gets the rest.
 struct Form {
     std::string_view name;
-    bool (*decode)(Decoder&);
+    void (*decode)(Decoder&);
+    bool (*applies)(const Decoder&) = nullptr;
 };
-using Forms = std::span<const Form>;
+
+// Defining one of these, at namespace scope, adds its forms to the instruction set.
+struct Family {
+    Family(std::initializer_list<Form> forms);
+};
 
 inline constexpr ptx::Type predicate_type{ptx::Type::Class::predicate, 1};
 inline constexpr ptx::Type word_type{ptx::Type::Class::unsigned_, 32};
 inline constexpr ptx::Type address_type{ptx::Type::Class::unsigned_, 64};
 
+struct Unsupported {
+    std::string what{};  // Empty for the instruction itself.
+};
+
+inline void unsupported_if(bool condition) {
+    if (condition) throw Unsupported{};
+}
+
 class Decoder {
 public:
-    struct Unsupported {
-        std::string what{};  // Empty for the instruction itself.
-    };
-
     Decoder(Program& program, Definition definition);
     Function decode() &&;
 
@@ -73,6 +82,8 @@ public:
     void emit_copy(Operand to, Operand from);
     // The usual shape: operand 0 gets a `result` from the following operands, which have the types `sources`.
     Op& emit_formula(BoundHandler run, ptx::Type result, std::initializer_list<ptx::Type> sources);
+    // The same, where all have the instruction's type.
+    Op& emit_formula(BoundHandler run, std::size_t sources);
 
     // The variable of the frame that [operand + offset] is known to lie in, if any.
     std::optional<std::uint32_t> frame_variable(const ptx::Operand& operand, std::int64_t offset) const;

@@ -58,13 +58,13 @@ Operand Decoder::destination(const ptx::Operand& operand, ptx::Type type) {
     if (operand.kind == Kind::list && operand.items.size() == 1) return destination(operand.items[0], type);
     const Operand decoded = typed(row_of(operand), type);
     const int register_rows = rows_for((body_.registers[operand.index].bits + 7) / 8);
-    if (register_rows < decoded.rows()) throw Unsupported{};
+    unsupported_if(register_rows < decoded.rows());
     if (register_rows > decoded.rows()) to_widen_.push_back(decoded);
     return decoded;
 }
 
 Address Decoder::address(const ptx::Operand& operand, bool in_shared_window) {
-    if (operand.kind != Kind::address || operand.items.size() != 1) throw Unsupported{};
+    unsupported_if(operand.kind != Kind::address || operand.items.size() != 1);
     return {source(operand.items[0], in_shared_window ? word_type : address_type), operand.value};
 }
 
@@ -106,7 +106,7 @@ std::optional<std::uint32_t> Decoder::source_variable(const ptx::Operand& operan
 
 RowRange Decoder::rows_of_parameter(const ptx::Operand& operand) const {
     const auto variable = operand.kind == Kind::variable ? frame_variable(operand, 0) : std::nullopt;
-    if (!variable) throw Unsupported{};
+    unsupported_if(!variable);
     return {function_.variables[*variable].row, rows_for(function_.variables[*variable].end)};
 }
 
@@ -117,7 +117,7 @@ RowId Decoder::allocate(int rows) {
 }
 
 RowId Decoder::row_of(const ptx::Operand& reg) {
-    if (reg.kind != Kind::reg) throw Unsupported{};
+    unsupported_if(reg.kind != Kind::reg);
     auto& row = registers_[reg.index];
     if (!row) row = allocate(rows_for((body_.registers[reg.index].bits + 7) / 8));
     return *row;

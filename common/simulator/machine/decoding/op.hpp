@@ -15,16 +15,8 @@ namespace warpbook::simulator::machine {
 class Warp;
 struct Op;
 
-enum class Flow : std::uint8_t {
-    next,
-    branch,
-    branch_by_index,
-    call,
-    ret,
-    exit,
-    barrier,
-    collective,  // Runs once all the lanes that it names have arrived.
-};
+// A collective runs once all the lanes that it names have arrived.
+enum class Flow : std::uint8_t { next, branch, branch_by_index, call, ret, exit, barrier, collective };
 
 // How an undefined input affects the output.
 enum class Propagation : std::uint8_t {

@@ -2,8 +2,8 @@
 // at which the threads meet, and copies out again, so that threads which arrive by different paths can meet.
 #include <algorithm>
 
+#include "simulator/machine/decoding/decoder.hpp"
 #include "simulator/machine/execution/block.hpp"
-#include "simulator/machine/instructions/families.hpp"
 #include "simulator/machine/instructions/lanewise.hpp"
 
 namespace warpbook::simulator::machine {
@@ -167,60 +167,57 @@ void copy_results(Decoder& decoder, ptx::Type type) {
 
 // The last operand is the mask of members.
 Op& emit_warp_sync(Decoder& decoder, BoundHandler run) {
-    if (!decoder.take("sync")) throw Decoder::Unsupported{};
+    unsupported_if(!decoder.take("sync"));
     copy_to_exchange(decoder, exchange::members, decoder.operand_count() - 1, word_type);
     return decoder.emit(Flow::collective, run);
 }
 
 // The op's input is the value that each lane contributes.
 template <auto run, class Kind>
-bool emit_collective(Decoder& decoder, std::optional<Kind> kind, ptx::Type input, ptx::Type result) {
-    if (!kind) return false;
+void emit_collective(Decoder& decoder, std::optional<Kind> kind, ptx::Type input, ptx::Type result) {
+    unsupported_if(!kind);
     copy_to_exchange(decoder, exchange::value, 1, input);
     const Operand value{exchange::value, static_cast<std::uint8_t>(input.bytes()), input.is_signed()};
     emit_warp_sync(decoder, with_data<run>(*kind)).in = {value};
     copy_results(decoder, result);
-    return true;
 }
 
-bool decode_shuffle(Decoder& decoder) {
+void decode_shuffle(Decoder& decoder) {
     copy_to_exchange(decoder, exchange::shuffle_distance, 2, word_type);
     copy_to_exchange(decoder, exchange::shuffle_bounds, 3, word_type);
-    return emit_collective<run_shuffle>(decoder, decoder.take_enum<Shuffle>({"up", "down", "bfly", "idx"}),
-                                        word_type, word_type);
+    emit_collective<run_shuffle>(decoder, decoder.take_enum<Shuffle>({"up", "down", "bfly", "idx"}),
+                                 word_type, word_type);
 }
 
-bool decode_vote(Decoder& decoder) {
+void decode_vote(Decoder& decoder) {
     const auto kind = decoder.take_enum<Vote>({"all", "any", "uni", "ballot"});
-    return emit_collective<run_vote>(decoder, kind, predicate_type, decoder.type());
+    emit_collective<run_vote>(decoder, kind, predicate_type, decoder.type());
 }
 
-bool decode_match(Decoder& decoder) {
-    return emit_collective<run_match>(decoder, decoder.take_enum<Match>({"all", "any"}), decoder.type(),
-                                      word_type);
+void decode_match(Decoder& decoder) {
+    emit_collective<run_match>(decoder, decoder.take_enum<Match>({"all", "any"}), decoder.type(), word_type);
 }
 
-bool decode_reduce(Decoder& decoder) {
+void decode_reduce(Decoder& decoder) {
     const auto kind = decoder.take_enum<Reduction>({"add", "min", "max", "and", "or", "xor"});
-    return !decoder.type().is_floating() &&
-           emit_collective<run_reduce>(decoder, kind, decoder.type(), word_type);
+    unsupported_if(decoder.type().is_floating());
+    emit_collective<run_reduce>(decoder, kind, decoder.type(), word_type);
 }
 
-bool decode_active_mask(Decoder& decoder) {
+void decode_active_mask(Decoder& decoder) {
     decoder.emit(run_active_mask, Propagation::compute, {decoder.destination(0, word_type)});
-    return true;
 }
 
 // bar and barrier.
-bool decode_barrier(Decoder& decoder) {
+void decode_barrier(Decoder& decoder) {
     if (decoder.take("warp")) {
         emit_warp_sync(decoder, run_synchronize);
-        return true;
+        return;
     }
     decoder.take("cta");
     const bool reduces = decoder.take("red");
     const auto kind = decoder.take_enum<BarrierKind>({"sync", "arrive", "popc", "and", "or"});
-    if (!kind) return false;
+    unsupported_if(!kind);
     const std::size_t number = reduces ? 1 : 0;
     const bool has_count = decoder.operand_count() == (reduces ? 4 : 2);
     copy_to_exchange(decoder, exchange::barrier_number, number, word_type);
@@ -235,10 +232,9 @@ bool decode_barrier(Decoder& decoder) {
     op.barrier = *kind;
     op.whole_block = aligned && !has_count;
     if (reduces) copy_results(decoder, decoder.type());
-    return true;
 }
 
-constexpr Form collective_table[] = {
+const Family collective_family = {
     {"shfl", decode_shuffle},
     {"vote", decode_vote},
     {"match", decode_match},
@@ -249,7 +245,5 @@ constexpr Form collective_table[] = {
 };
 
 }  // namespace
-
-constinit const Forms collective_forms = collective_table;
 
 }  // namespace warpbook::simulator::machine

@@ -7,19 +7,18 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-bool decode_branch(Decoder& decoder) {
+void decode_branch(Decoder& decoder) {
     decoder.take("uni");
-    if (decoder.operand(0).kind != Kind::label) return false;
+    unsupported_if(decoder.operand(0).kind != Kind::label);
     decoder.emit(Flow::branch).jump_to = decoder.operand(0).index;
-    return true;
 }
 
-bool decode_branch_by_index(Decoder& decoder) {
+void decode_branch_by_index(Decoder& decoder) {
     decoder.take("idx");
     decoder.take("uni");
     std::vector<std::uint32_t> table;
     for (const ptx::Operand& label : decoder.instruction_at(decoder.operand(1)).operands) {
-        if (label.kind != Kind::label) return false;
+        unsupported_if(label.kind != Kind::label);
         table.push_back(label.index);
     }
     const Operand index = decoder.source(0, word_type);
@@ -27,11 +26,10 @@ bool decode_branch_by_index(Decoder& decoder) {
     op.in.push_back(index);
     op.jump_table = decoder.function().jump_tables.size();
     decoder.function().jump_tables.push_back(std::move(table));
-    return true;
 }
 
 // call (results), function, (arguments), prototype: all but the function may be missing.
-bool decode_call(Decoder& decoder) {
+void decode_call(Decoder& decoder) {
     decoder.take("uni");
     const auto rows_of = [&](std::size_t position) {
         std::vector<RowRange> rows;
@@ -50,26 +48,23 @@ bool decode_call(Decoder& decoder) {
     } else if (const auto definition = decoder.program().loader().function(*function.unit, callee.name)) {
         call.callee = *definition;
     } else if (emit_system_call(decoder, callee.name, call)) {
-        return true;
+        return;
     } else {
         const std::string name = source_name(callee.name);
         const bool is_runtime = name.starts_with("cuda") || name.starts_with("__cuda");
-        throw Decoder::Unsupported{is_runtime
-                                       ? "launches and runtime calls from a kernel (dynamic parallelism)"
-                                       : "the device function " + name + ", which no file defines"};
+        throw Unsupported{is_runtime ? "launches and runtime calls from a kernel (dynamic parallelism)"
+                                     : "the device function " + name + ", which no file defines"};
     }
     Op& op = decoder.emit(Flow::call);
     op.in = {address};
     op.call = function.calls.size();
     function.calls.push_back(std::move(call));
-    return true;
 }
 
 template <Flow flow>
-bool decode_end(Decoder& decoder) {
+void decode_end(Decoder& decoder) {
     decoder.take("uni");
     decoder.emit(flow);
-    return true;
 }
 
 // Cooperative groups traps when it looks for the grid's barrier in a launch that has none.
@@ -82,9 +77,8 @@ void run_trap(Warp& warp, const Op& op, Mask lanes) {
               lanes);
 }
 
-bool decode_trap(Decoder& decoder) {
+void decode_trap(Decoder& decoder) {
     decoder.emit(run_trap);
-    return true;
 }
 
 void run_unsupported(Warp& warp, const Op& op, Mask, std::size_t description) {
@@ -93,19 +87,15 @@ void run_unsupported(Warp& warp, const Op& op, Mask, std::size_t description) {
     warp.launch.abandon(Outcome::unsupported);
 }
 
-bool decode_nothing(Decoder&) {
-    return true;
-}
+void decode_nothing(Decoder&) {}
 
-constexpr Form control_table[] = {
+const Family control_family = {
     {"bra", decode_branch},         {"brx", decode_branch_by_index},  {"call", decode_call},
     {"ret", decode_end<Flow::ret>}, {"exit", decode_end<Flow::exit>}, {"trap", decode_trap},
     {"brkpt", decode_trap},         {"nanosleep", decode_nothing},    {"pmevent", decode_nothing},
 };
 
 }  // namespace
-
-constinit const Forms control_forms = control_table;
 
 void emit_unsupported(Decoder& decoder, std::string what) {
     decoder.emit(with_data<run_unsupported>(decoder.function().unsupported.size()));

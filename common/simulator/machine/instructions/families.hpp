@@ -1,24 +1,9 @@
-// The instruction set, one family to a file, and what the families offer to the decoder and to each other.
+// What the families of instructions, one to a file, offer to the decoder and to each other.
 #pragma once
 
 #include "simulator/machine/decoding/decoder.hpp"
 
 namespace warpbook::simulator::machine {
-
-extern const Forms integer_forms;
-extern const Forms bit_forms;
-extern const Forms real_forms;
-extern const Forms comparison_forms;
-extern const Forms conversion_forms;
-extern const Forms move_forms;
-extern const Forms memory_forms;
-extern const Forms atomic_forms;
-extern const Forms collective_forms;
-extern const Forms control_forms;
-extern const Forms async_copy_forms;
-extern const Forms memory_barrier_forms;
-extern const Forms tile_forms;
-extern const Forms matrix_product_forms;
 
 void run_copy(Warp& warp, const Op& op, Mask lanes);
 // An op that, if it is reached, says what is not supported.
@@ -33,7 +18,7 @@ void emit_frame_address(Decoder& decoder, Operand to, FrameAddress address);
 // Takes the modifiers for space, ordering and scope, and emits an op with the address in `operand`.
 Op& emit_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand, bool in_frame = false);
 // cp.async.mbarrier.arrive
-bool decode_arrival_of_copies(Decoder& decoder);
+void decode_arrival_of_copies(Decoder& decoder);
 // Returns false if the name is no function that the device provides.
 bool emit_system_call(Decoder& decoder, std::string_view name, const Call& call);
 

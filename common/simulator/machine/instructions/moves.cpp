@@ -30,7 +30,7 @@ void run_unpack(Warp& warp, const Op& op, Mask lanes) {
     }
 }
 
-bool decode_move(Decoder& decoder) {
+void decode_move(Decoder& decoder) {
     const ptx::Type type = decoder.type();
     const auto targets = Decoder::elements(decoder.operand(0));
     const auto sources = Decoder::elements(decoder.operand(1));
@@ -38,10 +38,10 @@ bool decode_move(Decoder& decoder) {
     if (parts == 1) {
         const Operand from = decoder.source(1, type);
         decoder.emit_copy(decoder.destination(0, type), from);
-        return true;
+        return;
     }
-    if ((parts != 2 && parts != 4) || targets.size() * sources.size() != parts || type.bits < 8 * parts)
-        return false;
+    unsupported_if((parts != 2 && parts != 4) || targets.size() * sources.size() != parts ||
+                   type.bits < 8 * parts);
     const ptx::Type part_type{type.of, static_cast<std::uint8_t>(type.bits / parts)};
     const bool packs = sources.size() > 1;
     const Operand whole = packs ? decoder.destination(0, type) : decoder.source(1, type);
@@ -59,21 +59,19 @@ bool decode_move(Decoder& decoder) {
     } else {
         decoder.emit(run_unpack, Propagation::by_handler, pieces, {whole});
     }
-    return true;
 }
 
 // Only shared memory has addresses of its own; every other address already says where it points.
-bool decode_convert_address(Decoder& decoder) {
+void decode_convert_address(Decoder& decoder) {
     const bool to_generic = !decoder.take("to");
     const bool shared = decoder.take_one_of({"shared", "shared::cta"}).has_value();
     decoder.take_one_of({"global", "local", "const", "param", "param::entry"});
-    if (decoder.type().bits != 64) return false;
+    unsupported_if(decoder.type().bits != 64);
     const Operand from = decoder.source(1, address_type);
     const Operand to = decoder.destination(0, address_type);
     decoder.emit_copy(to.word(0), from.word(0));
     const uint64_t window = to_generic ? addresses::shared_window >> 32 : 0;
     decoder.emit_copy(to.word(1), shared ? decoder.constant(window, word_type) : from.word(1));
-    return true;
 }
 
 void run_is_in_space(Warp& warp, const Op& op, Mask lanes, Space wanted) {
@@ -89,13 +87,12 @@ void run_is_in_space(Warp& warp, const Op& op, Mask lanes, Space wanted) {
     });
 }
 
-bool decode_is_in_space(Decoder& decoder) {
+void decode_is_in_space(Decoder& decoder) {
     const Space space =
         decoder.take_enum<Space>({"global", "shared", "local", "const"}).value_or(Space::global);
     const Operand address = decoder.source(1, address_type);
     const Operand answer = decoder.destination(0, predicate_type);
     decoder.emit(with_data<run_is_in_space>(space), Propagation::compute, {answer}, {address});
-    return true;
 }
 
 template <class ValueOf>
@@ -118,40 +115,44 @@ void run_thread_index(Warp& warp, const Op& op, Mask lanes, int axis) {
     set_special(warp, op, lanes, [&](int lane) { return row[lane]; });
 }
 
-// A special register that has one value for the whole warp.
+// The special registers that have one value for the whole warp.
 struct Uniform {
-    uint64_t (*read)(const Warp&, int axis) = nullptr;
+    enum class Name : std::uint8_t {
+        ntid,
+        nctaid,
+        ctaid,
+        warpid,
+        smid,
+        dynamic_smem_size,
+        total_smem_size,
+        envreg1,
+        envreg2
+    };
+
+    Name name{};
     int axis = 0;
 };
 
-void run_uniform(Warp& warp, const Op& op, Mask lanes, Uniform uniform) {
-    set_special(warp, op, lanes, [value = uniform.read(warp, uniform.axis)](int) { return value; });
+uint64_t read_uniform(const Warp& warp, Uniform uniform) {
+    using enum Uniform::Name;
+    const Launch& launch = warp.launch;
+    const Configuration& configuration = launch.configuration;
+    switch (uniform.name) {
+        case ntid: return configuration.block[uniform.axis];
+        case nctaid: return configuration.grid[uniform.axis];
+        case ctaid: return coordinates(warp.block.number(), configuration.grid)[uniform.axis];
+        case warpid: return warp.number();
+        case smid: return warp.block.number() % launch.device.model().multiprocessors;
+        case dynamic_smem_size: return configuration.dynamic_shared_bytes;
+        case total_smem_size:
+            return configuration.dynamic_shared_bytes + launch.program.static_shared_bytes();
+        case envreg1: return launch.grid_barrier_address() >> 32;
+        default: return launch.grid_barrier_address() & low_bytes(4);
+    }
 }
 
-uint64_t block_size(const Warp& warp, int axis) {
-    return warp.launch.configuration.block[axis];
-}
-uint64_t grid_size(const Warp& warp, int axis) {
-    return warp.launch.configuration.grid[axis];
-}
-uint64_t block_index(const Warp& warp, int axis) {
-    return coordinates(warp.block.number(), warp.launch.configuration.grid)[axis];
-}
-uint64_t warp_index(const Warp& warp, int) {
-    return warp.number();
-}
-uint64_t multiprocessor(const Warp& warp, int) {
-    return warp.block.number() % warp.launch.device.model().multiprocessors;
-}
-uint64_t dynamic_shared_bytes(const Warp& warp, int) {
-    return warp.launch.configuration.dynamic_shared_bytes;
-}
-uint64_t total_shared_bytes(const Warp& warp, int) {
-    return warp.launch.configuration.dynamic_shared_bytes + warp.launch.program.static_shared_bytes();
-}
-template <int word>
-uint64_t grid_barrier(const Warp& warp, int) {
-    return warp.launch.grid_barrier_address() >> (32 * word) & low_bytes(4);
+void run_uniform(Warp& warp, const Op& op, Mask lanes, Uniform uniform) {
+    set_special(warp, op, lanes, [value = read_uniform(warp, uniform)](int) { return value; });
 }
 
 // Each read advances the clock a long way, so that a loop which waits on it ends soon.
@@ -162,9 +163,7 @@ void run_clock(Warp& warp, const Op& op, Mask lanes) {
 
 // Which lanes belong in a %lanemask.
 struct LaneMask {
-    bool below = false;
-    bool own = false;
-    bool above = false;
+    bool below = false, own = false, above = false;
 };
 
 void run_lane_mask(Warp& warp, const Op& op, Mask lanes, LaneMask mask) {
@@ -182,15 +181,16 @@ BoundHandler special_handler(std::string_view full_name) {
     const bool has_axis = full_name.ends_with(".x") || full_name.ends_with(".y") || full_name.ends_with(".z");
     const std::string_view name = full_name.substr(0, full_name.size() - (has_axis ? 2 : 0));
     const int axis = has_axis ? full_name.back() - 'x' : 0;
-    const auto uniform = [axis](auto read) { return with_data<run_uniform>({read, axis}); };
+    using enum Uniform::Name;
+    const auto uniform = [axis](Uniform::Name which) { return with_data<run_uniform>({which, axis}); };
     const std::pair<std::string_view, BoundHandler> specials[] = {
         {"%tid", with_data<run_thread_index>(axis)},
-        {"%ntid", uniform(block_size)},
-        {"%ctaid", uniform(block_index)},
-        {"%nctaid", uniform(grid_size)},
+        {"%ntid", uniform(ntid)},
+        {"%ctaid", uniform(ctaid)},
+        {"%nctaid", uniform(nctaid)},
         {"%laneid", run_lane_index},
-        {"%warpid", uniform(warp_index)},
-        {"%smid", uniform(multiprocessor)},
+        {"%warpid", uniform(warpid)},
+        {"%smid", uniform(smid)},
         {"%lanemask_lt", with_data<run_lane_mask>({.below = true})},
         {"%lanemask_eq", with_data<run_lane_mask>({.own = true})},
         {"%lanemask_le", with_data<run_lane_mask>({.below = true, .own = true})},
@@ -199,15 +199,15 @@ BoundHandler special_handler(std::string_view full_name) {
         {"%clock", run_clock},
         {"%clock64", run_clock},
         {"%globaltimer", run_clock},
-        {"%dynamic_smem_size", uniform(dynamic_shared_bytes)},
-        {"%total_smem_size", uniform(total_shared_bytes)},
-        {"%envreg1", uniform(grid_barrier<1>)},
-        {"%envreg2", uniform(grid_barrier<0>)},
+        {"%dynamic_smem_size", uniform(dynamic_smem_size)},
+        {"%total_smem_size", uniform(total_smem_size)},
+        {"%envreg1", uniform(envreg1)},
+        {"%envreg2", uniform(envreg2)},
     };
     for (const auto& [known, run] : specials) {
         if (known == name) return run;
     }
-    throw Decoder::Unsupported{"the special register " + std::string(full_name)};
+    throw Unsupported{"the special register " + std::string(full_name)};
 }
 
 void run_frame_address(Warp& warp, const Op& op, Mask lanes, FrameAddress local) {
@@ -215,15 +215,13 @@ void run_frame_address(Warp& warp, const Op& op, Mask lanes, FrameAddress local)
     set_special(warp, op, lanes, [address](int) { return address; });
 }
 
-constexpr Form move_table[] = {
+const Family move_family = {
     {"mov", decode_move},
     {"cvta", decode_convert_address},
     {"isspacep", decode_is_in_space},
 };
 
 }  // namespace
-
-constinit const Forms move_forms = move_table;
 
 void run_copy(Warp& warp, const Op& op, Mask lanes) {
     warp.registers.copy(op.out[0].row, op.in[0].row, op.out[0].rows(), lanes);

@@ -25,7 +25,9 @@ public:
     }
 
     std::uint64_t load(std::uint64_t address, int bytes) const {
-        Targets targets(warp_, op_, lane_, address, bytes);
+        PerLane<std::uint64_t> addresses;
+        addresses.fill(address);
+        Targets targets(warp_, op_, lane_bit(lane_), Direction::load, bytes, addresses);
         const Target* target = targets.next();
         if (!target) return 0;
         const Datum datum = read_target(warp_, op_, *target, lane_, bytes);

@@ -106,12 +106,11 @@ void run_wait_group(Warp& warp, const Op& op, Mask lanes, std::uint32_t groups_l
     warp.copies.wait(warp, warp.site(op), lanes, groups_left);
 }
 
-bool decode_copy(Decoder& decoder) {
-    if (!decoder.take_one_of({"ca", "cg"}) || !decoder.take_one_of({"shared", "shared::cta"}) ||
-        !decoder.take("global"))
-        return false;
+void decode_copy(Decoder& decoder) {
+    unsupported_if(!decoder.take_one_of({"ca", "cg"}) || !decoder.take("global"));
+    unsupported_if(!decoder.take_one_of({"shared", "shared::cta"}));
     const std::int64_t size = decoder.operand(2).value;
-    if (size != 4 && size != 8 && size != 16) return false;
+    unsupported_if(size != 4 && size != 8 && size != 16);
     const bool has_policy = decoder.opcode().find("cache_hint") != std::string_view::npos;
     const std::size_t part = decoder.operand_count() > (has_policy ? 4 : 3) ? 3 : 2;
     const bool all_or_nothing = decoder.is_predicate(decoder.operand(part));
@@ -122,31 +121,27 @@ bool decode_copy(Decoder& decoder) {
     op.in = {from.base, amount};
     op.address = to;
     op.via = Via::async_copy;
-    return true;
 }
 
-bool decode_async(Decoder& decoder) {
-    if (!decoder.take("async")) return false;
+void decode_async(Decoder& decoder) {
+    unsupported_if(!decoder.take("async"));
     if (decoder.take("mbarrier")) return decode_arrival_of_copies(decoder);
     const bool commits = decoder.take("commit_group") || decoder.has("wait_all");
     const bool waits = decoder.take_one_of({"wait_all", "wait_group"}).has_value();
     if (commits) decoder.emit(run_commit);
     if (waits) decoder.emit(with_data<run_wait_group>(commits ? 0 : decoder.operand(0).value));
-    return commits || waits || decode_copy(decoder);
+    if (!commits && !waits) decode_copy(decoder);
 }
 
 // The simulator has no caches, so a cache policy does nothing.
-bool decode_create_policy(Decoder& decoder) {
+void decode_create_policy(Decoder& decoder) {
     for (const std::string_view modifier : {"fractional", "range", "global", "cvt", "L2"})
         decoder.take(modifier);
     decoder.emit_copy(decoder.destination(0, address_type), decoder.constant(0, address_type));
-    return true;
 }
 
-constexpr Form async_copy_table[] = {{"cp", decode_async}, {"createpolicy", decode_create_policy}};
+const Family async_copy_family = {{"cp", decode_async}, {"createpolicy", decode_create_policy}};
 
 }  // namespace
-
-constinit const Forms async_copy_forms = async_copy_table;
 
 }  // namespace warpbook::simulator::machine

@@ -83,11 +83,11 @@ void run_atomic(Warp& warp, const Op& op, Mask lanes, Atomic atomic) {
     }
 }
 
-bool decode_atomic(Decoder& decoder) {
+void decode_atomic(Decoder& decoder) {
     const auto operation = decoder.take_enum<AtomicOperation>(
         {"add", "inc", "dec", "exch", "xor", "cas", "min", "max", "and", "or"});
     const ptx::Type type = decoder.type();
-    if (!operation || (type.is_floating() && *operation != AtomicOperation::add)) return false;
+    unsupported_if(!operation || (type.is_floating() && *operation != AtomicOperation::add));
     decoder.take("noftz");
     const std::size_t address = decoder.name() == "atom" ? 1 : 0;
     Operands in{decoder.source(address + 1, type)};
@@ -96,13 +96,10 @@ bool decode_atomic(Decoder& decoder) {
     op.in = in;
     if (address == 1) op.out.push_back(decoder.destination(0, type));
     op.strength = Strength::atomic;
-    return true;
 }
 
-constexpr Form atomic_table[] = {{"atom", decode_atomic}, {"red", decode_atomic}};
+const Family atomic_family = {{"atom", decode_atomic}, {"red", decode_atomic}};
 
 }  // namespace
-
-constinit const Forms atomic_forms = atomic_table;
 
 }  // namespace warpbook::simulator::machine

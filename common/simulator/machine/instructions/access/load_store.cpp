@@ -179,7 +179,7 @@ Scope take_scope(Decoder& decoder) {
     return decoder.take_one_of({"cta", "gpu", "gl", "sys"}) == 0 ? Scope::block : Scope::device;
 }
 
-bool decode_load_store(Decoder& decoder) {
+void decode_load_store(Decoder& decoder) {
     const bool loads = decoder.name() != "st";
     const ptx::Type type = decoder.type();
     const ptx::Operand& address = decoder.operand(loads ? 1 : 0);
@@ -187,7 +187,7 @@ bool decode_load_store(Decoder& decoder) {
     decoder.take_one_of({"v2", "v4"});
     decoder.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
     decoder.take("nc");
-    if (address.kind != ptx::Operand::Kind::address || values.size() > Operands::capacity) return false;
+    unsupported_if(address.kind != ptx::Operand::Kind::address || values.size() > Operands::capacity);
 
     // An access that overruns its variable or is misaligned goes to the general handler, which reports it.
     const auto variable = decoder.frame_variable(address.items[0], address.value);
@@ -204,31 +204,26 @@ bool decode_load_store(Decoder& decoder) {
         data.push_back(loads ? decoder.destination(value, type) : decoder.source(value, type));
     Op& op = emit_access(decoder, run, address, in_frame);
     (loads ? op.out : op.in) = data;
-    return true;
 }
 
-bool decode_fence(Decoder& decoder) {
+void decode_fence(Decoder& decoder) {
     const bool only_acquires = decoder.take_one_of({"acquire", "sc", "acq_rel", "release"}) == 0;
     const Scope scope = take_scope(decoder);
     if (!only_acquires) decoder.emit(with_data<run_fence>(scope));
-    return true;
 }
 
-bool decode_prefetch(Decoder& decoder) {
+void decode_prefetch(Decoder& decoder) {
     decoder.take_one_of({"global", "local"});
     decoder.take_one_of({"L1", "L2"});
-    return true;
 }
 
-constexpr Form memory_table[] = {
+const Family memory_family = {
     {"ld", decode_load_store},      {"ldu", decode_load_store}, {"st", decode_load_store},
     {"membar", decode_fence},       {"fence", decode_fence},    {"prefetch", decode_prefetch},
     {"prefetchu", decode_prefetch},
 };
 
 }  // namespace
-
-constinit const Forms memory_forms = memory_table;
 
 Op& emit_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand, bool in_frame) {
     const bool shared = decoder.take_one_of({"shared", "shared::cta"}).has_value();

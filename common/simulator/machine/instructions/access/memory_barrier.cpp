@@ -96,7 +96,7 @@ Op& emit_barrier_op(Decoder& decoder, BoundHandler run, std::size_t address, Ope
     return op;
 }
 
-bool decode_memory_barrier(Decoder& decoder) {
+void decode_memory_barrier(Decoder& decoder) {
     if (decoder.take("init")) {
         emit_barrier_op(decoder, run_barrier_init, 0, decoder.source(1, word_type)).strength =
             Strength::plain;
@@ -117,23 +117,19 @@ bool decode_memory_barrier(Decoder& decoder) {
         Op& op = emit_barrier_op(decoder, with_data<run_barrier_arrive>(*arrival), 1, count);
         op.out.push_back(decoder.destination(0, address_type));
     } else {
-        return false;
+        throw Unsupported{};
     }
-    return true;
 }
 
-constexpr Form memory_barrier_table[] = {{"mbarrier", decode_memory_barrier}};
+const Family memory_barrier_family = {{"mbarrier", decode_memory_barrier}};
 
 }  // namespace
 
-bool decode_arrival_of_copies(Decoder& decoder) {
-    if (!decoder.take("arrive")) return false;
+void decode_arrival_of_copies(Decoder& decoder) {
+    unsupported_if(!decoder.take("arrive"));
     // Without .noinc the barrier expects one more arrival, which the copies then make.
     const Operand count = decoder.constant(decoder.take("noinc") ? 1 : 0, word_type);
     emit_barrier_op(decoder, with_data<run_barrier_arrive>(Arrival::with_copies), 0, count);
-    return true;
 }
-
-constinit const Forms memory_barrier_forms = memory_barrier_table;
 
 }  // namespace warpbook::simulator::machine

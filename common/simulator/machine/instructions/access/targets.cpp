@@ -74,11 +74,6 @@ Targets::Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int 
                  const PerLane<std::uint64_t>& addresses)
     : warp_(warp), op_(op), remaining_(lanes), direction_(direction), bytes_(bytes), addresses_(addresses) {}
 
-Targets::Targets(Warp& warp, const Op& op, int lane, std::uint64_t address, int bytes)
-    : warp_(warp), op_(op), remaining_(lane_bit(lane)), direction_(Direction::load), bytes_(bytes) {
-    addresses_.fill(address);
-}
-
 const Target* Targets::next() {
     const std::uint64_t size = bytes_;
     while (remaining_ != 0) {

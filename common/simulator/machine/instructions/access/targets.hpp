@@ -37,8 +37,6 @@ public:
     Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes);
     Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes,
             const PerLane<std::uint64_t>& addresses);
-    // One lane's access that the device makes on the op's behalf.
-    Targets(Warp& warp, const Op& op, int lane, std::uint64_t address, int bytes);
 
     // Null once every lane has been served or has faulted.
     const Target* next();

@@ -46,7 +46,7 @@ uint64_t ones(uint64_t count) {
 }
 
 template <auto formula, Propagation propagation>
-bool decode_logic(Decoder& decoder) {
+void decode_logic(Decoder& decoder) {
     const ptx::Type type = decoder.type();
     const Operand a = decoder.source(1, type);
     const Operand b =
@@ -55,10 +55,9 @@ bool decode_logic(Decoder& decoder) {
     // Word by word, so that a 64-bit form needs no loop of its own.
     for (int word = 0; word < to.rows(); ++word)
         decoder.emit(lanewise<formula>, propagation, {to.word(word)}, {a.word(word), b.word(word)});
-    return true;
 }
 
-bool decode_shift(Decoder& decoder) {
+void decode_shift(Decoder& decoder) {
     const ptx::Type type = decoder.type();
     Handler run = type.bits == 64 ? lanewise<shift_left<uint64_t>> : lanewise<shift_left<uint32_t>>;
     if (decoder.name() == "shr" && type.is_signed()) {
@@ -71,7 +70,6 @@ bool decode_shift(Decoder& decoder) {
                                 : lanewise<shift_right<std::uint16_t>>;
     }
     decoder.emit_formula(run, type, {type, word_type}).propagation = Propagation::bitwise;
-    return true;
 }
 
 uint64_t position(const Modes& modes, uint64_t given) {
@@ -174,7 +172,7 @@ Outputs insert_field(const Modes&, const Inputs& in) {
 
 // `values` operands of the instruction's type, then words up to the instruction's number of operands.
 template <auto formula, int values, bool counts = false>
-bool decode_per_thread(Decoder& decoder) {
+void decode_per_thread(Decoder& decoder) {
     Operands in;
     for (std::size_t at = 1; at < std::min(decoder.operand_count(), Inputs{}.size() + 1); ++at) {
         in.push_back(decoder.source(at, at <= values ? decoder.type() : word_type));
@@ -189,10 +187,9 @@ bool decode_per_thread(Decoder& decoder) {
                  {decoder.destination(0, counts ? word_type : modes.type)}, in);
     decoder.take("l");
     decoder.take("wrap");
-    return true;
 }
 
-constexpr Form forms[] = {
+const Family bit_family = {
     {"and", decode_logic<both, Propagation::bitwise_and>},
     {"or", decode_logic<either, Propagation::bitwise_or>},
     {"xor", decode_logic<differing, Propagation::bitwise>},
@@ -216,8 +213,6 @@ constexpr Form forms[] = {
 
 }  // namespace bits
 }  // namespace
-
-constinit const Forms bit_forms = bits::forms;
 
 Operand emit_negation(Decoder& decoder, Operand predicate) {
     const Operand negated = decoder.temporary(predicate_type);

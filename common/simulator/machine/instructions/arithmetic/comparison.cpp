@@ -1,8 +1,8 @@
 // Comparing and choosing.
 #include <cmath>
 
+#include "simulator/machine/decoding/decoder.hpp"
 #include "simulator/machine/instructions/arithmetic/per_thread.hpp"
-#include "simulator/machine/instructions/families.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
@@ -105,7 +105,7 @@ Handler vectorised_comparison(ptx::Type type) {
 }
 
 // setp and set.
-bool decode_compare(Decoder& decoder) {
+void decode_compare(Decoder& decoder) {
     const bool sets_predicates = decoder.name() == "setp";
     Modes modes{.type = sets_predicates ? predicate_type : decoder.type(),
                 .source_type = decoder.type(sets_predicates ? 0 : 1),
@@ -115,7 +115,7 @@ bool decode_compare(Decoder& decoder) {
     }
     modes.combination = decoder.take_enum<Combination>({"and", "or", "xor"}).value_or(Combination::alone);
     const auto results = Decoder::elements(decoder.operand(0));
-    if (modes.relations == 0 || results.size() > 2) return false;
+    unsupported_if(modes.relations == 0 || results.size() > 2);
 
     const Operand a = decoder.source(1, modes.source_type);
     const Operand b = decoder.source(2, modes.source_type);
@@ -127,11 +127,10 @@ bool decode_compare(Decoder& decoder) {
     const BoundHandler general = per_thread(sets_predicates ? any_set_predicates : set_value, modes);
     Op& op = decoder.emit(vectorised ? vectorised : general, Propagation::compute, {}, {a, b, third});
     for (const ptx::Operand& result : results) op.out.push_back(decoder.destination(result, modes.type));
-    return true;
 }
 
 // selp, and slct, which chooses by a sign.
-bool decode_select(Decoder& decoder) {
+void decode_select(Decoder& decoder) {
     const ptx::Type type = decoder.type();
     const Operand a = decoder.source(1, type);
     const Operand b = decoder.source(2, type);
@@ -151,10 +150,9 @@ bool decode_select(Decoder& decoder) {
         decoder.emit(lanewise<choose>, Propagation::select, {to.word(row)},
                      {a.word(row), b.word(row), condition});
     }
-    return true;
 }
 
-constexpr Form forms[] = {
+const Family comparison_family = {
     {"setp", decode_compare},
     {"set", decode_compare},
     {"selp", decode_select},
@@ -163,7 +161,5 @@ constexpr Form forms[] = {
 
 }  // namespace comparison
 }  // namespace
-
-constinit const Forms comparison_forms = comparison::forms;
 
 }  // namespace warpbook::simulator::machine

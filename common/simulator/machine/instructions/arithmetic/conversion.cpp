@@ -132,7 +132,7 @@ Outputs saturate_and_pack(const Modes& modes, const Inputs& in) {
     return in[2] << (2 * bits) | field(in[0]) << bits | field(in[1]);
 }
 
-bool decode_convert(Decoder& decoder) {
+void decode_convert(Decoder& decoder) {
     Modes modes{take_real_modes(decoder), decoder.type(1)};
     const ptx::Type to = modes.type;
     const ptx::Type from = modes.source_type;
@@ -140,7 +140,7 @@ bool decode_convert(Decoder& decoder) {
         const BoundHandler run = per_thread(saturate_and_pack, modes);
         to.bits == 16 ? decoder.emit_formula(run, word_type, {from, from})
                       : decoder.emit_formula(run, word_type, {from, from, word_type});
-        return true;
+        return;
     }
     if (const auto rounding = decoder.take_enum<Rounding>({"rni", "rzi", "rmi", "rpi"})) {
         modes.rounding = *rounding;
@@ -149,22 +149,19 @@ bool decode_convert(Decoder& decoder) {
     modes.relu = decoder.take("relu");
     if (!to.is_floating() && !from.is_floating() && !modes.saturate) {
         emit_integer_conversion(decoder, to, from);
-        return true;
+        return;
     }
     const Handler vectorised = vectorised_conversion(modes);
     const auto formula = from.is_floating() ? (to.is_floating() ? real_to_real : real_to_integer)
                                             : (to.is_floating() ? integer_to_real : saturate_integer);
     const BoundHandler run = vectorised ? vectorised : per_thread(formula, modes, modes.rounding);
     to.count == 2 ? decoder.emit_formula(run, to, {from, from}) : decoder.emit_formula(run, to, {from});
-    return true;
 }
 
-constexpr Form forms[] = {{"cvt", decode_convert}};
+const Family conversion_family = {{"cvt", decode_convert}};
 
 }  // namespace conversion
 }  // namespace
-
-constinit const Forms conversion_forms = conversion::forms;
 
 void emit_widening(Decoder& decoder, Operand to, Operand from) {
     const Operand low{to.row, 4};

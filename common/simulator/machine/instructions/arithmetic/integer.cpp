@@ -134,50 +134,35 @@ void connect_carry(Decoder& decoder, Op& op, bool default_carry) {
     if (decoder.take("cc")) op.out.push_back(decoder.carry());
 }
 
-bool decode_add(Decoder& decoder) {
-    if (!is_integer(decoder)) return false;
-    const ptx::Type type = decoder.type();
-    const ptx::Operand& addend = decoder.operand(2);
-    const bool is_literal = addend.kind == ptx::Operand::Kind::integer;
-    if (uses_carry(decoder)) {
-        connect_carry(decoder, decoder.emit_formula(per_thread(add_with_carry, {type}), type, {type, type}),
-                      false);
-    } else if (decoder.take("sat")) {
-        const Formula sum = [](const Modes& m, const Inputs& in) -> Outputs {
-            return saturated(number(m, in[0]) + number(m, in[1]));
-        };
-        decoder.emit_formula(per_thread(sum, {type}), type, {type, type});
-    } else if (const auto local = decoder.source_variable(decoder.operand(1), addend.value);
-               local && is_literal) {
-        emit_frame_address(decoder, decoder.destination(0, type), {*local, addend.value});
-    } else {
-        decoder.emit_formula(by_width(decoder, lanewise<add<uint32_t>>, lanewise<add<uint64_t>>), type,
-                             {type, type});
-    }
-    return true;
+template <int sign>
+Outputs saturating_add(const Modes& modes, const Inputs& in) {
+    return saturated(number(modes, in[0]) + sign * number(modes, in[1]));
 }
 
-bool decode_subtract(Decoder& decoder) {
-    if (!is_integer(decoder)) return false;
-    const ptx::Type type = decoder.type();
+// add, addc, sub and subc.
+void decode_add(Decoder& decoder) {
+    const Modes modes{decoder.type()};
+    const bool adds = decoder.name().starts_with("add");
+    const ptx::Operand& addend = decoder.operand(2);
+    const auto local = decoder.source_variable(decoder.operand(1), addend.value);
     if (uses_carry(decoder)) {
-        connect_carry(
-            decoder, decoder.emit_formula(per_thread(subtract_with_carry, {type}), type, {type, type}), true);
+        const Formula formula = adds ? add_with_carry : subtract_with_carry;
+        connect_carry(decoder, decoder.emit_formula(per_thread(formula, modes), 2), !adds);
     } else if (decoder.take("sat")) {
-        const Formula difference = [](const Modes& m, const Inputs& in) -> Outputs {
-            return saturated(number(m, in[0]) - number(m, in[1]));
-        };
-        decoder.emit_formula(per_thread(difference, {type}), type, {type, type});
+        const Formula formula = adds ? &saturating_add<1> : &saturating_add<-1>;
+        decoder.emit_formula(per_thread(formula, modes), 2);
+    } else if (!adds) {
+        decoder.emit_formula(by_width(decoder, lanewise<subtract<uint32_t>>, lanewise<subtract<uint64_t>>),
+                             2);
+    } else if (local && addend.kind == ptx::Operand::Kind::integer) {
+        emit_frame_address(decoder, decoder.destination(0, modes.type), {*local, addend.value});
     } else {
-        const Handler run = by_width(decoder, lanewise<subtract<uint32_t>>, lanewise<subtract<uint64_t>>);
-        decoder.emit_formula(run, type, {type, type});
+        decoder.emit_formula(by_width(decoder, lanewise<add<uint32_t>>, lanewise<add<uint64_t>>), 2);
     }
-    return true;
 }
 
 // mul, mad, madc, mul24 and mad24.
-bool decode_multiply(Decoder& decoder) {
-    if (!is_integer(decoder)) return false;
+void decode_multiply(Decoder& decoder) {
     const ptx::Type type = decoder.type();
     const Part part = decoder.take_enum<Part>({"lo", "hi", "wide"}).value_or(Part::low);
     const bool adds = decoder.name().starts_with("mad");
@@ -197,17 +182,14 @@ bool decode_multiply(Decoder& decoder) {
     Op& op = adds ? decoder.emit_formula(run, result, {type, type, result})
                   : decoder.emit_formula(run, result, {type, type});
     if (carries) connect_carry(decoder, op, false);
-    return true;
 }
 
 // Two operands: vectorised for 32 bits, where they are common.
 template <auto for_signed, auto for_unsigned, Formula for_others>
-bool decode_binary(Decoder& decoder) {
-    if (!is_integer(decoder)) return false;
+void decode_binary(Decoder& decoder) {
     const ptx::Type type = decoder.type();
     const Handler run = type.is_signed() ? lanewise<for_signed> : lanewise<for_unsigned>;
-    decoder.emit_formula(type.bits == 32 ? run : per_thread(for_others, {type}), type, {type, type});
-    return true;
+    decoder.emit_formula(type.bits == 32 ? run : per_thread(for_others, {type}), 2);
 }
 
 Outputs any_least(const Modes& modes, const Inputs& in) {
@@ -222,30 +204,20 @@ Outputs any_quotient(const Modes& modes, const Inputs& in) {
 Outputs any_remainder(const Modes& modes, const Inputs& in) {
     return in[1] == 0 ? ~0ULL : static_cast<uint64_t>(number(modes, in[0]) % number(modes, in[1]));
 }
-
-bool decode_negate(Decoder& decoder) {
-    if (!is_integer(decoder)) return false;
-    const Handler run = by_width(decoder, lanewise<negate<uint32_t>>, lanewise<negate<uint64_t>>);
-    decoder.emit_formula(run, decoder.type(), {decoder.type()});
-    return true;
+Outputs absolute(const Modes& modes, const Inputs& in) {
+    return number(modes, in[0]) < 0 ? -in[0] : in[0];
+}
+Outputs add_absolute_difference(const Modes& modes, const Inputs& in) {
+    return in[2] + (number(modes, in[0]) < number(modes, in[1]) ? in[1] - in[0] : in[0] - in[1]);
 }
 
-bool decode_absolute(Decoder& decoder) {
-    if (!is_integer(decoder)) return false;
-    const Formula absolute = [](const Modes& m, const Inputs& in) -> Outputs {
-        return number(m, in[0]) < 0 ? -in[0] : in[0];
-    };
-    decoder.emit_formula(per_thread(absolute, {decoder.type()}), decoder.type(), {decoder.type()});
-    return true;
+template <Formula formula, int sources>
+void decode_rare(Decoder& decoder) {
+    decoder.emit_formula(per_thread(formula, {decoder.type()}), sources);
 }
 
-bool decode_absolute_difference(Decoder& decoder) {
-    const Formula sum = [](const Modes& m, const Inputs& in) -> Outputs {
-        return in[2] + (number(m, in[0]) < number(m, in[1]) ? in[1] - in[0] : in[0] - in[1]);
-    };
-    const ptx::Type type = decoder.type();
-    decoder.emit_formula(per_thread(sum, {type}), type, {type, type, type});
-    return true;
+void decode_negate(Decoder& decoder) {
+    decoder.emit_formula(by_width(decoder, lanewise<negate<uint32_t>>, lanewise<negate<uint64_t>>), 1);
 }
 
 // dp4a and dp2a: the elements of a, times as many bytes of b.
@@ -266,39 +238,36 @@ Outputs dot_product(const DotProduct& modes, const Inputs& in) {
     return sum;
 }
 
-bool decode_dot_product(Decoder& decoder) {
+void decode_dot_product(Decoder& decoder) {
     const DotProduct modes{.a_is_signed = decoder.type(0).is_signed(),
                            .b_is_signed = decoder.type(1).is_signed(),
                            .elements = decoder.name() == "dp4a" ? 4 : 2,
                            .first_byte = 2 * decoder.take_one_of({"lo", "hi"}).value_or(0)};
     decoder.emit_formula(per_thread(dot_product, modes), word_type, {word_type, word_type, word_type});
-    return true;
 }
 
-constexpr Form forms[] = {
-    {"add", decode_add},
-    {"addc", decode_add},
-    {"sub", decode_subtract},
-    {"subc", decode_subtract},
-    {"mul", decode_multiply},
-    {"mad", decode_multiply},
-    {"madc", decode_multiply},
-    {"mul24", decode_multiply},
-    {"mad24", decode_multiply},
-    {"div", decode_binary<quotient, unsigned_quotient, any_quotient>},
-    {"rem", decode_binary<remainder, unsigned_remainder, any_remainder>},
-    {"min", decode_binary<least<int32_t>, least<uint32_t>, any_least>},
-    {"max", decode_binary<greatest<int32_t>, greatest<uint32_t>, any_greatest>},
-    {"neg", decode_negate},
-    {"abs", decode_absolute},
-    {"sad", decode_absolute_difference},
+const Family integer_family = {
+    {"add", decode_add, is_integer},
+    {"addc", decode_add, is_integer},
+    {"sub", decode_add, is_integer},
+    {"subc", decode_add, is_integer},
+    {"mul", decode_multiply, is_integer},
+    {"mad", decode_multiply, is_integer},
+    {"madc", decode_multiply, is_integer},
+    {"mul24", decode_multiply, is_integer},
+    {"mad24", decode_multiply, is_integer},
+    {"div", decode_binary<quotient, unsigned_quotient, any_quotient>, is_integer},
+    {"rem", decode_binary<remainder, unsigned_remainder, any_remainder>, is_integer},
+    {"min", decode_binary<least<int32_t>, least<uint32_t>, any_least>, is_integer},
+    {"max", decode_binary<greatest<int32_t>, greatest<uint32_t>, any_greatest>, is_integer},
+    {"neg", decode_negate, is_integer},
+    {"abs", decode_rare<absolute, 1>, is_integer},
+    {"sad", decode_rare<add_absolute_difference, 3>},
     {"dp4a", decode_dot_product},
     {"dp2a", decode_dot_product},
 };
 
 }  // namespace integer
 }  // namespace
-
-constinit const Forms integer_forms = integer::forms;
 
 }  // namespace warpbook::simulator::machine

@@ -2,8 +2,8 @@
 // formats and modes go through double one thread at a time.
 #include <cmath>
 
+#include "simulator/machine/decoding/decoder.hpp"
 #include "simulator/machine/instructions/arithmetic/per_thread.hpp"
-#include "simulator/machine/instructions/families.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
@@ -132,9 +132,9 @@ Outputs each_element(const Modes& modes, const Inputs& in) {
 
 // `run_any` takes the formats and modes for which there is no vectorised handler.
 template <auto run_any = run_per_thread<Modes>>
-bool decode_real(Decoder& decoder, PerThread<Modes>::Formula any, Handler single, Handler for_double) {
+void decode_real(Decoder& decoder, PerThread<Modes>::Formula any, Handler single, Handler for_double) {
     const ptx::Type type = decoder.type();
-    if (!type.is_floating()) return false;
+    unsupported_if(!type.is_floating());
     const Modes modes{take_real_modes(decoder), decoder.take("relu"), decoder.take("NaN"),
                       decoder.take("approx")};
     decoder.take("full");
@@ -142,22 +142,17 @@ bool decode_real(Decoder& decoder, PerThread<Modes>::Formula any, Handler single
                        !modes.relu && !modes.keeps_nan && !modes.approximate;
     BoundHandler run = type.bits == 64 ? for_double : single;
     if (!plain || type.bits < 32 || !single) run = with_data<run_any>({any, modes, modes.rounding});
-    switch (decoder.operand_count() - 1) {
-        case 1: decoder.emit_formula(run, type, {type}); break;
-        case 2: decoder.emit_formula(run, type, {type, type}); break;
-        default: decoder.emit_formula(run, type, {type, type, type});
-    }
-    return true;
+    decoder.emit_formula(run, decoder.operand_count() - 1);
 }
 
 template <Formula any, auto single, auto for_double>
-bool decode_common(Decoder& decoder) {
-    return decode_real(decoder, each_element<any>, lanewise<single>, lanewise<for_double>);
+void decode_common(Decoder& decoder) {
+    decode_real(decoder, each_element<any>, lanewise<single>, lanewise<for_double>);
 }
 
 template <Formula any>
-bool decode_rare(Decoder& decoder) {
-    return decode_real(decoder, each_element<any>, nullptr, nullptr);
+void decode_rare(Decoder& decoder) {
+    decode_real(decoder, each_element<any>, nullptr, nullptr);
 }
 
 template <auto formula>
@@ -172,9 +167,8 @@ void run_any_product(Warp& warp, const Op& op, Mask lanes, PerThread<Modes> call
 }
 
 template <Formula any, auto single, auto for_double>
-bool decode_product(Decoder& decoder) {
-    return decode_real<run_any_product>(decoder, each_element<any>, run_product<single>,
-                                        run_product<for_double>);
+void decode_product(Decoder& decoder) {
+    decode_real<run_any_product>(decoder, each_element<any>, run_product<single>, run_product<for_double>);
 }
 
 Outputs copy_sign(const ptx::Type& type, const Inputs& in) {
@@ -182,10 +176,8 @@ Outputs copy_sign(const ptx::Type& type, const Inputs& in) {
     return (in[0] & sign) | (in[1] & ~sign);
 }
 
-bool decode_copy_sign(Decoder& decoder) {
-    const ptx::Type type = decoder.type();
-    decoder.emit_formula(per_thread(copy_sign, type), type, {type, type});
-    return true;
+void decode_copy_sign(Decoder& decoder) {
+    decoder.emit_formula(per_thread(copy_sign, decoder.type()), 2);
 }
 
 enum class NumberClass : std::uint8_t { finite, infinite, number, not_a_number, normal, subnormal };
@@ -207,16 +199,14 @@ Outputs test_class(const ClassTest& modes, const Inputs& in) {
     return answers[static_cast<int>(modes.wanted)];
 }
 
-bool decode_test_class(Decoder& decoder) {
+void decode_test_class(Decoder& decoder) {
     const auto test =
         decoder.take_enum<NumberClass>({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
-    if (test)
-        decoder.emit_formula(per_thread(test_class, {decoder.type(), *test}), predicate_type,
-                             {decoder.type()});
-    return test.has_value();
+    unsupported_if(!test);
+    decoder.emit_formula(per_thread(test_class, {decoder.type(), *test}), predicate_type, {decoder.type()});
 }
 
-constexpr Form forms[] = {
+const Family real_family = {
     {"add", decode_common<call<add<double>, 0, 1>, add<float>, add<double>>},
     {"sub", decode_common<call<subtract<double>, 0, 1>, subtract<float>, subtract<double>>},
     {"mul", decode_product<call<multiply<double>, 0, 1>, multiply<float>, multiply<double>>},
@@ -241,7 +231,5 @@ constexpr Form forms[] = {
 
 }  // namespace real
 }  // namespace
-
-constinit const Forms real_forms = real::forms;
 
 }  // namespace warpbook::simulator::machine

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "simulator/machine/instructions/arithmetic/number_formats.hpp"
-#include "simulator/machine/instructions/families.hpp"
 #include "simulator/machine/instructions/tensor/tensor_cores.hpp"
 
 namespace warpbook::simulator::machine {
@@ -78,9 +77,9 @@ void run_matrix_product(Warp& warp, const Op& op, Mask lanes, Product product) {
     warp.add_instructions(d.size());
 }
 
-bool decode_matrix_product(Decoder& decoder) {
+void decode_matrix_product(Decoder& decoder) {
     using enum Fragment::Role;
-    if (decoder.name() == "wmma" && !decoder.take("mma")) return false;
+    decoder.take("mma");
     // How a and b lay in memory makes no difference to their fragments.
     decoder.take("row");
     decoder.take("col");
@@ -102,13 +101,12 @@ bool decode_matrix_product(Decoder& decoder) {
     copy_fragment_to_exchange(decoder, 3, types[3], exchange::c);
     emit_whole_warp(decoder, with_data<run_matrix_product>(product));
     copy_result_fragment(decoder, types[0]);
-    return true;
 }
 
-constexpr Form matrix_product_table[] = {{"wmma", decode_matrix_product}, {"mma", decode_matrix_product}};
+const Family matrix_product_family = {
+    {"wmma", decode_matrix_product, [](const Decoder& decoder) { return decoder.has("mma"); }},
+    {"mma", decode_matrix_product}};
 
 }  // namespace
-
-constinit const Forms matrix_product_forms = matrix_product_table;
 
 }  // namespace warpbook::simulator::machine

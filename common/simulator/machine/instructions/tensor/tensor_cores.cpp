@@ -55,19 +55,18 @@ ProductShape take_shape(Decoder& decoder) {
         // Volta's m8n8k4 with halves is four products at once.
         if (decoder.take(name) && (name != "m8n8k4" || decoder.type().bits == 64)) return shape;
     }
-    throw Decoder::Unsupported{};
+    throw Unsupported{};
 }
 
 int rows_of(const Decoder& decoder, std::size_t operand, ptx::Type type) {
     const auto registers = static_cast<int>(Decoder::elements(decoder.operand(operand)).size());
     const int rows = registers * rows_for(type.bytes());
-    if (rows > rows_of_a_fragment) throw Decoder::Unsupported{};
+    unsupported_if(rows > rows_of_a_fragment);
     return rows;
 }
 
 std::uint32_t add_fragment(Decoder& decoder, std::size_t operand, Fragment fragment) {
-    if (4 * rows_of(decoder, operand, fragment.type) < fragment.share() * fragment.type.bytes())
-        throw Decoder::Unsupported{};
+    unsupported_if(4 * rows_of(decoder, operand, fragment.type) < fragment.share() * fragment.type.bytes());
     decoder.function().fragments.push_back(std::move(fragment));
     return decoder.function().fragments.size() - 1;
 }

@@ -1,7 +1,6 @@
 // wmma.load, wmma.store, ldmatrix and movmatrix: between a tile in memory and the registers of a whole warp.
 // Each waits for all lanes before it touches memory, which orders their earlier accesses but not later ones.
 #include "simulator/machine/instructions/access/targets.hpp"
-#include "simulator/machine/instructions/families.hpp"
 #include "simulator/machine/instructions/tensor/tensor_cores.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 
@@ -191,12 +190,12 @@ void emit_tile_access(Decoder& decoder, BoundHandler run, const ptx::Operand& op
     op.via = Via::tile;
 }
 
-bool decode_tile(Decoder& decoder) {
+void decode_tile(Decoder& decoder) {
     const bool loads = decoder.take("load");
-    if (!loads && !decoder.take("store")) return false;
+    unsupported_if(!loads && !decoder.take("store"));
     const auto operand = decoder.take_one_of({"a", "b", "c", "d"});
     const auto column_major = decoder.take_one_of({"row", "col"});
-    if (!operand || !column_major) return false;
+    unsupported_if(!operand || !column_major);
     const ptx::Type type = decoder.type();
     const Fragment fragment(static_cast<Fragment::Role>(std::min(*operand, 2)), take_shape(decoder), type);
     const TileModes modes{add_fragment(decoder, loads ? 0 : 1, fragment),
@@ -208,32 +207,26 @@ bool decode_tile(Decoder& decoder) {
     emit_tile_access(decoder, loads ? with_data<run_load_tile>(modes) : with_data<run_store_tile>(modes),
                      decoder.operand(loads ? 1 : 0));
     if (loads) copy_result_fragment(decoder, type);
-    return true;
 }
 
-bool decode_ldmatrix(Decoder& decoder) {
+void decode_ldmatrix(Decoder& decoder) {
     const auto doublings = decoder.take_one_of({"x1", "x2", "x4"});
-    if (!doublings || !decoder.take("m8n8") || rows_of(decoder, 0, word_type) != 1 << *doublings)
-        return false;
+    unsupported_if(!doublings || !decoder.take("m8n8") || rows_of(decoder, 0, word_type) != 1 << *doublings);
     emit_tile_access(decoder, with_data<run_ldmatrix>({1 << *doublings, decoder.take("trans")}),
                      decoder.operand(1));
     copy_result_fragment(decoder, word_type);
-    return true;
 }
 
-bool decode_movmatrix(Decoder& decoder) {
-    if (!decoder.take("m8n8") || !decoder.take("trans")) return false;
+void decode_movmatrix(Decoder& decoder) {
+    unsupported_if(!decoder.take("m8n8") || !decoder.take("trans"));
     copy_fragment_to_exchange(decoder, 1, word_type, exchange::a);
     emit_whole_warp(decoder, run_movmatrix);
     copy_result_fragment(decoder, word_type);
-    return true;
 }
 
-constexpr Form tile_table[] = {
+const Family tile_family = {
     {"wmma", decode_tile}, {"ldmatrix", decode_ldmatrix}, {"movmatrix", decode_movmatrix}};
 
 }  // namespace
-
-constinit const Forms tile_forms = tile_table;
 
 }  // namespace warpbook::simulator::machine
