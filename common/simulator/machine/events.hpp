@@ -137,8 +137,7 @@ public:
     virtual void missing_from_own_mask(Site, Thread, Mask /*members*/) {}
     // `absent` lanes are named by the mask, but wait elsewhere or with another mask.
     virtual void members_never_arrive(const Waiting&, Mask /*members*/, const Waiting& /*absent*/) {}
-    // An instruction for a whole warp lacks lanes. Those that are not `elsewhere` have exited or do not
-    // exist.
+    // A whole-warp instruction lacks lanes. Those that are not `elsewhere` have exited or never existed.
     virtual void warp_incomplete(const Waiting&, const std::optional<Waiting>& /*elsewhere*/) {}
     // The thread names another tile than its warp's first does.
     virtual void tiles_differ(Site, Thread, bool /*in_stride*/) {}

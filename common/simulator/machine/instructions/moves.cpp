@@ -116,25 +116,14 @@ void run_thread_index(Warp& warp, const Op& op, Mask lanes, int axis) {
 }
 
 // The special registers that have one value for the whole warp.
-struct Uniform {
-    enum class Name : std::uint8_t {
-        ntid,
-        nctaid,
-        ctaid,
-        warpid,
-        smid,
-        dynamic_smem_size,
-        total_smem_size,
-        envreg1,
-        envreg2
-    };
-
-    Name name{};
+enum class Uniform { ntid, nctaid, ctaid, warpid, smid, dynamic_smem, total_smem, envreg1, envreg2 };
+struct UniformRead {
+    Uniform name{};
     int axis = 0;
 };
 
-uint64_t read_uniform(const Warp& warp, Uniform uniform) {
-    using enum Uniform::Name;
+uint64_t read_uniform(const Warp& warp, UniformRead uniform) {
+    using enum Uniform;
     const Launch& launch = warp.launch;
     const Configuration& configuration = launch.configuration;
     switch (uniform.name) {
@@ -143,15 +132,14 @@ uint64_t read_uniform(const Warp& warp, Uniform uniform) {
         case ctaid: return coordinates(warp.block.number(), configuration.grid)[uniform.axis];
         case warpid: return warp.number();
         case smid: return warp.block.number() % launch.device.model().multiprocessors;
-        case dynamic_smem_size: return configuration.dynamic_shared_bytes;
-        case total_smem_size:
-            return configuration.dynamic_shared_bytes + launch.program.static_shared_bytes();
+        case dynamic_smem: return configuration.dynamic_shared_bytes;
+        case total_smem: return configuration.dynamic_shared_bytes + launch.program.static_shared_bytes();
         case envreg1: return launch.grid_barrier_address() >> 32;
         default: return launch.grid_barrier_address() & low_bytes(4);
     }
 }
 
-void run_uniform(Warp& warp, const Op& op, Mask lanes, Uniform uniform) {
+void run_uniform(Warp& warp, const Op& op, Mask lanes, UniformRead uniform) {
     set_special(warp, op, lanes, [value = read_uniform(warp, uniform)](int) { return value; });
 }
 
@@ -181,8 +169,8 @@ BoundHandler special_handler(std::string_view full_name) {
     const bool has_axis = full_name.ends_with(".x") || full_name.ends_with(".y") || full_name.ends_with(".z");
     const std::string_view name = full_name.substr(0, full_name.size() - (has_axis ? 2 : 0));
     const int axis = has_axis ? full_name.back() - 'x' : 0;
-    using enum Uniform::Name;
-    const auto uniform = [axis](Uniform::Name which) { return with_data<run_uniform>({which, axis}); };
+    using enum Uniform;
+    const auto uniform = [axis](Uniform which) { return with_data<run_uniform>({which, axis}); };
     const std::pair<std::string_view, BoundHandler> specials[] = {
         {"%tid", with_data<run_thread_index>(axis)},
         {"%ntid", uniform(ntid)},
@@ -199,8 +187,8 @@ BoundHandler special_handler(std::string_view full_name) {
         {"%clock", run_clock},
         {"%clock64", run_clock},
         {"%globaltimer", run_clock},
-        {"%dynamic_smem_size", uniform(dynamic_smem_size)},
-        {"%total_smem_size", uniform(total_smem_size)},
+        {"%dynamic_smem_size", uniform(dynamic_smem)},
+        {"%total_smem_size", uniform(total_smem)},
         {"%envreg1", uniform(envreg1)},
         {"%envreg2", uniform(envreg2)},
     };

@@ -64,7 +64,8 @@ inline Row broadcast(std::uint32_t word) {
     return row;
 }
 
-void blend(Row& to, const Row& from, Mask lanes);
+// Inlined, this would slow the common case in which all lanes run.
+[[gnu::noinline]] void blend(Row& to, const Row& from, Mask lanes);
 
 inline void assign(Row& to, const Row& from, Mask lanes) {
     if (lanes == all_lanes) {

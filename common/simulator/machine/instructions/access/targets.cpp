@@ -194,8 +194,7 @@ bool write_target(Warp& warp, const Target& target, int lane, int bytes, Datum d
         std::memcmp(region->data + at, &datum.value, bytes) != 0 || region->marks[at] == unwritten;
     std::memcpy(region->data + at, &datum.value, bytes);
     std::memcpy(region->marks + at, &datum.marks, bytes);
-    // The host may overwrite these bytes unseen, and only poison shows that: a mark with an origin would
-    // stay.
+    // The host may overwrite these bytes unseen. Poison would show that; an origin's mark would not.
     for (int byte = 0; region->host_visible() && byte < bytes; ++byte) {
         if (datum.mark(byte) != defined && !region->assumed_written) region->poison(at + byte, 1);
     }

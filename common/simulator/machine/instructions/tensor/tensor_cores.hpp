@@ -1,5 +1,4 @@
-// What the tensor cores' instructions share. As with shuffles, operands and results pass through the exchange
-// rows.
+// What the tensor cores' instructions share. Operands and results pass through the exchange rows.
 #pragma once
 
 #include "simulator/machine/decoding/decoder.hpp"
