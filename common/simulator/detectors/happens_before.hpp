@@ -31,8 +31,8 @@ public:
     Time last_warp_sync(std::uint32_t warp) const { return warps_[warp].any; }
 
     Time barrier;
-    // The last fence by any of the block's threads. Crediting it to all of them is lenient, and admits the
-    // common "everybody fences, then a barrier, then one thread sets the flag".
+    // The last fence by any of the block's threads. It counts for all of them, which is lenient, and allows
+    // the common "everybody fences, then a barrier, then one thread sets the flag".
     Time block_fence = 0;
     Time device_fence = 0;
 

@@ -22,8 +22,7 @@ public:
     // Runs a host function on behalf of a stream: its accesses are that operation's, not the host's.
     Footprint footprint_of(const std::function<void()>& function);
 
-    // A download brought undefined bytes that a kernel had copied. They matter only if the host looks at
-    // them.
+    // A download brought undefined bytes that a kernel had copied. They matter only if the host reads them.
     void received_undefined(std::uint64_t address, std::uint64_t bytes, const machine::Origin& origin);
 
     // No other host addresses need to be shown to `accessed`.

@@ -19,11 +19,11 @@ std::optional<report::Finding> StreamOrder::issued(const Operation& operation, F
     std::optional<report::Finding> finding;
     for (auto& [region, touches] : footprint) {
         std::vector<Pending>& pending = pending_[region];
-        // What this repeats and follows need not be kept, so a loop of launches leaves one entry.
+        // Forget an earlier operation that this one follows and repeats, so that a loop leaves one entry.
         std::erase_if(pending, [&, &now = touches](const Pending& old) {
             return operation.clock.includes(old.operation->id) && old.touches == now;
         });
-        // The latest is the one to wait for: that takes in those before it.
+        // Blame the latest, since a wait for that would cover those before it too.
         for (auto earlier = pending.rbegin(); earlier != pending.rend() && !finding; ++earlier) {
             if (!operation.clock.includes(earlier->operation->id))
                 finding = compare(*region, *earlier, operation, touches);

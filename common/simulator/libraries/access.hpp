@@ -1,5 +1,4 @@
-// A library routine's reads and writes of simulated memory. Each is checked, and noted for the stream-order
-// detector.
+// A library routine's reads and writes of simulated memory. Each is checked, and joins its footprint.
 #pragma once
 
 #include <functional>
@@ -43,8 +42,7 @@ public:
     void copy(const Array& from, const Array& to);
     void swap(const Array& one, const Array& other);
     void use_as_scratch(const void* buffer, std::uint64_t bytes);
-    // The routine has used its input as scratch space. `accept_clobbered` lets it read that again all the
-    // same.
+    // The routine has used its input as scratch space. `accept_clobbered` lets it be read nevertheless.
     void clobber(const Array& array);
     void accept_clobbered(const Array& array);
 

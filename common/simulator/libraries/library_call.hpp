@@ -8,8 +8,8 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 // Defines the entry point `name`, with the signature in NVIDIA's header, as `function("name", arguments...)`.
-// So entry points that differ only in precision or constness share one function. The loader calls the
-// resolver.
+// Entry points that differ only in precision or constness can thus share a function. The dynamic loader calls
+// resolve_NAME for the address.
 #define WARPBOOK_FORWARD(name, function)                                        \
     extern "C" decltype(&name) resolve_##name() {                               \
         return [](auto... arguments) { return function(#name, arguments...); }; \
@@ -84,8 +84,7 @@ public:
         return *pointer;
     }
 
-    // An object's handle is a number, so that a stray one is recognised. Each T has a static ObjectKind
-    // `kind`.
+    // A handle is a number, so that a stray one is recognised. Each T has a static ObjectKind `kind`.
     template <class T, class Handle>
     void create(Handle* handle, T object) const {
         Handle& result = out(handle);

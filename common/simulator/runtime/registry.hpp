@@ -1,5 +1,4 @@
-// What nvcc's start-up code registers: kernels and device variables, each known on the host by the address of
-// a symbol.
+// The kernels and device variables that nvcc's start-up code registers, each under its address on the host.
 #pragma once
 
 #include <deque>

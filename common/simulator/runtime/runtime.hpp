@@ -36,8 +36,7 @@ struct HostDetectors {
     detectors::LiveHandles handles;
 };
 
-// Each part guards its own data. What takes several of them is a method here, or a function that takes a
-// Call.
+// Each part guards its own data. Work that needs several is a method here, or a function that takes a Call.
 class Runtime {
 public:
     explicit Runtime(Settings settings);

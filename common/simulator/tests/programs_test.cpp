@@ -1,7 +1,7 @@
 // Runs every program of one folder in programs/. Its first line lists the findings that count as right, and
 // the first finding must be on a line that ends in `<-- here`. `wrong-result` means exit code 1 without a
-// finding, and `none` exit code 0. A line `// says: TEXT` gives part of the message. With -DFIXED each is
-// correct.
+// finding, and `none` exit code 0. A line `// says: TEXT` gives part of the message, and `// cause: ID` the
+// cause. With -DFIXED each is correct.
 #include <doctest/doctest.h>
 
 #include <fstream>
@@ -18,6 +18,7 @@ namespace {
 struct Verdict {
     int exit_code = 0;
     std::string kind{};  // Empty for no finding.
+    std::string cause{};
     int line = 0;
     std::string message{};
     std::string output{};
@@ -28,6 +29,7 @@ struct Program {
     std::set<std::string> kinds{};
     std::set<int> lines{};
     std::string says{};
+    std::string cause{};
     bool has_fix = false;
     std::vector<Verdict> verdicts{};
     Verdict fixed{};
@@ -44,6 +46,7 @@ Program read_program(const fs::path& path) {
         }
         if (line.ends_with("<-- here")) program.lines.insert(number);
         if (line.starts_with("// says: ")) program.says = line.substr(line.find(':') + 2);
+        if (line.starts_with("// cause: ")) program.cause = line.substr(line.find(':') + 2);
         program.has_fix |= line.find("FIXED") != std::string::npos;
     }
     return program;
@@ -59,6 +62,7 @@ Verdict judge(const fs::path& source, const Arguments& flags) {
     const auto findings = nlohmann::json::parse(std::ifstream(report)).at("findings");
     if (findings.empty()) return verdict;
     verdict.kind = findings[0].at("kind");
+    verdict.cause = findings[0].at("cause");
     verdict.line = findings[0].at("line");
     verdict.message = findings[0].at("message");
     return verdict;
@@ -76,6 +80,7 @@ void check_program(const Program& program) {
     } else {
         CHECK(verdict.exit_code == 1);
         CHECK(program.kinds.contains(verdict.kind));
+        if (!program.cause.empty()) CHECK(verdict.cause == program.cause);
         CHECK(program.lines.contains(verdict.line));
         CHECK(verdict.message.find(program.says) != std::string::npos);
     }

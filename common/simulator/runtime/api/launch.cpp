@@ -28,8 +28,7 @@ struct PushedStack {
 };
 
 thread_local PushedStack pushed;
-// The stubs that nvcc writes between <<< >>> and the launch claim the kernel's line, which is not the one to
-// blame.
+// The stubs that nvcc writes between <<< >>> and the launch have the kernel's line, and not the launch's.
 thread_local void* launch_site = nullptr;
 
 void launch(Call& call, const LaunchRequest& request, cudaStream_t handle) {

@@ -1,5 +1,4 @@
-// How many blocks of a kernel fit on a multiprocessor. NVIDIA's headers build the other occupancy calls on
-// these.
+// How many blocks of a kernel fit on a multiprocessor. NVIDIA's headers build the other such calls on these.
 #include <utility>
 
 #include "simulator/runtime/launching.hpp"

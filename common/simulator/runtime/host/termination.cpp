@@ -1,5 +1,4 @@
-// A signal handler here does far more than is safe, which is acceptable in a process that is about to die
-// anyway.
+// The signal handlers here do far more than is safe, which is acceptable in a process that is about to die.
 #include "simulator/runtime/host/termination.hpp"
 
 #include <fmt/format.h>

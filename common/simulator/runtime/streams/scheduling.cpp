@@ -87,8 +87,7 @@ void perform(Call& call, StreamSlot slot, const Work& work) {
     Effect effect = work.run(call);
     if (work.kind == Step::Kind::kernel) {
         if (auto finding = find_other_devices_memory(call, effect.footprint)) {
-            // The kernel's own finding has the better line. What it touched on the wrong device needs no
-            // order.
+            // The kernel's own finding has the better line. Accesses to the wrong device need no ordering.
             if (!effect.finding || effect.finding->kind() != finding->kind())
                 effect.finding = std::move(finding);
             effect.footprint.clear();

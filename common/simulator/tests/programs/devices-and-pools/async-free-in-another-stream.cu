@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/free-while-in-use
 // The free is in the stream that allocated, and the last use in another.
 // says: cudaFreeAsync frees data.
 #include <cuda_runtime.h>

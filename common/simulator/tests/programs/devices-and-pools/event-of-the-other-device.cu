@@ -1,4 +1,5 @@
 // expect: api-misuse
+// cause: api-misuse/other-device-event
 // Both events are created while the first device is current.
 // says: The event belongs to device 0
 #include <cuda_runtime.h>

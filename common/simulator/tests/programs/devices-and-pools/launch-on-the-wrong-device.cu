@@ -1,4 +1,5 @@
 // expect: device-pointer
+// cause: device-pointer/other-device
 // The second loop does not choose its device.
 // says: is in the memory of device 0
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: api-misuse
+// cause: api-misuse/library-handle-of-other-device
 // The handle is created before its device is chosen.
 // says: a handle that was created on device 0
 #include <cublas_v2.h>

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/host-does-not-wait
 // cudaDeviceSynchronize is taken to wait for every device.
 // says: waits only for the current device, and that was device 1
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: device-pointer
+// cause: device-pointer/other-device
 // Peer access goes one way, from the current device.
 // says: cudaDeviceEnablePeerAccess(0, 0) while device 1 is current
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/missing-wait
 // The copy is in a stream of the device that receives.
 // says: The streams of two devices do not wait for each other
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/free-while-in-use
 // cudaFree is taken to wait, as it does for memory from cudaMalloc.
 // says: it does not wait for memory that came from cudaMallocAsync
 #include <cuda_runtime.h>

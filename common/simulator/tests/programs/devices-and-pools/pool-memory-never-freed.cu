@@ -1,4 +1,5 @@
 // expect: leak
+// cause: leak/device-memory
 // The pool is taken to take its memory back by itself.
 // says: needs its cudaFreeAsync
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: api-misuse
+// cause: api-misuse/other-device-stream
 // The stream is created before its device is chosen.
 // says: stream `stream` belongs to device 0
 #include <cuda_runtime.h>

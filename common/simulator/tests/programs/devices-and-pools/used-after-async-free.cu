@@ -1,4 +1,5 @@
 // expect: use-after-free
+// cause: use-after-free/memory
 // The free is taken to wait for the end of the program.
 // says: must be issued after the last work
 #include <cuda_runtime.h>

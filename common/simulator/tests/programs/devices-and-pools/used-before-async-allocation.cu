@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/use-before-allocation
 // The pointer is there, so the memory is taken to be.
 // says: only when its stream has come to the allocation
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/global-memory
 // The total is accumulated into freshly allocated device memory that nobody set to zero.
 #include <cuda_runtime.h>
 #include <vector>

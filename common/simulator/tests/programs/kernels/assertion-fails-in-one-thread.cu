@@ -1,4 +1,5 @@
 // expect: assert
+// cause: assert/kernel
 // The kernel asserts what holds for all threads but the last.
 // says: thread 50 of block 0
 #include <cuda_runtime.h>

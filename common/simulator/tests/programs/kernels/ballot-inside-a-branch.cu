@@ -1,4 +1,5 @@
 // expect: warp-mask
+// cause: warp-mask/lanes-never-arrive
 // Half a warp votes with the full mask while the other half waits at a barrier.
 // says: lanes 16-31
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: race
+// cause: race/missing-barrier
 // No barrier lies between the atomics on the shared bins and their being read.
 #include <cuda_runtime.h>
 

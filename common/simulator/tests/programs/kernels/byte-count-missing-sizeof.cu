@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/past-the-end
 // The element count is used as the byte count, so the device array is an eighth of the size the kernel
 // assumes.
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/past-the-end
 // The kernel reads one coefficient more than the constant array has.
 // says: taps[4]
 #include <cuda_runtime.h>

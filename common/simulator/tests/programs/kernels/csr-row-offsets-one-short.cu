@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/past-the-end
 // Only as many row offsets as rows reach the device, although CSR needs one more to close the last row.
 #include <cuda_runtime.h>
 #include <vector>

@@ -1,4 +1,5 @@
 // expect: device-pointer
+// cause: device-pointer/used-on-host
 // The result is read through the device pointer instead of being copied back.
 // says: read data[3]
 #include <cuda_runtime.h>

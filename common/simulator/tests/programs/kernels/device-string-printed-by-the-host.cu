@@ -1,4 +1,5 @@
 // expect: device-pointer
+// cause: device-pointer/used-on-host
 // The C library, which the simulator cannot watch, is handed a device pointer.
 #include <cuda_runtime.h>
 #include <cstdio>

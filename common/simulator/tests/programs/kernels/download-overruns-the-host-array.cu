@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/copy-too-long
 // The host array has room for half of what is copied into it.
 // says: has only 128 bytes
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/dynamic-shared-size
 // The kernel uses an extern shared array but the launch reserves no dynamic shared memory for it.
 #include <cuda_runtime.h>
 #include <vector>

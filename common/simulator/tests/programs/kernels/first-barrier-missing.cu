@@ -1,4 +1,5 @@
 // expect: race
+// cause: race/missing-barrier
 // One warp reads what another has yet to write, which at first looks like an uninitialised read.
 // says: __syncthreads()
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: misaligned
+// cause: misaligned/address
 // Rows are ten floats long, so every second row starts off a 16-byte boundary and cannot be read as a float4.
 #include <cuda_runtime.h>
 #include <vector>

@@ -1,4 +1,5 @@
 // expect: use-after-free
+// cause: use-after-free/memory
 // The lookup table is freed inside the loop, so the second pass uses memory that was already released.
 #include <cuda_runtime.h>
 #include <vector>

@@ -1,4 +1,5 @@
 // expect: use-after-free
+// cause: use-after-free/double-free
 // Two names for one allocation are both freed.
 // says: already been freed
 #include <cuda_runtime.h>

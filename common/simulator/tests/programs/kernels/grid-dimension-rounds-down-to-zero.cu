@@ -1,4 +1,5 @@
 // expect: launch-config
+// cause: launch-config/empty-grid
 // Dividing a height smaller than the block by the block height gives a grid dimension of zero, so the launch
 // is refused.
 #include <cuda_runtime.h>

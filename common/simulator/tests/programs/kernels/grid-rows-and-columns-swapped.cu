@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/past-the-end
 // The grid puts rows on x and columns on y while the kernel does the opposite, which only works for square
 // matrices.
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: timeout
+// cause: timeout/kernel
 // The stride is blockIdx where gridDim was meant, so block 0 never moves on.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: race
+// cause: race/lost-update
 // Many threads increment the same global counter with an ordinary read and write, so updates are lost.
 #include <cuda_runtime.h>
 #include <vector>

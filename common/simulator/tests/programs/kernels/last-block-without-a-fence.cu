@@ -1,4 +1,5 @@
 // expect: race
+// cause: race/between-blocks
 // The last block to finish reads the others' results, but nothing orders those before the counter.
 // says: __threadfence()
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/past-the-end
 // The loop runs one step too far, into the next local array.
 // says: window[3], but window has only 3 elements
 #include <cuda_runtime.h>

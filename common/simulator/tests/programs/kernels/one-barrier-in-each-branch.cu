@@ -1,4 +1,5 @@
 // expect: barrier
+// cause: barrier/divergent
 // The two halves of the block wait at two different barriers, one in each arm of an if.
 #include <cuda_runtime.h>
 #include <vector>

@@ -1,4 +1,5 @@
 // expect: timeout
+// cause: timeout/kernel
 // The inner loops end and take nearly all the time, but the outer one looks for the same value again and
 // again.
 #include <cuda_runtime.h>

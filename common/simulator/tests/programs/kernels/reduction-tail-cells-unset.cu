@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/shared-memory
 // In the partly filled last block some shared cells are never written, but the reduction adds them all.
 #include <cuda_runtime.h>
 #include <vector>

@@ -1,4 +1,5 @@
 // expect: race
+// cause: race/missing-barrier
 // Within one scan step a thread reads a cell that its owner is updating, because nothing separates the reads
 // from the writes.
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/past-the-end
 // The shared tile is sized for the block alone, so the two halo cells are stored and read past its end.
 #include <cuda_runtime.h>
 #include <vector>

@@ -1,4 +1,5 @@
 // expect: host-pointer
+// cause: host-pointer/stored-in-memory
 // The struct is copied to the device, but the pointer inside it still refers to host memory.
 #include <cuda_runtime.h>
 #include <vector>

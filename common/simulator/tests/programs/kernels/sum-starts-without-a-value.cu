@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/local-variable
 // The accumulator is declared but never set to zero.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/past-the-end
 // A two-dimensional shared tile is one row too short for the block.
 // says: tile[7][0], but tile has only 7 rows of 8 elements
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: race
+// cause: race/missing-barrier
 // No barrier follows the use of a tile, so fast threads can load the next tile while slow ones still read
 // this one.
 #include <cuda_runtime.h>

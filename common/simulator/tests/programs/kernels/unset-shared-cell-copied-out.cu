@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/shared-memory
 // The last cell of the tile is never written, and is copied into a result that the host reads.
 // says: tile[64]
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/local-variable
 // A local variable gets a value only when the condition holds, and is used either way.
 #include <cuda_runtime.h>
 

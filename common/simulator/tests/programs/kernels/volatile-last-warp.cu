@@ -1,4 +1,5 @@
 // expect: race
+// cause: race/missing-barrier-in-loop
 // The last warp of a reduction relies on volatile and on running in step.
 // says: volatile or not
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: api-misuse
+// cause: api-misuse/library-leading-dimension
 // The leading dimension of a column-major matrix is given as its column count, which is less than its row
 // count.
 #include <cublas_v2.h>

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/library-in-default-stream
 // The input is produced in a non-blocking stream, but the cuBLAS handle was never attached to that stream.
 #include <cublas_v2.h>
 #include <cuda_runtime.h>

@@ -1,4 +1,5 @@
 // expect: api-misuse
+// cause: api-misuse/row-width-in-elements
 // cudaMallocPitch is given a width in elements, and only the padding saves the rows.
 #include <cuda_runtime.h>
 

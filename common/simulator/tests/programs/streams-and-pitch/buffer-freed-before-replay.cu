@@ -1,4 +1,5 @@
 // expect: use-after-free
+// cause: use-after-free/memory
 // A graph keeps the pointer that it was captured with, and that buffer is freed before the launch.
 #include <cuda_runtime.h>
 

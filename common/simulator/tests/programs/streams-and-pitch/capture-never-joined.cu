@@ -1,4 +1,5 @@
 // expect: api-misuse
+// cause: api-misuse/capture-not-joined
 // A forked stream never rejoins the one in which the capture ends.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/missing-graph-edge
 // A captured fork is joined only after the download that needs both halves.
 #include <cuda_runtime.h>
 

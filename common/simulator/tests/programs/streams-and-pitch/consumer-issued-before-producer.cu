@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/wait-before-record
 // The kernel and its wait are issued first, and the upload and its record only afterwards.
 #include <cuda_runtime.h>
 

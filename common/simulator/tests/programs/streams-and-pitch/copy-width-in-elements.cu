@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/copy-width-in-elements
 // The upload is given a width in elements, and fills a quarter of each row.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: leak
+// cause: leak/handles
 // Each round creates an event and never destroys it.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/host-does-not-wait
 // The host waits for an event that was recorded before the download was issued.
 #include <cuda_runtime.h>
 

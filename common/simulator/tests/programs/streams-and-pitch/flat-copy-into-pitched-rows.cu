@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/padding
 // A plain cudaMemcpy packs the rows end to end.
 #include <cuda_runtime.h>
 

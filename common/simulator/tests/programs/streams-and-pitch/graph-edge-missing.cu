@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/missing-graph-edge
 // The download depends on the upload, but not on the kernel between them.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: api-misuse
+// cause: api-misuse/call-in-host-function
 // A host function in a stream frees device memory.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/padding
 // The kernel steps from row to row by the width, into padding that nobody wrote.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/missing-wait
 // A cudaMemset returns early, and a non-blocking stream does not wait for it.
 #include <cuda_runtime.h>
 

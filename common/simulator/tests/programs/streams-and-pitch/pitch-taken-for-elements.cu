@@ -1,4 +1,5 @@
 // expect: out-of-bounds
+// cause: out-of-bounds/pitch-in-elements
 // The kernel adds the pitch to a float pointer.
 #include <cuda_runtime.h>
 

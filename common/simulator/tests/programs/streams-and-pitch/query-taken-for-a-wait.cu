@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/host-does-not-wait
 // The host asks once whether the stream is done, and reads the result whatever the answer.
 #include <cuda_runtime.h>
 

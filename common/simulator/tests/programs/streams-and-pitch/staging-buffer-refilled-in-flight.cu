@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/host-does-not-wait
 // Two staging buffers take turns, and the host refills one without waiting for its last upload.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: uninitialized
+// cause: uninitialized/global-memory
 // Nothing is ever uploaded, so no missing wait explains the read.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/wait-before-record
 // The wait is issued before the event is recorded, so it waits for nothing.
 #include <cuda_runtime.h>
 

@@ -1,4 +1,5 @@
 // expect: stream-order
+// cause: stream-order/wrong-stream-waits
 // The stream that recorded the event waits for it, instead of the one that needs the data.
 #include <cuda_runtime.h>
 
