@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simulator/machine/block.hpp"
+#include "simulator/machine/execution/block.hpp"
 
 namespace warpbook::simulator::counters {
 namespace {
@@ -54,15 +54,15 @@ public:
     using LaunchCounter::LaunchCounter;
 
     void block_started(const machine::Block& block) override {
-        if (block.seat() >= traffic_.size()) traffic_.resize(block.seat() + 1);
-        traffic_[block.seat()].assign(machine::volume(context_.launch.configuration.block), {});
+        if (block.resident_index() >= traffic_.size()) traffic_.resize(block.resident_index() + 1);
+        traffic_[block.resident_index()].assign(machine::volume(context_.launch.configuration.block), {});
         intervals_.resize(traffic_.size());
-        intervals_[block.seat()] = {};
+        intervals_[block.resident_index()] = {};
     }
 
     void block_finished(const machine::Block& block) override {
         end_interval(block);
-        for (const auto [read, written] : traffic_[block.seat()]) {
+        for (const auto [read, written] : traffic_[block.resident_index()]) {
             count_.threads_that_read += read != 0 ? 1 : 0;
             count_.threads_that_wrote += written != 0 ? 1 : 0;
             count_.most_bytes_read_by_a_thread = std::max(count_.most_bytes_read_by_a_thread, read);
@@ -94,8 +94,8 @@ public:
         note_overlap(access);
         if (space != Space::global) return;
         for (const int lane : Lanes(access.lanes)) {
-            Traffic& traffic =
-                traffic_[access.warp->block.seat()][access.warp->number() * machine::warp_size + lane];
+            Traffic& traffic = traffic_[access.warp->block.resident_index()]
+                                       [access.warp->number() * machine::warp_size + lane];
             (access.direction == Direction::load ? traffic.read : traffic.written) += access.bytes;
         }
     }
@@ -112,7 +112,8 @@ public:
     }
 
     void copy_landed(const machine::Access& access) override {
-        intervals_[access.warp->block.seat()].copies[access.warp->number()] -= std::popcount(access.lanes);
+        intervals_[access.warp->block.resident_index()].copies[access.warp->number()] -=
+            std::popcount(access.lanes);
     }
 
     void barrier_passed(const machine::Block& block) override {
@@ -159,7 +160,7 @@ private:
     };
 
     void note_overlap(const machine::Access& access) {
-        BarrierInterval& interval = intervals_[access.warp->block.seat()];
+        BarrierInterval& interval = intervals_[access.warp->block.resident_index()];
         std::uint64_t& copies = interval.copies[access.warp->number()];
         const std::uint64_t lanes = std::popcount(access.lanes);
         if (access.direction != Direction::load) {
@@ -173,7 +174,7 @@ private:
     }
 
     void end_interval(const machine::Block& block) {
-        BarrierInterval& interval = intervals_[block.seat()];
+        BarrierInterval& interval = intervals_[block.resident_index()];
         if (interval.loaded_shared) count_.bytes_fetched_beside_shared_loads += interval.bytes_fetched;
         interval = {.copies = interval.copies};
     }

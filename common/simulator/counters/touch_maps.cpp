@@ -3,7 +3,7 @@
 #include <set>
 
 #include "simulator/counters/counters.hpp"
-#include "simulator/machine/block.hpp"
+#include "simulator/machine/execution/block.hpp"
 
 namespace warpbook::simulator::counters {
 namespace {

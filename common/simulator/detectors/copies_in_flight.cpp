@@ -1,6 +1,6 @@
 // Shared memory that is used while an asynchronous copy may still be writing it.
 #include "simulator/detectors/detector.hpp"
-#include "simulator/machine/block.hpp"
+#include "simulator/machine/execution/block.hpp"
 #include "simulator/wording/kernel_findings.hpp"
 
 namespace warpbook::simulator::detectors {
@@ -12,14 +12,14 @@ public:
     static bool applies_to(const RuntimeFacts& facts) { return !facts.optimised; }
 
     void block_started(const machine::Block& block) override {
-        if (block.seat() >= blocks_.size()) blocks_.resize(block.seat() + 1);
-        blocks_[block.seat()] = {};
+        if (block.resident_index() >= blocks_.size()) blocks_.resize(block.resident_index() + 1);
+        blocks_[block.resident_index()] = {};
     }
 
-    void barrier_passed(const machine::Block& block) override { ++blocks_[block.seat()].barriers; }
+    void barrier_passed(const machine::Block& block) override { ++blocks_[block.resident_index()].barriers; }
 
     void accessed(const machine::Access& access) override {
-        BlockCopies& state = blocks_[access.warp->block.seat()];
+        BlockCopies& state = blocks_[access.warp->block.resident_index()];
         const bool starts = access.via == Via::async_copy;
         if (found_ || (state.words_in_flight == 0 && !starts) || !access.region->is_shared()) return;
         // A store of the value that the copy brings does no harm.
@@ -36,7 +36,7 @@ public:
 
     void copy_landed(const machine::Access& access) override {
         for_each_word(access, [&](Word& word, int, std::uint64_t) {
-            blocks_[access.warp->block.seat()].words_in_flight -= word.in_flight ? 1 : 0;
+            blocks_[access.warp->block.resident_index()].words_in_flight -= word.in_flight ? 1 : 0;
             word.in_flight = false;
             word.filled = true;
         });
@@ -61,7 +61,7 @@ private:
 
     template <class Visit>
     void for_each_word(const machine::Access& access, Visit visit) {
-        auto& arrays = blocks_[access.warp->block.seat()].arrays;
+        auto& arrays = blocks_[access.warp->block.resident_index()].arrays;
         if (access.region->index >= arrays.size()) arrays.resize(access.region->index + 1);
         std::vector<Word>& words = arrays[access.region->index];
         words.resize(access.region->bytes / word_bytes + 1);
@@ -90,7 +90,8 @@ private:
             .copy_site = copy->site,
             .place = {Space::shared, nullptr, region.shape, region.bytes, static_cast<std::int64_t>(offset)},
             .bytes = std::min(access.bytes, word_bytes)};
-        if (owner != user && word.filled && word.barriers == blocks_[access.warp->block.seat()].barriers) {
+        if (owner != user && word.filled &&
+            word.barriers == blocks_[access.warp->block.resident_index()].barriers) {
             facts.mistake = Mistake::early_refill;
         } else if (machine::has_lane(copy->awaited, owner_lane)) {
             facts.mistake = Mistake::barrier_not_awaited;

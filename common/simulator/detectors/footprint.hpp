@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "simulator/machine/region.hpp"
+#include "simulator/machine/memory/region.hpp"
 
 namespace warpbook::simulator::detectors {
 

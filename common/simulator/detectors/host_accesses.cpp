@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "simulator/interface/probe.hpp"
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/wording/kernel_findings.hpp"
 
 namespace warpbook::simulator::detectors {

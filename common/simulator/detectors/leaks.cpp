@@ -23,7 +23,7 @@ std::optional<report::Finding> find_memory_leak(
     const std::function<bool(const machine::Region&)>& is_pooled) {
     using machine::Region;
     const auto is_left = [](const Region& region) {
-        return !region.freed && !region.labelled && !region.promised && !region.allocated_at.empty() &&
+        return !region.freed && !region.labelled && !region.awaits_graph && !region.allocated_at.empty() &&
                region.kind != Region::Kind::registered;
     };
     std::vector<machine::HostStack> stacks;

@@ -5,7 +5,7 @@
 
 #include "simulator/detectors/detector.hpp"
 #include "simulator/detectors/shadow.hpp"
-#include "simulator/machine/block.hpp"
+#include "simulator/machine/execution/block.hpp"
 #include "simulator/wording/kernel_findings.hpp"
 
 namespace warpbook::simulator::detectors {
@@ -42,8 +42,8 @@ public:
     static bool applies_to(const RuntimeFacts& facts) { return !facts.optimised; }
 
     void block_started(const machine::Block& block) override {
-        if (block.seat() >= blocks_.size()) blocks_.resize(block.seat() + 1);
-        blocks_[block.seat()].order = BlockOrder(now());
+        if (block.resident_index() >= blocks_.size()) blocks_.resize(block.resident_index() + 1);
+        blocks_[block.resident_index()].order = BlockOrder(now());
     }
 
     void block_resumed(const machine::Block& block) override {
@@ -53,16 +53,16 @@ public:
 
     void warp_resumed(const machine::Warp&) override { warp_since_ = quiet_since_ = now(); }
     void barrier_passed(const machine::Block& block) override {
-        blocks_[block.seat()].order.barrier = quiet_since_ = now();
+        blocks_[block.resident_index()].order.barrier = quiet_since_ = now();
     }
 
     void warp_synchronized(const machine::Warp& warp, Mask lanes) override {
-        blocks_[warp.block.seat()].order.synchronize_warp(warp.number(), lanes, warp.live(),
-                                                          quiet_since_ = now());
+        blocks_[warp.block.resident_index()].order.synchronize_warp(warp.number(), lanes, warp.live(),
+                                                                    quiet_since_ = now());
     }
 
     void fenced(const machine::Warp& warp, machine::Scope scope) override {
-        BlockOrder& order = blocks_[warp.block.seat()].order;
+        BlockOrder& order = blocks_[warp.block.resident_index()].order;
         order.block_fence = quiet_since_ = now();
         if (scope == machine::Scope::device) order.device_fence = now();
     }
@@ -71,7 +71,7 @@ public:
         if (found_ || access.region->kind == machine::Region::Kind::constant) return;
         if (records_.size() == most_records || extra_cells_ > most_extra_cells) start_afresh();
         const bool shared = access.region->is_shared();
-        BlockShadow& state = blocks_[access.warp->block.seat()];
+        BlockShadow& state = blocks_[access.warp->block.resident_index()];
         Shadow& shadow = (shared ? state.shadows : shadows_)[access.region];
         access_ = &access;
         order_ = &state.order;

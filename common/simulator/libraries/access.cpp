@@ -6,7 +6,7 @@
 
 #include "base/words.hpp"
 #include "simulator/libraries/array_checks.hpp"
-#include "simulator/machine/instructions/number_formats.hpp"
+#include "simulator/machine/instructions/arithmetic/number_formats.hpp"
 
 namespace warpbook::simulator::libraries {
 namespace {
@@ -72,7 +72,7 @@ constexpr std::array loaders{load_as<float>,
                              load_as<std::uint8_t>,
                              load_as<std::int8_t>,
                              load_narrow<ptx::Type::Class::real>,
-                             load_narrow<ptx::Type::Class::brain>};
+                             load_narrow<ptx::Type::Class::bfloat>};
 constexpr std::array storers{store_as<float>,
                              store_as<double>,
                              store_as<std::int32_t>,
@@ -80,7 +80,7 @@ constexpr std::array storers{store_as<float>,
                              store_as<std::uint8_t>,
                              store_as<std::int8_t>,
                              store_narrow<ptx::Type::Class::real>,
-                             store_narrow<ptx::Type::Class::brain>};
+                             store_narrow<ptx::Type::Class::bfloat>};
 
 }  // namespace
 
@@ -132,7 +132,7 @@ void Access::touch(const Array& array, Direction direction, const std::function<
     const Region& region = locate(array, direction);
     const std::int64_t width = bytes_of(array.pointer.number);
     const std::uint64_t start = array.pointer.address() - region.address;
-    region.settle(start, array.reach() * width);
+    region.detect_host_writes(start, array.reach() * width);
     detectors::Touches& touches = effect_.footprint[&region];
     touches.access_bytes = width;
     for_each_element(array, [&](std::int64_t element, std::int64_t number) {
@@ -257,12 +257,12 @@ void Access::clobber(const Array& array) {
     });
     Region& region = *call_.region_near(array.pointer.address());
     const std::uint64_t start = array.pointer.address() - region.address;
-    region.ruin = {call_.name, call_.stack, start, start + array.reach() * width};
+    region.scratch_use = {call_.name, call_.stack, start, start + array.reach() * width};
 }
 
 void Access::accept_clobbered(const Array& array) {
     touch(array, Direction::load, {}, [&](const Region& region, std::uint64_t offset, std::int64_t) {
-        if (region.ruin.covers(offset))
+        if (region.scratch_use.covers(offset))
             std::memset(region.marks + offset, machine::defined, bytes_of(array.pointer.number));
     });
 }

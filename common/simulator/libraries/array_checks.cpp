@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/host/heap.hpp"
 
 namespace warpbook::simulator::libraries {

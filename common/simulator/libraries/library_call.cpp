@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/streams/capture.hpp"
 #include "simulator/runtime/streams/scheduling.hpp"
 

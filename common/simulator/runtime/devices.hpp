@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "simulator/machine/launch.hpp"
+#include "simulator/machine/execution/launch.hpp"
 
 namespace warpbook::simulator::runtime {
 

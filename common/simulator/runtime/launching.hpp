@@ -1,7 +1,7 @@
 // From a launch's configuration to work for a stream, with the detectors listening.
 #pragma once
 
-#include "simulator/machine/launch.hpp"
+#include "simulator/machine/execution/launch.hpp"
 #include "simulator/runtime/call.hpp"
 
 namespace warpbook::simulator::runtime {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <set>
 
-#include "simulator/machine/program.hpp"
+#include "simulator/machine/decoding/program.hpp"
 
 namespace warpbook::simulator::runtime {
 

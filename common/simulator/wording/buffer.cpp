@@ -49,9 +49,10 @@ std::string explain_padding(const machine::Shape& shape, std::int64_t offset) {
 
 std::string explain_clobbered(Sources& sources, const machine::Region* region, std::int64_t offset,
                               const report::Position& seen_from) {
-    if (!region || !region->ruin.covers(offset)) return {};
+    if (!region || !region->scratch_use.covers(offset)) return {};
     return fmt::format("{}, at {}, overwrites its input while it works. Keep a copy if you need that again.",
-                       region->ruin.routine, line_name(sources.position(region->ruin.called_at), seen_from));
+                       region->scratch_use.routine,
+                       line_name(sources.position(region->scratch_use.called_at), seen_from));
 }
 
 std::string_view explain_async_free(const machine::Region& region) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "simulator/machine/region.hpp"
+#include "simulator/machine/memory/region.hpp"
 
 namespace warpbook::simulator::wording {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "simulator/machine/warp.hpp"
+#include "simulator/machine/execution/warp.hpp"
 #include "simulator/wording/buffer.hpp"
 
 namespace warpbook::simulator::wording {

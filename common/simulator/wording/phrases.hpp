@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "simulator/machine/launch.hpp"
+#include "simulator/machine/execution/launch.hpp"
 #include "simulator/wording/sources.hpp"
 
 namespace warpbook::simulator::wording {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "report/record/finding.hpp"
-#include "simulator/machine/program.hpp"
+#include "simulator/machine/decoding/program.hpp"
 
 namespace warpbook::simulator::wording {
 

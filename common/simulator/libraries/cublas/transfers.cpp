@@ -5,7 +5,7 @@
 
 #include "simulator/libraries/array_checks.hpp"
 #include "simulator/libraries/cublas/cublas.hpp"
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 
 namespace warpbook::simulator::libraries::cublas {
 namespace {

@@ -73,7 +73,7 @@ private:
         const machine::Region* region = runtime_.devices.memory().near(address_of(start));
         if (!region || !region->holds(address_of(start), bytes)) return {};
         const std::uint64_t offset = address_of(start) - region->address;
-        region->settle(offset, bytes);
+        region->detect_host_writes(offset, bytes);
         return {region->marks + offset, bytes};
     }
 

@@ -2,7 +2,7 @@
 // link redirects memcpy and its kin here.
 #include <cstring>
 
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/call.hpp"
 
 namespace warpbook::simulator::runtime {

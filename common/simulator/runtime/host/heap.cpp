@@ -8,7 +8,7 @@
 #include <mutex>
 #include <new>
 
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/call.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the C library's and the linker's own names.

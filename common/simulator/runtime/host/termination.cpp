@@ -9,8 +9,8 @@
 #include <exception>
 #include <utility>
 
-#include "simulator/machine/addresses.hpp"
-#include "simulator/machine/warp.hpp"
+#include "simulator/machine/execution/warp.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/call.hpp"
 
 namespace warpbook::simulator::runtime {

@@ -99,10 +99,10 @@ std::optional<Work> prepare_allocation(Call& call, void** pointer, std::size_t b
     Region* region = allocate_region(call, pointer, Region::Kind::device, bytes);
     if (!region) return std::nullopt;
     call.runtime.pools.add_allocation(pool, *region, in_graph);
-    region->promised = in_graph;
+    region->awaits_graph = in_graph;
     const auto run = [region](Call& running) {
-        if (region->freed) running.runtime.devices.memory().revive(*region);
-        region->promised = false;
+        if (region->freed) running.runtime.devices.memory().reallocate(*region);
+        region->awaits_graph = false;
         return touching_all_of(*region);
     };
     return Work{.what = call.name,

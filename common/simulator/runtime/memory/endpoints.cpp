@@ -1,7 +1,7 @@
 // Checks the pointers that a copy or a fill is given.
 #include <fmt/format.h>
 
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/host/heap.hpp"
 #include "simulator/runtime/memory/copy_checks.hpp"
 

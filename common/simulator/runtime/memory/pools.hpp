@@ -8,7 +8,7 @@
 #include <deque>
 #include <map>
 
-#include "simulator/machine/memory.hpp"
+#include "simulator/machine/memory/memory.hpp"
 
 namespace warpbook::simulator::runtime {
 

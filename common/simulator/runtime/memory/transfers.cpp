@@ -94,7 +94,7 @@ Blocks how_a_copy_blocks(const Region* to, const Region* from, Issue issue) {
 
 void remember_filling(const Call& call, const Region* region, Placement to, Box box) {
     if (region && box.bytes() == box.width)
-        region->last_filling = {call.name, call.stack, to.address, box.width};
+        region->last_bulk_write = {call.name, call.stack, to.address, box.width};
 }
 
 std::optional<int> owner_of(const Region* region) {

@@ -81,7 +81,7 @@ cudaGraphNodeType node_type_of(const Work& work) {
 void clear_allocations(const Call& call, const Graph& executable) {
     for (const Node& node : executable.nodes) {
         machine::Region* region = node.work.memory;
-        if (node.type != cudaGraphNodeTypeMemAlloc || region->freed || region->promised) continue;
+        if (node.type != cudaGraphNodeTypeMemAlloc || region->freed || region->awaits_graph) continue;
         if (!executable.frees_on_launch) {
             const wording::Buffer buffer(call.sources(), *region);
             call.refuse(cudaErrorInvalidValue,

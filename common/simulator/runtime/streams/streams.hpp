@@ -8,7 +8,7 @@
 #include <memory>
 #include <thread>
 
-#include "simulator/machine/memory.hpp"
+#include "simulator/machine/memory/memory.hpp"
 #include "simulator/wording/operations.hpp"
 
 namespace warpbook::simulator::runtime {

@@ -35,7 +35,7 @@ Explanation remedy_for_space(const Origin& origin) {
 report::Position short_filling(Sources& sources, const Origin& origin) {
     const machine::Region* region = origin.place.region;
     if (!region || origin.place.space != Space::global) return {};
-    const machine::Filling& filling = region->last_filling;
+    const machine::BulkWrite& filling = region->last_bulk_write;
     const std::uint64_t meant = filling.bytes * origin.bytes;
     const std::uint64_t end_of_element =
         region->address + origin.place.offset + origin.bytes - filling.address;
@@ -107,7 +107,7 @@ report::Finding explain_undefined(Sources& sources, const Origin& origin, const 
     auto [cause, advice] = rows.value_or(remedy_for_space(origin));
     if (const report::Position filled = short_filling(sources, origin); filled.line > 0 && !rows) {
         cause = "uninitialized/too-few-bytes";
-        const machine::Filling& filling = origin.place.region->last_filling;
+        const machine::BulkWrite& filling = origin.place.region->last_bulk_write;
         advice = fmt::format("{} at {} set only {}. It counts bytes, not elements: is a sizeof missing?",
                              filling.function, line_name(filled, where),
                              counted(static_cast<std::int64_t>(filling.bytes), "byte"));

@@ -1,5 +1,5 @@
 // Registered, mapped and managed memory, and what a pointer points to.
-#include "simulator/machine/addresses.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/streams/scheduling.hpp"
 
@@ -66,7 +66,7 @@ WARPBOOK_ENTRY cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, un
                 !other.freed && other.address < start + bytes && start < other.address + other.bytes;
             if (overlaps) call.fail(cudaErrorHostMemoryAlreadyRegistered);
         }
-        Region& region = memory.adopt(pointer, call.bytes = bytes);
+        Region& region = memory.register_host(pointer, call.bytes = bytes);
         region.allocated_at = call.stack;
         call.runtime.devices.host_flags(&region) = flags;
     });
