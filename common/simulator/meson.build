@@ -2,22 +2,6 @@ foreach folder : ['ptx', 'machine', 'detectors', 'counters', 'wording', 'runtime
   subdir(folder)
 endforeach
 
-# Wording and the libraries need no optimising, but for the walk of the host's stack and the loops over elements.
-stack_walk_sources = []
-sentence_sources = []
-foreach source : wording_sources
-  walks = fs.name(source) == 'sources.cpp'
-  stack_walk_sources += walks ? source : []
-  sentence_sources += walks ? [] : source
-endforeach
-library_loop_sources = []
-library_call_sources = []
-foreach source : libraries_sources
-  loops = fs.name(source) in ['access.cpp', 'dense.cpp', 'fourier.cpp']
-  library_loop_sources += loops ? source : []
-  library_call_sources += loops ? [] : source
-endforeach
-
 # The simulated arithmetic must round exactly as written.
 simulator_flags = ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math']
 simulator_o0 = {
@@ -30,9 +14,9 @@ simulator_o1 = simulator_o0 + {'override_options': 'optimization=1'}
 ptx_lib = static_library('ptx', ptx_sources, kwargs: simulator_o1)
 decoding_lib = static_library('decoding', decoding_sources, kwargs: simulator_o1)
 runtime_lib = static_library('runtime', runtime_sources, kwargs: simulator_o1)
-stack_walk_lib = static_library('stack_walk', stack_walk_sources, kwargs: simulator_o1)
-wording_lib = static_library('wording', sentence_sources, kwargs: simulator_o0)
-libraries_lib = static_library('libraries', library_call_sources, kwargs: simulator_o0)
+source_lines_lib = static_library('source_lines', source_line_sources, kwargs: simulator_o1)
+wording_lib = static_library('wording', wording_sources, kwargs: simulator_o0)
+libraries_lib = static_library('libraries', libraries_sources, kwargs: simulator_o0)
 
 # One instruction runs for 32 lanes at a time, so wide vectors and a fused multiply-add pay several times over. On
 # x86-64 the hot code is therefore built twice, and the command takes the library that the processor can run.
@@ -48,7 +32,7 @@ foreach suffix, options : variants
   detectors_lib = static_library('detectors' + suffix, detectors_sources, counters_sources, kwargs: hot)
   loops_lib = static_library('library_loops' + suffix, library_loop_sources, kwargs: hot)
   # The linker keeps its first copy of an inline function, so the best optimised come first.
-  core = [execution_lib, detectors_lib, decoding_lib, ptx_lib, stack_walk_lib]
+  core = [execution_lib, detectors_lib, decoding_lib, ptx_lib, source_lines_lib]
   simulator_variants += {'warpbook_simulator' + suffix: [loops_lib, core, runtime_lib, wording_lib, libraries_lib]}
   if suffix == ''
     simulator_machine = core + wording_lib  # For tests: the runtime would replace their malloc.

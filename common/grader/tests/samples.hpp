@@ -37,7 +37,10 @@ inline report::Result failed(report::Kind kind, const std::string& title = "A mi
     const report::Position where{"answer.cu", 7};
     return {.status = report::Status::failed,
             .file = where.file,
-            .findings = {{.cause = kind, .title = title, .where = where, .message = "Thread 1 went astray."}},
+            .findings = {{.cause = report::Cause::other(kind),
+                          .title = title,
+                          .where = where,
+                          .message = "Thread 1 went astray."}},
             .excerpts = {{where, "sum[i] = a[i];"}}};
 }
 

@@ -57,7 +57,7 @@ public:
     consteval Cause(const char* id) : Cause(parse(id).value()) {}
 
     // "KIND/other", for a finding of which no more is known.
-    constexpr Cause(Kind kind) : Cause(kind, "other") {}
+    static constexpr Cause other(Kind kind) { return {kind, "other"}; }
 
     static constexpr std::optional<Cause> parse(std::string_view id) {
         const std::size_t slash = id.find('/');

@@ -129,7 +129,7 @@ Message finding_in(const Json& object) {
     const auto kind = kind_named(text_at(object, "kind"));
     if (!kind) throw std::invalid_argument("unknown kind");
     // Release 0.1 stored no causes.
-    Finding finding{.cause = Cause::parse(object.value("cause", "")).value_or(*kind),
+    Finding finding{.cause = Cause::parse(object.value("cause", "")).value_or(Cause::other(*kind)),
                     .title = text_at(object, "title"),
                     .where = position_in(object),
                     .message = text_at(object, "message"),

@@ -36,7 +36,7 @@ TEST_CASE("every kind has its public name") {
 TEST_CASE("a finding crosses the channel with its lines and pictures") {
     using Cell = CellMap::Cell;
     const Finding got = round_trip(
-        Finding{.cause = Kind::race,
+        Finding{.cause = report::Cause::other(Kind::race),
                 .title = "Race",
                 .where = {"a b.cu", 7},
                 .message = "First.\nSecond.",
@@ -77,7 +77,8 @@ TEST_CASE("anything else is no message") {
 }
 
 TEST_CASE("the JSON reports have the promised fields") {
-    const Finding finding{.cause = Kind::use_after_free, .where = {"a.cu", 4}, .message = "Freed."};
+    const Finding finding{
+        .cause = report::Cause::other(Kind::use_after_free), .where = {"a.cu", 4}, .message = "Freed."};
     const std::string check =
         check_json({{.status = Status::not_started, .exercise = "01-a/b", .findings = {finding}}});
     for (const char* field :

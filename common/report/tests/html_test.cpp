@@ -31,7 +31,10 @@ TEST_CASE("a verdict's sentences are left unwrapped, and its code keeps its colu
     Document document = Document::unbounded();
     write_verdict(document,
                   {.status = Status::failed,
-                   .findings = {{.cause = Kind::race, .title = "Race", .where = where, .message = sentence}},
+                   .findings = {{.cause = report::Cause::other(Kind::race),
+                                 .title = "Race",
+                                 .where = where,
+                                 .message = sentence}},
                    .excerpts = {{where, "  k<<<1, 2>>>();"}},
                    .output = {"\x1b[1m<b>", 7}},
                   {});

@@ -20,7 +20,7 @@ Result out_of_bounds() {
     return {.status = Status::failed,
             .exercise = "03-bounds-checks/ragged_tail",
             .file = where.file,
-            .findings = {{.cause = Kind::out_of_bounds,
+            .findings = {{.cause = report::Cause::other(Kind::out_of_bounds),
                           .title = "Out-of-bounds read",
                           .where = where,
                           .message = "Thread 1 of block 0 read a[1], but a has only 1 element.",

@@ -11,7 +11,7 @@ use_installation() {
     rm -f "$work/path/"{ninja,meson}
     cd "$work/home" || exit
     cp -r "${project:?}/checks/grader/example/"{submissions,rubric.toml} "$project/solutions/01-first-kernel/double_array.cu" .
-    cp "$project"/common/simulator/tests/programs/{kernels/first-barrier-missing,libraries/cublas-given-host-vector}.cu .
+    cp "$project"/common/simulator/tests/programs/{kernels/synchronisation/first-barrier-missing,libraries/cublas-given-host-vector}.cu .
     as_user=(env -i "HOME=$PWD" "PATH=$1:$work/path" ${CUDA_HOME:+"CUDA_HOME=$CUDA_HOME"})
     mkdir course
     if ((EUID == 0)); then

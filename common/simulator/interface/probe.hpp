@@ -61,8 +61,8 @@ public:
     // From now on, the launches that are counted also say which thread touched which element.
     virtual void map_touches() = 0;
 
-    // `last_words` runs once, after a finding has been sent and before it ends the process. It may be empty.
-    virtual void before_exit(std::function<void()> last_words) = 0;
+    // `on_exit` runs once, after a finding has been sent and before it ends the process. It may be empty.
+    virtual void before_exit(std::function<void()> on_exit) = 0;
 };
 
 }  // namespace warpbook::simulator

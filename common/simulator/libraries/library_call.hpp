@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <any>
 
-#include "simulator/libraries/access.hpp"
+#include "simulator/libraries/loops/access.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 // Defines the entry point `name`, with the signature in NVIDIA's header, as `function("name", arguments...)`.

@@ -1,9 +1,7 @@
+library_loop_sources = files('loops/access.cpp', 'loops/dense.cpp', 'loops/fourier.cpp')
 libraries_sources = files(
-  'access.cpp',
   'array.cpp',
   'array_checks.cpp',
-  'dense.cpp',
-  'fourier.cpp',
   'library_call.cpp',
   'cublas/handle.cpp',
   'cublas/matrices.cpp',

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "simulator/wording/sources.hpp"
+#include "simulator/wording/source_lines/sources.hpp"
 
 namespace warpbook::simulator::runtime {
 

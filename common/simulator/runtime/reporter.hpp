@@ -7,7 +7,7 @@
 
 #include "report/record/channel.hpp"
 #include "simulator/runtime/devices.hpp"
-#include "simulator/wording/sources.hpp"
+#include "simulator/wording/source_lines/sources.hpp"
 
 namespace warpbook::simulator::runtime {
 

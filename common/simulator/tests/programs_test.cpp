@@ -89,7 +89,7 @@ void check_program(const Program& program) {
 
 void check_folder(const char* folder, int runs) {
     std::vector<Program> programs;
-    for (const auto& entry : fs::directory_iterator(fs::path(PROGRAMS_SOURCE) / folder)) {
+    for (const auto& entry : fs::recursive_directory_iterator(fs::path(PROGRAMS_SOURCE) / folder)) {
         if (entry.path().extension() == ".cu") programs.push_back(read_program(entry.path()));
     }
     REQUIRE(!programs.empty());

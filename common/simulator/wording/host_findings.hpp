@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "simulator/wording/operations.hpp"
-#include "simulator/wording/sources.hpp"
+#include "simulator/wording/source_lines/sources.hpp"
 
 namespace warpbook::simulator::wording {
 

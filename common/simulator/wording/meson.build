@@ -1,10 +1,10 @@
+source_line_sources = files('source_lines/sources.cpp')
 wording_sources = files(
   'buffer.cpp',
   'copies.cpp',
   'other_device.cpp',
   'phrases.cpp',
   'pitched_rows.cpp',
-  'sources.cpp',
   'host/bad_pointers.cpp',
   'host/leaks.cpp',
   'host/stream_order.cpp',

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "simulator/machine/execution/launch.hpp"
-#include "simulator/wording/sources.hpp"
+#include "simulator/wording/source_lines/sources.hpp"
 
 namespace warpbook::simulator::wording {
 

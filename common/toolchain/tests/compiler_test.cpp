@@ -45,7 +45,7 @@ ptxas error   : Entry function uses too much shared data
 TEST_CASE("an unset variable becomes the root cause only of a failure that nothing else explains") {
     const std::vector<Diagnostic> warnings{
         {false, {"/a.cu", 3}, "variable \"x\" is used before its value is set"}};
-    report::Result failed{.findings = {{.cause = report::Kind::wrong_result}}};
+    report::Result failed{.findings = {{.cause = report::Cause::other(report::Kind::wrong_result)}}};
     add_warnings(failed, warnings, true);
     REQUIRE(failed.findings.size() == 2);
     CHECK(failed.findings[0].kind() == report::Kind::uninitialized);

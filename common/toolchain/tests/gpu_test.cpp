@@ -39,7 +39,7 @@ TEST_CASE("every card's architecture is known") {
 
 TEST_CASE("a card is blamed for its limits, and never for a wrong result") {
     const auto excuses = [](int architecture, report::Kind kind, const char* message) {
-        return judge::card_limit_behind({.cause = kind, .message = message},
+        return judge::card_limit_behind({.cause = report::Cause::other(kind), .message = message},
                                         {.architectures = {architecture}})
             .has_value();
     };

@@ -3,7 +3,7 @@
 
 #include "base/words.hpp"
 #include "simulator/libraries/cufft/cufft.hpp"
-#include "simulator/libraries/fourier.hpp"
+#include "simulator/libraries/loops/fourier.hpp"
 
 namespace warpbook::simulator::libraries::cufft {
 namespace {

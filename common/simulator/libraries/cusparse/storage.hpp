@@ -2,7 +2,7 @@
 // and written back from one.
 #pragma once
 
-#include "simulator/libraries/access.hpp"
+#include "simulator/libraries/loops/access.hpp"
 
 namespace warpbook::simulator::libraries::cusparse {
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "simulator/libraries/array.hpp"
-#include "simulator/libraries/dense.hpp"
+#include "simulator/libraries/loops/dense.hpp"
 #include "simulator/runtime/call.hpp"
 
 namespace warpbook::simulator::libraries {

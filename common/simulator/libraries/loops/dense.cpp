@@ -1,4 +1,4 @@
-#include "simulator/libraries/dense.hpp"
+#include "simulator/libraries/loops/dense.hpp"
 
 #include <algorithm>
 

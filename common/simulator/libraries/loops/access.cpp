@@ -1,4 +1,4 @@
-#include "simulator/libraries/access.hpp"
+#include "simulator/libraries/loops/access.hpp"
 
 #include <algorithm>
 #include <cstring>

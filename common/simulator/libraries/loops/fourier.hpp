@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "simulator/libraries/dense.hpp"
+#include "simulator/libraries/loops/dense.hpp"
 
 namespace warpbook::simulator::libraries {
 

@@ -1,4 +1,4 @@
-#include "simulator/wording/sources.hpp"
+#include "simulator/wording/source_lines/sources.hpp"
 
 #include <execinfo.h>
 #include <fcntl.h>

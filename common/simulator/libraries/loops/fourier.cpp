@@ -1,4 +1,4 @@
-#include "simulator/libraries/fourier.hpp"
+#include "simulator/libraries/loops/fourier.hpp"
 
 #include <algorithm>
 #include <bit>
