@@ -14,9 +14,9 @@ std::string source_of(const TomlTable& answer, const std::string& solution) {
     for (const TomlTable& edit : answer.tables("edits", {"old", "new"})) {
         const std::string old = edit.required_text("old");
         const std::size_t at = source.find(old);
-        if (at == nowhere) edit.refuse("old", place + "\"" + old + "\" does not occur");
-        if (source.find(old, at + 1) != nowhere)
-            edit.refuse("old", place + "\"" + old + "\" occurs more than once");
+        const auto refuse = [&](const char* fault) { edit.refuse("old", joined({place, old, fault}, "\"")); };
+        if (at == nowhere) refuse(" does not occur");
+        if (source.find(old, at + 1) != nowhere) refuse(" occurs more than once");
         source.replace(at, old.size(), edit.required_text("new"));
     }
     if (source == solution) answer.refuse("name", place + "it is the solution itself");

@@ -17,9 +17,9 @@ void require_taker_of_pictures(const CheckOptions& options) {
     const book::Book book = book::read_book(book::book_root());
     Words named = options.exercises;
     if (named.empty() && !options.file.empty()) named = {fs::path(options.file).stem()};
-    if (!named.empty() && std::ranges::any_of(book.find_all(named), &Exercise::takes_picture)) return;
+    if (!named.empty() && std::ranges::any_of(book.find_all(named), &book::Exercise::takes_picture)) return;
     Words takers;
-    for (const Exercise& exercise : book.exercises) {
+    for (const book::Exercise& exercise : book.exercises) {
         if (exercise.takes_picture) takers.push_back(exercise.name);
     }
     throw Error("With --picture, name an exercise that works on one: " + joined(takers, ", ") + ".");

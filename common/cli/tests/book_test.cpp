@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(Sandbox, "progress that release 0.1 stored is read whole") {
 TEST_CASE_FIXTURE(Sandbox, "a learner's copy from release 0.1 is judged by the tool's checks") {
     write("checks/meson.build", "");
     write("checks/03-bounds-checks/ragged_tail.cpp", "#include \"simulator/probe.hpp\"\n");
-    CHECK_REPLY(check_answer(right_answer()), 0, "passed");
+    CHECK_REPLY(check_answer(answer("ragged_tail")), 0, "passed");
 }
 
 TEST_CASE_FIXTURE(Sandbox, "a toolkit of another major version is refused") {

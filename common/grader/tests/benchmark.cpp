@@ -141,7 +141,7 @@ long grade(const fs::path& folder) {
                           .folder = folder,
                           .in_foreground = true};
     fs::remove(folder / "pid");
-    auto outcome = std::async(std::launch::async, toolchain::run, command);
+    auto outcome = std::async(std::launch::async, run_process, command);
     long kibibytes = 0;
     while (outcome.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
         const std::string id(trimmed(read_file(folder / "pid").value_or("")));

@@ -12,7 +12,6 @@
 namespace warpbook::harness {
 namespace {
 
-using report::Kind;
 using Role = Buffer::Role;
 
 constexpr std::size_t guard_bytes = 16384;  // A block of 1,024 threads, with 16 bytes each.

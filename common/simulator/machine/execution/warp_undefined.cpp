@@ -52,8 +52,7 @@ void Warp::propagate_undefined(const Op& op, Mask lanes) {
     PerLane<std::uint64_t> marks;
     for (const int lane : Lanes(suspects)) marks[lane] = marks_of_result(*this, op, lane);
     op.run(*this, op, lanes);
-    for (int i = 0; i < op.out.size(); ++i) {
-        const Operand& out = op.out[i];
+    for (const Operand& out : op.out) {
         registers.define(out.row, out.rows(), lanes);
         for (const int lane : Lanes(suspects)) {
             const Datum result{registers.read(out.row, lane, out.bytes).value, marks[lane]};
