@@ -1,5 +1,6 @@
 // The functions that you write in chapter 03. Every array is in device memory. An image has `height` rows of
-// `width` pixels, stored row after row. Any size can occur, including 0.
+// `width` pixels, stored row after row. Any size from 0 to 2^30 elements can occur, but no side of an image
+// is longer than 65,535.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -16,7 +16,8 @@ void stride_2d(const float* per_row, const float* per_column, float* matrix, std
 // Sets squares[i] to values[i] * values[i], four elements in each step of the loop.
 void unroll_by_four(const float* values, float* squares, std::size_t n, int blocks, int threads);
 
-// Sets sum[i] to a[i] + b[i], 16 bytes at a time if all three pointers are aligned to 16 bytes.
+// Sets sum[i] to a[i] + b[i], 16 bytes at a time if all three pointers are aligned to 16 bytes. n is at most
+// 2^30.
 void vector_loads(const float* a, const float* b, float* sum, std::size_t n);
 
 // Sets history[f] to byte number `pixel` of frame f. The video is `frames` frames of `frame_bytes` bytes.

@@ -1,5 +1,5 @@
 // The functions that you write in chapter 08. A width counts elements and a pitch counts bytes. "Packed" rows
-// have no padding. Every width, height and depth is at least 1.
+// have no padding. Every width, height and depth is from 1 to 65,535, and an image has at most 2^30 pixels.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -1,5 +1,5 @@
-// The functions that you write in chapter 09. Every size and count is at least 1. A stream that you are given
-// may be non-blocking and may have work in it already; it stays the caller's, so do not destroy it.
+// The functions that you write in chapter 09. Every size and count is from 1 to 2^30. A stream that you are
+// given may be non-blocking and may have work in it already; it stays the caller's, so do not destroy it.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -1,4 +1,4 @@
-// The functions that you write in chapter 14. Every size and count is at least 1. Any device may be the
+// The functions that you write in chapter 14. Every size and count is from 1 to 2^30. Any device may be the
 // current one when a function is called, and the same one must be current when it returns.
 #pragma once
 

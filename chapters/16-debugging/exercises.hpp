@@ -1,5 +1,5 @@
 // The functions that you write in chapter 16. Unless a comment says otherwise, every pointer is to device
-// memory, an output holds rubbish until you write it, and every size is at least 1.
+// memory, an output holds rubbish until you write it, and every size is from 1 to 2^30.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -20,7 +20,7 @@ int bug_three_at_once(const int* prices, int n);
 constexpr int hours = 16;
 void bug_two_more(const int* prices, int days, int* rises);
 
-// Sets out[i] to from[i] + weight * (to[i] - from[i]) for all n samples. n is at most 2^30.
+// Sets out[i] to from[i] + weight * (to[i] - from[i]) for all n samples.
 void bug_slow(const float* from, const float* to, float weight, float* out, int n);
 
 // Chapter 11's CSR matrix, square and in double precision. Here it is always symmetric and positive definite.

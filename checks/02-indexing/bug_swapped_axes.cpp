@@ -24,3 +24,11 @@ TEST_CASE("shares the work among a kernel's threads") {
         rule::work_is_shared(run, flipped);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.multiple_of = 32}, {.multiple_of = 32})) {
+        const auto image = huge_buffer<float>("image", shape);
+        const auto flipped = huge_output<float>("flipped", shape);
+        bug_swapped_axes(image.device(), flipped.device(), shape.width, shape.height);
+    }
+}

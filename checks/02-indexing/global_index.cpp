@@ -27,6 +27,15 @@ TEST_CASE("shares the work among a kernel's threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths({.multiple_of = 1024})) {
+        const auto a = huge_buffer<float>("a", n);
+        const auto b = huge_buffer<float>("b", n);
+        const auto sum = huge_output<float>("sum", n);
+        global_index(a.device(), b.device(), sum.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(3 * sizeof(float))) {
         const auto a = input<float>("a", n);

@@ -27,6 +27,15 @@ TEST_CASE("shares the work among a kernel's threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.multiple_of = 32}, {.multiple_of = 32})) {
+        const auto a = huge_buffer<float>("a", shape);
+        const auto b = huge_buffer<float>("b", shape);
+        const auto sum = huge_output<float>("sum", shape);
+        matrix_add(a.device(), b.device(), sum.device(), shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(3 * sizeof(float), {16384, 4096})) {
         const auto a = input<float>("a", shape);

@@ -138,6 +138,14 @@ TEST_CASE("turns the learner's own picture gray") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.multiple_of = 32}, {.multiple_of = 8}, most_elements / 2)) {
+        const auto rgb = huge_buffer<unsigned char>("rgb", Shape{3 * shape.width, shape.height});
+        const auto gray = huge_output<unsigned char>("gray", shape);
+        rgb_to_gray(rgb.device(), gray.device(), shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(4, {1920, 1080})) {
         const auto rgb = colour_input(shape, random_picture(shape));

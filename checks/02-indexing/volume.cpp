@@ -45,6 +45,17 @@ TEST_CASE("shares the work among a kernel's threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Volume size : huge_case(Volume{1024, 1024, 1024}, "every side 1,024")) {
+        const auto along_x = huge_buffer<float>("along_x", size.width);
+        const auto along_y = huge_buffer<float>("along_y", size.height);
+        const auto along_z = huge_buffer<float>("along_z", size.depth);
+        const auto cells = huge_output<float>("cells", size);
+        volume(along_x.device(), along_y.device(), along_z.device(), cells.device(), size.width, size.height,
+               size.depth);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(sizeof(float))) {
         const Problem problem{{512, 128, n / (512 * 128)}};

@@ -37,3 +37,12 @@ TEST_CASE("shares the work among a kernel's threads") {
         rule::work_is_shared(run, problem.foreground);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes()) {
+        const auto frame = huge_buffer<float>("frame", shape);
+        const auto background = huge_buffer<float>("background", shape);
+        const auto foreground = huge_output<float>("foreground", shape);
+        bug_grid_width(frame.device(), background.device(), foreground.device(), shape.width, shape.height);
+    }
+}

@@ -33,6 +33,13 @@ TEST_CASE("shares the work among a kernel's threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes()) {
+        const auto image = huge_output<float>("image", shape);
+        image_edges(image.device(), 1.5f, shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(sizeof(float), {8191, 8193})) {
         const auto image = in_out<float>("image", shape);

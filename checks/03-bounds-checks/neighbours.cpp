@@ -24,6 +24,14 @@ TEST_CASE("shares the work among a kernel's threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto values = huge_buffer<float>("values", n);
+        const auto differences = huge_output<float>("differences", n);
+        neighbours(values.device(), differences.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(2 * sizeof(float))) {
         const auto values = input<float>("values", n);

@@ -46,6 +46,15 @@ TEST_CASE("does not launch a whole block for each element") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto a = huge_buffer<float>("a", n);
+        const auto b = huge_buffer<float>("b", n);
+        const auto sum = huge_output<float>("sum", n);
+        ragged_tail(a.device(), b.device(), sum.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(3 * sizeof(float))) {
         const auto a = input<float>("a", n);

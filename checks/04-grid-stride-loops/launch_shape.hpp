@@ -45,6 +45,13 @@ inline void is_kept(const warpbook::harness::Observation& run, dim3 grid, dim3 b
     }
 }
 
+// A length, and a number of threads, that no 32-bit index can hold.
+inline warpbook::harness::Cases<std::int64_t> beyond_32_bits() {
+    using namespace warpbook::harness;
+    constexpr std::int64_t n = (std::int64_t{1} << 32) + (1 << 20);
+    return huge_case(n, text(n, " elements and as many threads"));
+}
+
 // For timing: a grid that fills the GPU, however long the data is.
 inline warpbook::harness::Launch filling_the_gpu() {
     int multiprocessors = 1;

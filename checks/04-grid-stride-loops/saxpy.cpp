@@ -40,6 +40,14 @@ TEST_CASE("shares the work among all threads of the given launch") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const std::int64_t n : launch_shape::beyond_32_bits()) {
+        const auto x = huge_buffer<float>("x", n);
+        const auto y = huge_output<float>("y", n);
+        saxpy(alpha, x.device(), y.device(), n, static_cast<int>(n / 256), 256);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(2 * sizeof(float))) {
         const auto x = input<float>("x", n);

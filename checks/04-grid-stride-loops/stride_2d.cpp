@@ -64,6 +64,15 @@ TEST_CASE("shares the work among all threads of the given launch") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const std::int64_t n : launch_shape::beyond_32_bits()) {
+        const auto per_row = huge_buffer<float>("per_row", 1);
+        const auto per_column = huge_buffer<float>("per_column", n);
+        const auto matrix = huge_output<float>("matrix", n);
+        stride_2d(per_row.device(), per_column.device(), matrix.device(), n, 1, dim3(n / 256), dim3(256));
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(sizeof(float))) {
         const Problem problem{shape};

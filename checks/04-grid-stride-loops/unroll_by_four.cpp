@@ -87,6 +87,14 @@ TEST_CASE("takes four elements a step, on all threads of the given launch") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const std::int64_t n : launch_shape::beyond_32_bits()) {
+        const auto values = huge_buffer<float>("values", n);
+        const auto squares = huge_output<float>("squares", n);
+        unroll_by_four(values.device(), squares.device(), n, static_cast<int>(n / 256), 256);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(2 * sizeof(float))) {
         const auto values = input<float>("values", n);

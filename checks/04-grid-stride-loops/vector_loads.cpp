@@ -76,6 +76,15 @@ TEST_CASE("moves aligned vectors 16 bytes at a time, whatever their length") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto a = huge_buffer<float>("a", n);
+        const auto b = huge_buffer<float>("b", n);
+        const auto sum = huge_output<float>("sum", n);
+        vector_loads(a.device(), b.device(), sum.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(3 * sizeof(float))) {
         const Problem problem{n};

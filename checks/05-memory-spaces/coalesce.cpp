@@ -56,6 +56,15 @@ TEST_CASE("loads and stores whole sectors") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes()) {
+        const auto in = huge_buffer<float>("in", shape);
+        const auto gains = huge_buffer<float>("gains", shape.height);
+        const auto out = huge_output<float>("out", shape);
+        coalesce(in.device(), gains.device(), out.device(), shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(2 * sizeof(float), {4096, 16384})) {
         const auto in = input<float>("in", shape);

@@ -48,6 +48,15 @@ TEST_CASE("reads the coefficients from constant memory") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto coefficients = input<float>("host_coefficients", 3, {.memory = Memory::host});
+        const auto x = huge_buffer<float>("x", n);
+        const auto y = huge_output<float>("y", n);
+        constant_memory(coefficients.host_pointer(), 3, x.device(), y.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(2 * sizeof(float))) {
         constexpr int count = 8;

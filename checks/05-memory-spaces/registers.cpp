@@ -62,6 +62,14 @@ TEST_CASE("counts the votes in registers") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int districts : huge_lengths()) {
+        const auto ballots = huge_buffer<int>("ballots", districts);
+        const auto winners = huge_output<int>("winners", districts);
+        registers(ballots.device(), winners.device(), 1, districts);
+    }
+}
+
 TEST_CASE("is timed") {
     constexpr int voters = 32;
     for (const int districts : timed_length((voters + 1) * sizeof(int), 1 << 21, 1 << 15)) {

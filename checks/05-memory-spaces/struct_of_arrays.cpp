@@ -71,6 +71,16 @@ TEST_CASE("a step moves only heights and speeds") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto particles = huge_input<Particle>("particles", n);
+        const auto storage = huge_buffer<float>("storage", std::int64_t{4} * n);
+        const auto loaded = huge_output<Particle>("loaded", n);
+        store_particles(particles.device(), storage.device(), n);
+        load_particles(storage.device(), loaded.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(3 * sizeof(Particle), 1 << 25)) {
         const auto particles = input<Particle>("particles", n);

@@ -36,3 +36,11 @@ TEST_CASE("is still done by a kernel's threads") {
         rule::work_is_shared(run, out, 2 * shape.height);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.most = max_smoothed_width}, {.most = most_elements})) {
+        const auto in = huge_buffer<float>("in", shape);
+        const auto out = huge_output<float>("out", shape);
+        bug_barrier(in.device(), out.device(), shape.width, shape.height);
+    }
+}

@@ -52,6 +52,13 @@ TEST_CASE("takes as much shared memory as a row needs") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.least = 2, .most = max_rotated_width}, {.most = most_elements})) {
+        const auto matrix = huge_output<float>("matrix", shape);
+        dynamic_size(matrix.device(), shape.width, shape.height, 1);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(sizeof(float), {2048, 32768})) {
         const int shift = shape.width / 3;

@@ -36,6 +36,14 @@ TEST_CASE("reads each element about once") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto in = huge_buffer<float>("in", n);
+        const auto out = huge_output<float>("out", n);
+        stencil_halo(in.device(), out.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(2 * sizeof(float))) {
         const auto in = input<float>("in", n);

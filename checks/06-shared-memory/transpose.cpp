@@ -72,6 +72,14 @@ TEST_CASE("is coalesced on both sides, and free of bank conflicts") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.most = 1'000'000}, {.most = 1'000'000})) {
+        const auto in = huge_buffer<float>("in", shape);
+        const auto out = huge_output<float>("out", Shape{shape.height, shape.width});
+        transpose(in.device(), out.device(), shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(2 * sizeof(float), {8192, 6144})) time_transposes(shape);
     if (!Benchmark().on_gpu()) return;

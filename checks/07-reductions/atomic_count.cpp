@@ -29,6 +29,14 @@ TEST_CASE("is counted by many threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto values = huge_input<float>("values", n);
+        const auto count = output<int>("count", 1);
+        atomic_count(values.device(), 0.5f, count.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(sizeof(float))) {
         const auto values = input<float>("values", n);

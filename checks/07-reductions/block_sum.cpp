@@ -11,7 +11,9 @@ TEST_CASE("adds up arrays of every length") {
         const auto sum = output<float>("sum", 1);
         block_sum(values.device(), sum.device(), n);
         expect_equal(sum, reference::sum(values.host()),
-                     {{"It looks as if nothing was added to it after it was cleared.", 0.0f}});
+                     {{"It looks as if nothing was added to it after it was cleared.", 0.0f},
+                      {only_first_warp, reference::sum(of_first_warp(values.host())),
+                       "wrong-result/first-warp-only"}});
     }
 }
 
@@ -29,6 +31,14 @@ TEST_CASE("adds up each block's share as a tree") {
         }
         combines_as_a_tree(run);
         show_counters(run);
+    }
+}
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto values = huge_input<float>("values", n);
+        const auto sum = output<float>("sum", 1);
+        block_sum(values.device(), sum.device(), n);
     }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfloat>
 
 #include "exercises.hpp"
 #include "reductions.hpp"
@@ -18,6 +19,11 @@ void splits_few_warps(const Observation& run, int rows) {
                                  "skip it as a whole.");
 }
 
+std::vector<float> at_least(std::vector<float> values, float floor) {
+    for (float& value : values) value = std::max(value, floor);
+    return values;
+}
+
 }  // namespace
 
 TEST_CASE("finds the largest element of each row") {
@@ -25,7 +31,14 @@ TEST_CASE("finds the largest element of each row") {
         const auto matrix = input("matrix", shape, std::move(values));
         const auto largest = output<float>("largest", shape.height);
         divergence(matrix.device(), largest.device(), shape.width, shape.height);
-        expect_equal(largest, reference::row_maxima(matrix.host(), shape.width));
+        const auto expected = reference::row_maxima(matrix.host(), shape.width);
+        expect_equal(largest, expected,
+                     {{"The search seems to start from FLT_MIN or numeric_limits<float>::min(), which is the "
+                       "smallest float above 0. Start from -INFINITY.",
+                       at_least(expected, FLT_MIN), "wrong-result/starting-value"},
+                      {"The search seems to start from 0, which is more than any negative number. Start from "
+                       "-INFINITY.",
+                       at_least(expected, 0), "wrong-result/starting-value"}});
     };
     for (const Shape shape : each_shape({{5, 0}, {1, 1}, {2, 5}, {33, 7}, {255, 4}, {257, 6}, {1100, 9}})) {
         check(shape, distinct_values<float>(shape.width * shape.height));
@@ -56,6 +69,14 @@ TEST_CASE("keeps the threads at work in as few warps as possible") {
         combines_as_a_tree(run);
         splits_few_warps(run, shape.height);
         show_counters(run);
+    }
+}
+
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.most = most_elements}, {.most = most_elements})) {
+        const auto matrix = huge_input<float>("matrix", shape);
+        const auto largest = huge_output<float>("largest", shape.height);
+        divergence(matrix.device(), largest.device(), shape.width, shape.height);
     }
 }
 

@@ -12,7 +12,9 @@ TEST_CASE("multiplies vectors of every length and alignment") {
         const auto result = output<float>("result", 1);
         dot_product(a.device(), b.device(), result.device(), n);
         expect_equal(result, reference::dot(a.host(), b.host()),
-                     {{"It looks as if nothing was added to it after it was cleared.", 0.0f}});
+                     {{"It looks as if nothing was added to it after it was cleared.", 0.0f},
+                      {only_first_warp, reference::dot(of_first_warp(a.host()), of_first_warp(b.host())),
+                       "wrong-result/first-warp-only"}});
     };
     for (const int n : awkward_lengths()) check(n, 0);
     for (const int n : each("n", {8193})) check(n, 0);  // One more than fills a large tile.
@@ -41,6 +43,15 @@ TEST_CASE("combines the sums with shuffles") {
                               "After the shuffles, only one lane of a warp has a total to add.");
         }
         show_counters(run);
+    }
+}
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto a = huge_input<float>("a", n);
+        const auto b = huge_input<float>("b", n);
+        const auto result = output<float>("result", 1);
+        dot_product(a.device(), b.device(), result.device(), n);
     }
 }
 

@@ -14,11 +14,29 @@ std::vector<unsigned char> random_bytes(int n) {
 // A block that counts no more bytes than it has bins saves nothing, but it is the technique all the same.
 void counts_in_private_bins(const Observation& run, std::uint64_t n) {
     if (!run.optimised) return;
-    const bool counts_in_shared = accesses(*run.optimised, Space::shared, Direction::atomic).by_threads > 0;
+    const bool counts_in_shared =
+        accesses(*run.optimised, Space::shared, Direction::atomic).by_threads >= n / 16;
     const std::uint64_t one_for_each_bin = bin_count * launched(*run.optimised).blocks;
     rule::few_atomics(run, counts_in_shared ? one_for_each_bin : n / 4,
                       "Count in bins in shared memory, and add each of them to `bins` once for each block.");
     rule::uses_shared_memory(run, "Each block is to count in bins of its own.");
+}
+
+// A warp that merges bins touches several sectors of them. One that counts equal bytes touches a single one.
+void counts_before_it_adds(const Activity& activity, std::uint64_t n) {
+    for (const LaunchCount& launch : activity.launches) {
+        for (const auto& access : launch.accesses) {
+            const bool is_global_atomic =
+                access.space == Space::global && access.direction == Direction::atomic;
+            if (!is_global_atomic || access.lanes < n / 2 || access.transactions > access.requests) continue;
+            rule::broken(
+                {"rule/too-many-atomics", "Too many atomics"},
+                "The result is right, but this line adds to `bins` in global memory once for each byte, and "
+                "atomics on one address take turns.\nCount in bins in shared memory, and add each of them to "
+                "`bins` once for each block.",
+                access.where);
+        }
+    }
 }
 
 }  // namespace
@@ -52,6 +70,22 @@ TEST_CASE("counts in bins that are private to a block") {
         rule::read_about_once(run, bytes);
         rule::work_is_shared(run, bytes);
         show_counters(run);
+    }
+    // Whatever the size of its share, a block then needs an atomic for each bin at most, not for each byte.
+    for (const int n : each("n", {32'768})) {
+        const Case named("every byte is 7");
+        const auto bytes = input("bytes", std::vector<unsigned char>(n, 7));
+        const auto bins = output<unsigned int>("bins", bin_count);
+        const auto run = observe([&] { histogram(bytes.device(), bins.device(), n); });
+        if (run.optimised) counts_before_it_adds(*run.optimised, n);
+    }
+}
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto bytes = huge_input<unsigned char>("bytes", n);
+        const auto bins = output<unsigned int>("bins", bin_count);
+        histogram(bytes.device(), bins.device(), n);
     }
 }
 

@@ -78,6 +78,15 @@ TEST_CASE("shares the scan among blocks") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto in = huge_buffer<int>("in", n);
+        const auto out = huge_output<int>("out", n);
+        const auto scratch = huge_buffer<int>("workspace", prefix_sum_workspace(n));
+        prefix_sum(in.device(), out.device(), n, scratch.device());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(2 * sizeof(int) + 1)) {
         const auto in = small_numbers(n);

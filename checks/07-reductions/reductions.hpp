@@ -1,6 +1,7 @@
 // Inputs and rules that several of chapter 07's checks share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -22,6 +23,16 @@ inline std::vector<float> exact_values(int n) {
     for (const int k : random_values<int>(n, -10, 9)) values.push_back(0.25f * (2 * k + 1));
     return values;
 }
+
+// The first 32 of the values, or all if there are no more.
+inline std::vector<float> of_first_warp(std::vector<float> values) {
+    values.resize(std::min<std::size_t>(values.size(), 32));
+    return values;
+}
+
+inline constexpr const char* only_first_warp =
+    "Only the first 32 elements are in it, which is one warp's share. Every warp's total must reach the "
+    "result.";
 
 inline std::uint64_t blocks_of(const LaunchCount& launch) {
     return std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2];

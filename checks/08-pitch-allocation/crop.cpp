@@ -113,6 +113,15 @@ TEST_CASE("copies all rows at once, on the device") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes()) {
+        const auto source = huge_buffer<float>("source", shape);
+        const auto target = huge_output<float>("target", shape);
+        const std::size_t pitch = shape.width * sizeof(float);
+        crop(source.device(), pitch, {0, 0}, target.device(), pitch, {0, 0}, shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed, beside packed rows and a copy for each row") {
     for (const Shape size : timed_shape(4 * sizeof(float), {8193, 4095})) {
         constexpr Surroundings padded{{0, 0}, {2, 0}, Surroundings::aligned};

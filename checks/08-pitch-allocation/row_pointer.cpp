@@ -40,6 +40,13 @@ TEST_CASE("shares the work among a kernel's threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes()) {
+        const auto image = huge_output<uchar3>("image", shape, 2);
+        row_pointer(image.device(), shape.width * sizeof(uchar3), shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed, beside the same kernel on packed rows") {
     for (const Shape shape : timed_shape(2 * sizeof(uchar3), {8193, 8191})) {
         const Problem pitched{shape};

@@ -48,3 +48,11 @@ TEST_CASE("only queues its work, and in the caller's stream") {
         rule::work_is_shared(run, problem.numbers);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto numbers = huge_input<unsigned>("numbers", n);
+        const auto counts = output<int>("counts", 10);
+        bug_default_stream(numbers.device(), counts.device(), n, nullptr);
+    }
+}

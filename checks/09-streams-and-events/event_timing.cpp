@@ -72,3 +72,10 @@ TEST_CASE("measures with events in the kernel's own stream") {
         rule::events_bracket_kernels(run);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto values = huge_output<float>("values", n);
+        event_timing(values.device(), n, nullptr);
+    }
+}

@@ -78,6 +78,16 @@ TEST_CASE("gives a warp neighbouring elements") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes()) {
+        const auto a = huge_buffer<float>("a", shape);
+        const auto factors = huge_buffer<float>("factors", shape.width);
+        const auto b = huge_output<float>("b", shape);
+        column_major(a.device(), shape.width, factors.device(), b.device(), shape.width, shape.width,
+                     shape.height);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(2 * sizeof(float), {8192, 6144})) {
         const Problem problem{{shape.height, shape.width}};

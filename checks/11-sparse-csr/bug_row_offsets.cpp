@@ -33,3 +33,16 @@ TEST_CASE("shares the work among a kernel's threads") {
         show_counters(run);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int height : huge_lengths()) {
+        const auto rows = huge_buffer<int>("rows", 1);
+        const auto offsets = huge_output<int>("offsets", height + 1);
+        bug_row_offsets(rows.device(), height, 1, offsets.device());
+    }
+    for (const int nnz : huge_lengths()) {
+        const auto rows = huge_buffer<int>("rows", nnz);
+        const auto offsets = output<int>("offsets", 2);
+        bug_row_offsets(rows.device(), 1, nnz, offsets.device());
+    }
+}

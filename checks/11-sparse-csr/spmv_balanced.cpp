@@ -80,6 +80,19 @@ TEST_CASE("shares a long row among many threads") {
     if (run.optimised) no_thread_does_much(run, product.matrix, long_row);
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int height : huge_lengths()) {
+        const auto offsets = huge_buffer<int>("offsets", std::int64_t{height} + 1);
+        const auto columns = huge_buffer<int>("columns", 1);
+        const auto values = huge_buffer<float>("values", 1);
+        const auto x = huge_buffer<float>("x", 1);
+        const auto y = huge_output<float>("y", height);
+        const auto scratch = huge_buffer<int>("scratch", spmv_balanced_workspace(height, 0));
+        spmv_balanced({height, 1, 0, offsets.device(), columns.device(), values.device()}, x.device(),
+                      y.device(), scratch.device());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int height : timed_length(220, 1 << 21, 1 << 16)) {
         const Product product(matrix_to_time(power_law, height, "power-law lengths"));

@@ -29,6 +29,18 @@ TEST_CASE("shares the rows among threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int height : huge_lengths()) {
+        const auto offsets = huge_buffer<int>("offsets", std::int64_t{height} + 1);
+        const auto columns = huge_buffer<int>("columns", 1);
+        const auto values = huge_buffer<float>("values", 1);
+        const auto x = huge_buffer<float>("x", 1);
+        const auto y = huge_output<float>("y", height);
+        spmv_rows({height, 1, 0, offsets.device(), columns.device(), values.device()}, x.device(),
+                  y.device());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int height : timed_length(68, 1 << 23, 1 << 18)) {
         const Spmv product(matrix_to_time(banded, height, "7 diagonals"));

@@ -74,6 +74,15 @@ TEST_CASE("embosses a picture") {
     });
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.most = 32'768}, {.most = 32'768})) {
+        const auto weights = input<float>("host_weights", 9, {.memory = Memory::host});
+        const auto in = huge_buffer<float>("in", shape);
+        const auto out = huge_output<float>("out", shape);
+        filter_2d(in.device(), out.device(), shape.width, shape.height, weights.host_pointer(), 1);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(2 * sizeof(float), {4096, 4096}, 1 << 18)) {
         const Job job(shape);

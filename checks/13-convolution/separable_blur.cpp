@@ -110,6 +110,18 @@ TEST_CASE("blurs a picture") {
     });
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_shapes({.most = 32'768}, {.most = 32'768})) {
+        const auto weights =
+            input("host_weights", std::vector<float>(2 * blur_radius + 1, 1), {.memory = Memory::host});
+        const auto in = huge_buffer<float>("in", shape);
+        const auto out = huge_output<float>("out", shape);
+        const auto scratch = huge_buffer<float>("scratch", shape);
+        separable_blur(in.device(), out.device(), scratch.device(), shape.width, shape.height,
+                       weights.host_pointer());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(3 * sizeof(float), {4096, 4096}, 1 << 18)) {
         const Job job(shape);

@@ -69,6 +69,13 @@ TEST_CASE("launches as many blocks as the current device holds") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto values = huge_output<float>("values", n);
+        device_query(values.device(), 1.5f, n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(sizeof(float))) {
         const auto values = in_out<float>("values", n);

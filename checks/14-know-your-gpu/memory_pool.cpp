@@ -110,6 +110,14 @@ TEST_CASE("allocates in the stream, from a pool that keeps its memory") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto samples = huge_buffer<float>("samples", n);
+        const auto smoothed = huge_output<float>("smoothed", n);
+        memory_pool(samples.device(), smoothed.device(), n, nullptr);
+    }
+}
+
 // The caller waits after each call, as one does that needs each result before it goes on.
 TEST_CASE("is timed") {
     for (const int n : timed_length(3 * sizeof(float), 1 << 20)) {

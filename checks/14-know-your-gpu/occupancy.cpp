@@ -79,6 +79,14 @@ TEST_CASE("fills each device as well as its shared memory allows") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto keys = huge_input<int>("keys", n);
+        const auto counts = output<int>("counts", 10);
+        occupancy(keys.device(), counts.device(), n, 10);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(sizeof(int))) {
         const auto keys = input("keys", random_values<int>(n, 0, most_bins - 1));

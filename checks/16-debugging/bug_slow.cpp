@@ -54,6 +54,15 @@ TEST_CASE("uses memory well") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto from = huge_buffer<float>("from", n);
+        const auto to = huge_buffer<float>("to", n);
+        const auto out = huge_output<float>("out", n);
+        bug_slow(from.device(), to.device(), 0.25f, out.device(), n);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(3 * sizeof(float))) {
         const Problem problem{n};

@@ -10,8 +10,10 @@
 //       bench.device_copy();
 //   }
 //
-// Without a GPU the size is small and only `cpu` runs. The buffers then have no memory behind them, so use
-// their pointers only inside the lambdas.
+// Without a GPU only `cpu` is timed, at a small size. The buffers then have no memory behind them, so use
+// their pointers only inside the lambdas. The simulator also runs the loop as a test of `kernel`'s answer:
+// called twice at that size, to show state that it keeps, and on over 2^24 of them where that
+// is affordable.
 #pragma once
 
 #include <cstddef>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -13,6 +14,15 @@
 #include "harness/text.hpp"
 
 namespace warpbook::harness {
+
+// How a case is run. All but the first are for the simulator's optimised run, each in a process that is
+// thrown away, and they are left out if they cost too much or can show nothing.
+enum class Trial : std::uint8_t {
+    ordinary,
+    repeated,  // Benchmark::kernel calls the answer on other values first.
+    large,     // Without the counters.
+    sampled,   // Too large to run whole: see huge_sizes.hpp.
+};
 
 // Names, or adds to the name of, the case that runs while it lives: `const Case sorted("sorted input");`
 class Case {
@@ -25,8 +35,12 @@ public:
     void rename(std::string_view name) const;
     void finish() const;  // Judges leaks, if this is the outermost case.
 
+    // Returns true in a new process, which ends with the case; and then false in this one.
+    bool start_trial(Trial trial, std::string_view name);
+
 private:
     std::size_t depth_;
+    bool is_trial_ = false;
 };
 
 // A list of named values, for a range-based `for`.
@@ -36,11 +50,12 @@ public:
     struct Named {
         T value;
         std::string name;
+        Trial trial;
     };
 
     class Iterator {
     public:
-        explicit Iterator(const Named* at) : at_(at) {}
+        Iterator(const Named* at, const Named* end) : at_(at), end_(end) { pass_trials(); }
         bool operator==(const Named* end) const { return at_ == end; }
         const T& operator*() const {
             case_.rename(at_->name);
@@ -49,15 +64,24 @@ public:
         void operator++() {
             case_.finish();
             ++at_;
+            pass_trials();
         }
 
     private:
+        void pass_trials() {
+            while (at_ != end_ && at_->trial != Trial::ordinary && !case_.start_trial(at_->trial, at_->name))
+                ++at_;
+        }
+
         const Named* at_;
+        const Named* end_;
         Case case_;
     };
 
-    void add(T value, std::string name) { cases_.push_back({std::move(value), std::move(name)}); }
-    Iterator begin() const { return Iterator(cases_.data()); }
+    void add(T value, std::string name, Trial trial = Trial::ordinary) {
+        cases_.push_back({std::move(value), std::move(name), trial});
+    }
+    Iterator begin() const { return Iterator(cases_.data(), end()); }
     const Named* end() const { return cases_.data() + cases_.size(); }
 
 private:

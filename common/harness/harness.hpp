@@ -7,6 +7,7 @@
 #include "harness/buffers.hpp"
 #include "harness/cases.hpp"
 #include "harness/expect.hpp"
+#include "harness/huge_sizes.hpp"
 #include "harness/library_rules.hpp"
 #include "harness/picture_file.hpp"
 #include "harness/process.hpp"

@@ -18,8 +18,8 @@ void read_element(const Buffer& buffer, std::int64_t index, void* to);
 template <typename T>
 class SparseBuffer : public Buffer {
 public:
-    SparseBuffer(std::string_view name, std::int64_t length)
-        : Buffer(name, Role::sparse, length, Values(nullptr, 0, element_type<T>), {}) {}
+    SparseBuffer(std::string_view name, Extent extent)
+        : Buffer(name, Role::sparse, extent, Values(nullptr, 0, element_type<std::remove_const_t<T>>), {}) {}
 
     T* device() const { return static_cast<T*>(device_address()); }
 

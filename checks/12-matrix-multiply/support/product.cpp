@@ -186,6 +186,13 @@ void multiplies_every_shape(Answer<Element> answer) {
         problem.give_to(answer);
         problem.verify_exactly();
     }
+    for (const Shape shape : huge_shapes()) {
+        constexpr int k = 8;
+        const auto a = huge_buffer<Element>("a", Shape{k, shape.height});
+        const auto b = huge_buffer<Element>("b", Shape{shape.width, k});
+        const auto c = huge_output<float>("c", shape);
+        answer(a.device(), b.device(), c.device(), shape.height, shape.width, k);
+    }
 }
 
 template <typename Element>

@@ -21,7 +21,8 @@ struct Counted {
     double multiply_adds = 0;
 };
 
-// Empty, tiny, thin, ragged on each side, and with rows of every alignment.
+// Empty, tiny, thin, ragged on each side, and with rows of every alignment. Then the launches for the largest
+// sizes.
 template <typename Element>
 void multiplies_every_shape(Answer<Element> answer);
 

@@ -7,6 +7,7 @@
 #include "base/words.hpp"
 #include "harness/session/device.hpp"
 #include "harness/session/session.hpp"
+#include "harness/session/trial.hpp"
 
 namespace warpbook::harness {
 namespace {
@@ -54,6 +55,7 @@ Case::Case(std::string_view name) : depth_(Session::current().case_names.size())
 }
 
 Case::~Case() {
+    if (is_trial_) end_trial();
     Session& session = Session::current();
     if (session.values_only_at == depth_) session.values_only_at.reset();
     // An exception on its way out is reported later, and belongs to this case.
@@ -70,7 +72,13 @@ void Case::rename(std::string_view name) const {
     session.forget_activity();
 }
 
+bool Case::start_trial(Trial trial, std::string_view name) {
+    rename(name);
+    return is_trial_ = fork_trial(trial);
+}
+
 void Case::finish() const {
+    if (is_trial_) end_trial();
     if (depth_ == 0) judge_leaks();
 }
 

@@ -7,6 +7,7 @@
 #include "harness/rules/activity_facts.hpp"
 #include "harness/session/device.hpp"
 #include "harness/session/session.hpp"
+#include "harness/session/trial.hpp"
 #include "harness/text.hpp"
 
 namespace warpbook::harness {
@@ -53,6 +54,8 @@ Storage::Storage(std::string_view name, Role role, Extent extent, Values initial
     if (session.values_only_at) return;
 
     const Session::Pause pause;
+    // The simulator keeps a mark for each byte.
+    if (session.trials.current == Trial::sampled) limit_further_memory(2 * padded_bytes());
     const Allocation& whole = allocation_.emplace(memory(), front_ + padded_bytes() + guard_bytes);
     if (simulator::Probe* probe = session.settings.probe) {
         const std::size_t unit = pitch() % type().bytes() == 0 ? type().bytes() : 1;
@@ -95,15 +98,14 @@ void Storage::reset() const {
     if (has_values) write_initial();
 }
 
-void Storage::write_initial() const {
+void Storage::write(const void* from) const {
     if (packed_bytes() == 0) return;
     if (pitch() == row_bytes()) {
-        allocation().write(front_, initial_.data, packed_bytes());
+        allocation().write(front_, from, packed_bytes());
     } else if (memory() == Memory::host) {
-        copy_rows(address(), pitch(), initial_.data, row_bytes(), row_bytes(), rows());
+        copy_rows(address(), pitch(), from, row_bytes(), row_bytes(), rows());
     } else {
-        require(cudaMemcpy2D(address(), pitch(), initial_.data, row_bytes(), row_bytes(), rows(),
-                             cudaMemcpyDefault));
+        require(cudaMemcpy2D(address(), pitch(), from, row_bytes(), row_bytes(), rows(), cudaMemcpyDefault));
         require(cudaDeviceSynchronize());
     }
 }
@@ -120,9 +122,9 @@ void Storage::read(void* to) const {
 }
 
 std::vector<bool> Storage::unwritten() const {
-    // The host can write the other kinds of memory unseen.
+    // The host can write pageable memory unseen.
     simulator::Probe* probe = Session::current().settings.probe;
-    if (!probe || memory() != Memory::device || role_ != Role::output || packed_bytes() == 0) return {};
+    if (!probe || memory() == Memory::host || role_ != Role::output || packed_bytes() == 0) return {};
 
     const std::vector<bool> written = probe->written(address(), padded_bytes());
     std::vector<bool> elements;

@@ -42,7 +42,8 @@ public:
     void reset() const;
 
     // Copy the elements, without padding, from and to the host.
-    void write_initial() const;
+    void write_initial() const { write(initial_.data); }
+    void write(const void* from) const;
     void read(void* to) const;
 
     // For each element, whether nothing has written it; empty unless the simulator knows.

@@ -141,6 +141,17 @@ Explanation only_the_start(const Mismatch& mismatch, std::int64_t written) {
              written == 1 ? " was " : " were ", verb(comparison), ", but it has ", count, ".");
     const LaunchCount* launch = only_launch(mismatch);
     if (!launch) {
+        const auto is_download = [](const simulator::CallCount& call) {
+            return call.transfer == simulator::CallCount::Transfer::to_host;
+        };
+        if (const auto chunks =
+                mismatch.activity ? std::ranges::count_if(mismatch.activity->calls, is_download) : 0;
+            chunks > 1) {
+            return {{"wrong-result/last-chunk-missing", "The last chunk is missing"},
+                    text(facts, "\nIt came back in ", chunks,
+                         " chunks. When the length is no multiple of a chunk, the last one is shorter, and "
+                         "must be done too.")};
+        }
         const bool is_a_block = written >= 32 && written <= 1024 && count >= 2 * written &&
                                 std::has_single_bit(static_cast<std::uint64_t>(written));
         if (!is_a_block) return {{"wrong-result/end-missing", "The end is missing"}, facts};

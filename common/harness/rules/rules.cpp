@@ -7,6 +7,7 @@
 #include "base/words.hpp"
 #include "harness/buffers/storage.hpp"
 #include "harness/rules/activity_facts.hpp"
+#include "harness/rules/provenance.hpp"
 #include "harness/rules/rule_support.hpp"
 #include "harness/session/session.hpp"
 #include "harness/text.hpp"
@@ -76,7 +77,9 @@ Observation observe(Work answer) {
         const Session::Pause pause;
         return std::array{std::ssize(all.launches), std::ssize(all.calls), std::ssize(all.steps)};
     }();
+    session.settings.probe->follow_values(session.settings.run == Run::count);
     answer();
+    session.settings.probe->follow_values(false);
 
     const Session::Pause pause;
     if (std::ssize(all.launches) < launches || std::ssize(all.calls) < calls ||
@@ -133,9 +136,7 @@ void written_by_kernel(const Observation& run, const Buffer& output, std::string
                        text("nothing was copied back from the device, so ", storage.name(),
                             " was computed on the CPU.")},
                       advice);
-    } else if (storage.memory() == Memory::device && is_large &&
-               bytes_transferred(activity, Transfer::to_host) >= storage.packed_bytes() &&
-               bytes_transferred(activity, Transfer::to_device) >= storage.packed_bytes()) {
+    } else if (storage.memory() == Memory::device && went_through_host(activity, storage)) {
         report_breach({title, largest_transfer(activity, Transfer::to_device),
                        "the data was copied to the CPU and back. It is on the device already: let a kernel "
                        "work on it there."},
@@ -143,6 +144,12 @@ void written_by_kernel(const Observation& run, const Buffer& output, std::string
     } else if (is_large && is_filled_by_host(activity, storage)) {
         report_breach({title, largest_transfer(activity, Transfer::to_device),
                        text("no kernel wrote ", storage.name(), ": it was computed on the CPU.")},
+                      advice);
+    } else if (is_large && was_computed_on_host(activity, storage)) {
+        report_breach({title,
+                       {},
+                       text("no kernel computed the values in ", storage.name(),
+                            ". The CPU did, and the GPU at most copied them.")},
                       advice);
     }
 }

@@ -10,7 +10,9 @@
 #include "harness/session/own_process.hpp"
 #include "harness/session/run_check.hpp"
 #include "harness/session/session.hpp"
+#include "harness/session/trial.hpp"
 #include "harness/text.hpp"
+#include "simulator/interface/settings.hpp"
 
 namespace warpbook::harness {
 namespace {
@@ -38,7 +40,8 @@ Settings settings_from_environment() {
     Settings settings{.probe = warpbook_probe ? warpbook_probe() : nullptr,
                       .gpu_follows = variable("WARPBOOK_GPU_FOLLOWS") == "1",
                       .output_folder = variable("WARPBOOK_OUTPUT"),
-                      .diagrams = variable(report::diagram_variable) == "1"};
+                      .diagrams = variable(report::diagram_variable) == "1",
+                      .makes_trials = variable(simulator::settings::module).empty()};
     settings.run = !settings.probe                       ? Run::measure
                    : variable("WARPBOOK_RUN") == "count" ? Run::count
                                                          : Run::detect;
@@ -103,6 +106,7 @@ public:
         if (isolated_call())
             session_.blame_check("a TEST_CASE took another course when it ran again for in_own_process().");
         session_.fail_if_deferred();
+        remark_on_trials();
         session_.send_diagram();
         session_.send(report::Finished{cases_run_, verdict_token});
     }

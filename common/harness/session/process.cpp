@@ -21,8 +21,8 @@
 namespace warpbook::harness {
 namespace {
 
-constexpr const char* isolated_call_variable = "WARPBOOK_ERRAND";
-constexpr int errand_done = 86;  // Not 0, which an answer that calls exit(0) would give.
+constexpr const char* isolated_call_variable = "WARPBOOK_ISOLATED_CALL";
+constexpr int isolated_call_done = 86;  // Not 0, which an answer that calls exit(0) would give.
 
 int run_again(IsolatedCall isolated_call) {
     std::string setting = text(isolated_call_variable, "=", std::to_string(isolated_call.test), " ",
@@ -119,7 +119,7 @@ void in_own_process(Work work) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         work();
         session.fail_if_deferred();
-        session.end(errand_done);
+        session.end(isolated_call_done);
     }
 
     const int status = run_again(here);
@@ -129,7 +129,7 @@ void in_own_process(Work work) {
                       .message = text("It was ended by a signal: ", strsignal(WTERMSIG(status)), ".")});
     }
     // The child has sent its finding, or has exited early, which is then this run's fate too.
-    if (WEXITSTATUS(status) != errand_done) session.end(WEXITSTATUS(status));
+    if (WEXITSTATUS(status) != isolated_call_done) session.end(WEXITSTATUS(status));
     session.test.has_expectation = true;
     session.announce_case();
 }

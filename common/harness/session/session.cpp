@@ -45,6 +45,12 @@ void Session::fail(report::Finding finding) {
     if (!yardstick.empty())
         blame_check(text("its yardstick, ", yardstick, ", went wrong. ", finding.message));
     if (finding.input.empty()) finding.input = case_name();
+    if (trials.is_second_call && finding.kind() == report::Kind::wrong_result) {
+        finding.cause = "wrong-result/second-call";
+        finding.message +=
+            "\nThis was the second call with these pointers, and the values behind them had changed since "
+            "the first. If your function keeps anything from one call to the next, look there.";
+    }
     send(finding);
     diagram_case(DiagramCollector::Rank::failed);
     send_diagram();
@@ -116,6 +122,14 @@ void Session::diagram_case(DiagramCollector::Rank rank) {
 void Session::send_diagram() {
     diagram_case(DiagramCollector::Rank::ordinary);
     if (const auto book = std::exchange(diagram_collector_, std::nullopt)) send(book->diagram());
+}
+
+void Session::start_trial(Trial trial) {
+    trials.current = trial;
+    values_only_at.reset();
+    diagram_collector_.reset();
+    collect_activity();
+    ++pauses_;
 }
 
 Session::Pause::Pause() {

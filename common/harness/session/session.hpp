@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/cases.hpp"
 #include "harness/session/diagram_collector.hpp"
 #include "report/record/channel.hpp"
 #include "simulator/interface/probe.hpp"
@@ -31,7 +32,28 @@ struct Settings {
     std::uint64_t seed = 1;
     bool gpu_follows = false;
     std::string output_folder{};
-    bool diagrams = false;  // Needs a probe.
+    bool diagrams = false;      // Needs a probe.
+    bool makes_trials = false;  // Needs a process that can be copied, which Octave's cannot.
+};
+
+// A buffer of a sampled trial that the answer must go all through.
+struct Demand {
+    std::string buffer{};
+    Extent extent;
+    std::size_t element_bytes = 1;
+    std::size_t bytes_of_each = 1;  // That must be moved.
+    bool is_written = false;        // Otherwise it is to be read.
+};
+
+struct TrialState {
+    Trial current = Trial::ordinary;
+    std::vector<Demand> demands{};
+    bool is_second_call = false;
+    bool was_stuck = false;
+    bool has_tried_large = false;
+    // The names of cases that were judged.
+    std::string largest_whole{};
+    std::string largest_sampled{};
 };
 
 // What starts afresh with each TEST_CASE.
@@ -66,12 +88,17 @@ public:
     std::uint64_t next_seed();
 
     // What the answer has done since the case began; nothing on a GPU. Current only during a Pause.
-    const simulator::Activity* activity() const { return settings.probe ? &activity_ : nullptr; }
+    const simulator::Activity* activity() const {
+        return settings.probe && trials.current == Trial::ordinary ? &activity_ : nullptr;
+    }
     void forget_activity();
 
     // Null unless the run is to be drawn. A run that does not end early has to send its diagram.
     DiagramCollector* diagram_collector() { return diagram_collector_ ? &*diagram_collector_ : nullptr; }
     void send_diagram();
+
+    // In the copy of the process: from now on nothing is counted or drawn.
+    void start_trial(Trial trial);
 
     // While one lives, CUDA calls are the harness's own and are not counted as the answer's.
     class Pause {
@@ -84,6 +111,7 @@ public:
 
     const Settings settings;
     TestState test{};
+    TrialState trials{};
     std::vector<std::string> case_names{};  // Outermost first.
     std::vector<Storage*> buffers{};
     bool errors_expected = false;

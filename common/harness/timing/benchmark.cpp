@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "harness/buffers/numbers.hpp"
 #include "harness/buffers/storage.hpp"
 #include "harness/session/device.hpp"
 #include "harness/session/session.hpp"
@@ -36,6 +37,41 @@ std::optional<std::int64_t> room_for(std::size_t bytes_per_element, int without_
         return std::nullopt;
     session.values_only_at = session.case_names.size();
     return without_gpu;
+}
+
+constexpr int large_elements = 1 << 24;
+
+// Once for a check, unless a GPU is about to run a larger size still.
+bool affords_large(std::size_t bytes_per_element, std::int64_t wanted, int without_gpu) {
+    Session& session = Session::current();
+    const bool has_quick_reference = without_gpu >= 1 << 20;
+    return wanted > large_elements && bytes_per_element <= 16 && has_quick_reference &&
+           !session.settings.gpu_follows && !std::exchange(session.trials.has_tried_large, true);
+}
+
+// Halving keeps all that a check may rely on: signs, zeros and symmetry.
+void write_other_values(const Storage& buffer) {
+    const Values& values = buffer.initial();
+    if (values.size == 0 || values.type.number != ElementType::Number::real) return;
+    with_number_type(values.type, [&]<typename Number>(Number) {
+        std::vector<Number> halves(values.numbers());
+        for (std::size_t index = 0; index < halves.size(); ++index)
+            halves[index] = static_cast<Number>(number_at(values, index) / 2);
+        buffer.write(halves.data());
+    });
+}
+
+void try_in_simulator(Work answer, Work verify) {
+    Session& session = Session::current();
+    if (session.trials.current == Trial::repeated) {
+        for (const Storage* buffer : session.buffers) write_other_values(*buffer);
+        answer();
+        wait_for_device();
+        for (const Storage* buffer : session.buffers) buffer->reset();
+        session.trials.is_second_call = true;
+    }
+    answer();
+    verify();
 }
 
 std::string processor_name() {
@@ -83,20 +119,33 @@ void reset_results() {
 
 Cases<int> timed_length(std::size_t bytes_per_element, int wanted, int without_gpu) {
     Cases<int> cases;
-    if (const auto room = room_for(bytes_per_element, without_gpu)) {
-        while (wanted > *room && wanted > 1) wanted /= 2;
-        cases.add(wanted, text("n = ", wanted));
-    }
+    const auto add = [&](std::int64_t most, int extra, Trial trial) {
+        int n = wanted;
+        while (n > most && n > 1) n /= 2;
+        cases.add(n + extra, text("n = ", n + extra), trial);
+    };
+    add(without_gpu, 0, Trial::repeated);
+    if (affords_large(bytes_per_element, wanted, without_gpu))
+        add(large_elements, large_elements / 16, Trial::large);
+    if (const auto room = room_for(bytes_per_element, without_gpu)) add(*room, 0, Trial::ordinary);
     return cases;
 }
 
 Cases<Shape> timed_shape(std::size_t bytes_per_element, Shape wanted, int without_gpu) {
-    const auto room = room_for(bytes_per_element, without_gpu);
-    if (!room) return {};
-    while (Extent(wanted).elements() > std::max<std::int64_t>(*room, 1)) {
-        (wanted.width > wanted.height ? wanted.width : wanted.height) /= 2;
-    }
-    return each_shape({wanted});
+    Cases<Shape> cases;
+    const auto add = [&](std::int64_t most, Trial trial) {
+        Shape shape = wanted;
+        while (Extent(shape).elements() > std::max<std::int64_t>(most, 1))
+            (shape.width > shape.height ? shape.width : shape.height) /= 2;
+        while (trial == Trial::large && Extent(shape).elements() <= most)
+            shape.height += std::max(shape.height / 16, 1);
+        cases.add(shape, text("width = ", shape.width, ", height = ", shape.height), trial);
+    };
+    add(without_gpu, Trial::repeated);
+    if (affords_large(bytes_per_element, Extent(wanted).elements(), without_gpu))
+        add(large_elements, Trial::large);
+    if (const auto room = room_for(bytes_per_element, without_gpu)) add(*room, Trial::ordinary);
+    return cases;
 }
 
 bool Benchmark::on_gpu() const {
@@ -104,10 +153,12 @@ bool Benchmark::on_gpu() const {
 }
 
 void Benchmark::time_cpu(Work reference) const {
+    if (Session::current().trials.current != Trial::ordinary) return reference();
     send_row(Row::cpu_reference, "CPU reference", time_on_cpu(reference), cost_);
 }
 
 void Benchmark::kernel(Work answer, Work verify, std::string_view label) const {
+    if (Session::current().trials.current != Trial::ordinary) try_in_simulator(answer, verify);
     if (!on_gpu()) return;
     const Measurement measurement = time_on_gpu(answer, [] { reset_results(); });
     verify();

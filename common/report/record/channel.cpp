@@ -182,13 +182,13 @@ constexpr std::array<MessageType, std::variant_size_v<Message>> message_types{{
      }},
 }};
 
+}  // namespace
+
 int channel_descriptor() {
     const char* number = std::getenv(channel_variable);
     const long descriptor = number != nullptr ? std::strtol(number, nullptr, 10) : 0;
     return descriptor > 0 ? static_cast<int>(descriptor) : STDERR_FILENO;
 }
-
-}  // namespace
 
 std::int64_t count_in(const Json& value, std::int64_t least, std::int64_t most) {
     if (!value.is_number_integer() || value.get<double>() < static_cast<double>(least) ||

@@ -84,7 +84,10 @@ using Message =
 std::string encode(const Message& message);
 std::optional<Message> decode(std::string_view line);
 
-// Writes one message at once, to this process's channel or, if it has none, to standard error.
+// This process's channel or, if it has none, standard error.
+int channel_descriptor();
+
+// Writes one message there, at once.
 void send(const Message& message);
 
 }  // namespace warpbook::report

@@ -31,6 +31,9 @@ protected:
 
 // How the launch used memory and how its warps diverged. The launch must ask for details.
 std::unique_ptr<LaunchCounter> count_activity(const wording::FindingContext& context, LaunchCount& count);
+// Which values the launch loaded, and which it made.
+std::unique_ptr<LaunchCounter> list_values(const wording::FindingContext& context, LaunchCount& count);
+
 // Which thread touched which element.
 std::unique_ptr<LaunchCounter> map_touches(const wording::FindingContext& context, LaunchCount& count);
 

@@ -1,1 +1,1 @@
-counters_sources = files('counters.cpp', 'touch_maps.cpp')
+counters_sources = files('counters.cpp', 'touch_maps.cpp', 'values.cpp')

@@ -81,6 +81,12 @@ struct LaunchCount {
     bool mapped = false;
     std::vector<report::TouchMap> maps{};
     std::uint64_t maps_left_out = 0;
+
+    // After Probe::follow_values: each distinct 32-bit word that passed through global or constant memory, by
+    // whether the launch loaded it before it stored it.
+    std::vector<std::uint32_t> words_loaded_first{};
+    std::vector<std::uint32_t> words_stored_first{};
+    bool lists_all_words = true;  // A long launch lists only its first.
 };
 
 // One runtime call other than a launch.
@@ -141,6 +147,9 @@ struct Step {
     bool synchronous = false;       // A copy without Async in its name.
     int device = 0;                 // That its stream belongs to.
     std::uint64_t host_thread = 0;  // Tells the threads that issue steps apart.
+    // After Probe::follow_values: the size of the unlabelled managed and pinned allocations that the host has
+    // changed since the step before.
+    std::uint64_t bytes_rewritten_by_host = 0;
 };
 
 struct Activity {

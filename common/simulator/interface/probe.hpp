@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,26 @@ struct BufferLabel {
     // columns.
     bool has_leading_dimension = false;
     bool column_major = false;
+};
+
+// What a sample of blocks shows about one labelled buffer.
+struct Coverage {
+    // Two blocks that store to the same bytes.
+    struct Repeat {
+        report::Position where{};
+        std::array<unsigned, 3> first_block{};
+        std::array<unsigned, 3> second_block{};
+        std::uint64_t offset = 0;
+    };
+
+    std::string buffer{};
+    bool is_bounded = true;  // Otherwise nothing is known of the next two.
+    // The most that all launches and copies together can have moved, if no block does more than the busiest
+    // in the sample.
+    std::uint64_t bytes_read = 0;
+    std::uint64_t bytes_written = 0;
+    LaunchCount launch{};  // The first that used it: only its kernel, line and shape.
+    std::optional<Repeat> repeat{};
 };
 
 class Probe {
@@ -60,6 +81,16 @@ public:
 
     // From now on, the launches that are counted also say which thread touched which element.
     virtual void map_touches() = 0;
+
+    // While it is on, the launches that are counted also list their values, and steps what the host rewrote.
+    virtual void follow_values(bool is_on) = 0;
+
+    // These two are for a process that is thrown away, since it exits, with no finding, as soon as it can
+    // show nothing more. After the first, that is when its kernels will take over `instructions` in all.
+    // After the second, device memory has no limit, and a launch runs only a sample of its blocks.
+    virtual void limit_instructions(std::uint64_t instructions) = 0;
+    virtual void sample_blocks() = 0;
+    virtual std::vector<Coverage> coverage() = 0;
 
     // `on_exit` runs once, after a finding has been sent and before it ends the process. It may be empty.
     virtual void before_exit(std::function<void()> on_exit) = 0;

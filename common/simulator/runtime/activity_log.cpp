@@ -24,6 +24,21 @@ Activity ActivityLog::stop(wording::Sources& sources) {
     return std::move(log.activity);
 }
 
+std::uint64_t ActivityLog::bytes_changed(machine::Memory& memory) {
+    if (!follows_values()) return 0;
+    std::uint64_t bytes = 0;
+    for (const machine::Region& region : memory.regions()) {
+        if (region.freed || region.labelled || !region.host_visible()) continue;
+        const std::size_t hash =
+            std::hash<std::string_view>{}({reinterpret_cast<const char*>(region.data), region.bytes});
+        const auto [known, is_new] = hashes_.try_emplace(&region, hash);
+        if (is_new) region.detect_host_writes(0, region.bytes);
+        const bool was_filled = is_new && region.marks[0] != machine::unwritten;
+        if (was_filled || std::exchange(known->second, hash) != hash) bytes += region.bytes;
+    }
+    return bytes;
+}
+
 void ActivityLog::add(LaunchCount launch, const machine::HostStack& stack) {
     constexpr std::size_t most_mapped_launches = 16;
     if (!log_.counting) return;

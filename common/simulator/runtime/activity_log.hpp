@@ -15,6 +15,11 @@ public:
     void map_touches() { maps_touches_ = true; }
     bool maps_touches() const { return maps_touches_; }
 
+    void follow_values(bool is_on) { follows_values_ = is_on; }
+    bool follows_values() const { return follows_values_ && log_.counting; }
+    // The size of the unlabelled host-visible allocations that differ from when this was last called.
+    std::uint64_t bytes_changed(machine::Memory& memory);
+
     // These do nothing unless it is counting.
     void add(LaunchCount launch, const machine::HostStack& stack);
     void add(CallCount call, const machine::HostStack& stack);
@@ -30,6 +35,8 @@ private:
 
     Log log_;
     bool maps_touches_ = false;
+    bool follows_values_ = false;
+    std::map<const machine::Region*, std::size_t> hashes_;
 };
 
 }  // namespace warpbook::simulator::runtime

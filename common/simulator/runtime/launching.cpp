@@ -127,6 +127,8 @@ detectors::RuntimeFacts facts_for_detectors(const Call& call, bool optimised) {
 Effect execute(Call& call, machine::Program& program, const Configuration& configuration) {
     Runtime& runtime = call.runtime;
     const bool optimised = runtime.settings.mode == Settings::Mode::count;
+    if (runtime.large_run.samples())
+        return runtime.large_run.sample(call, program, configuration, facts_for_detectors(call, optimised));
     const bool counting = runtime.activity.is_counting();
     machine::Options options{.track_undefined = !optimised, .details = counting};
     if (runtime.settings.mode != Settings::Mode::run) options.budget = budget_in_a_check;
@@ -139,7 +141,10 @@ Effect execute(Call& call, machine::Program& program, const Configuration& confi
     if (counting) counters.push_back(counters::count_activity(context, count));
     if (counting && runtime.activity.maps_touches())
         counters.push_back(counters::map_touches(context, count));
+    if (runtime.activity.follows_values()) counters.push_back(counters::list_values(context, count));
     for (const auto& counter : counters) launch.listen(*counter);
+    const std::unique_ptr<machine::Observer> meter = runtime.large_run.meter(launch);
+    if (meter) launch.listen(*meter);
 
     const machine::Outcome outcome = runtime.devices.run(launch);
 
@@ -164,6 +169,7 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
                                 {request.block.x, request.block.y, request.block.z},
                                 request.dynamic_shared_bytes,
                                 request.cooperative};
+    call.runtime.large_run.before_launch();
     check_configuration(call, configuration, kernel);
     for (const ptx::Variable& parameter : program.kernel().parameters) {
         const std::size_t position = configuration.arguments.size();

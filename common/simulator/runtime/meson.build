@@ -2,6 +2,7 @@ runtime_sources = files(
   'activity_log.cpp',
   'call.cpp',
   'devices.cpp',
+  'large_run.cpp',
   'launching.cpp',
   'peers.cpp',
   'registry.cpp',

@@ -8,6 +8,7 @@
 #include "simulator/detectors/leaks.hpp"
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/devices.hpp"
+#include "simulator/runtime/large_run.hpp"
 #include "simulator/runtime/memory/pools.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/reporter.hpp"
@@ -60,6 +61,7 @@ public:
     Reporter reporter;
     HostDetectors host_detectors{devices.memory(), reporter.sources()};
     ActivityLog activity;
+    LargeRun large_run;
 
 private:
     std::recursive_mutex mutex_;

@@ -32,14 +32,14 @@ Outcome Launch::run() {
 }
 
 void Launch::run_blocks() {
-    const std::uint64_t blocks = volume(configuration.grid);
+    const std::uint64_t blocks = options.only_block ? *options.only_block + 1 : volume(configuration.grid);
     const std::uint64_t shared_bytes = program.static_shared_bytes() + configuration.dynamic_shared_bytes;
     const Model& model = device.model();
     const std::size_t room = model.multiprocessors * model.resident_blocks_per_multiprocessor(
                                                          volume(configuration.block), shared_bytes);
     std::vector<std::unique_ptr<Block>> resident;
     std::vector<std::unique_ptr<Block>> spare;
-    std::uint64_t started = 0;
+    std::uint64_t started = options.only_block.value_or(0);
     std::uint64_t last_start = 0;
     bool all_wait = true;
     while (started < blocks || !resident.empty()) {

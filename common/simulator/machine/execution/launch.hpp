@@ -31,7 +31,8 @@ struct Options {
     // Warp instructions without any block finishing, after which the kernel is taken to hang.
     std::uint64_t budget = 400'000'000;
     bool track_undefined = true;
-    bool details = false;  // Announce branches and local accesses too.
+    std::optional<std::uint64_t> only_block{};  // Run this one alone. Labelled buffers then start as zeros.
+    bool details = false;                       // Announce branches and local accesses too.
 };
 
 // As a GPU would tell the host.

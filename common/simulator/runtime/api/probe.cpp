@@ -63,6 +63,14 @@ public:
         return runtime_.activity.stop(runtime_.reporter.sources());
     }
     void map_touches() override { runtime_.activity.map_touches(); }
+    void follow_values(bool is_on) override { runtime_.activity.follow_values(is_on); }
+
+    void limit_instructions(std::uint64_t instructions) override {
+        runtime_.large_run.limit_instructions(instructions);
+    }
+    void sample_blocks() override { runtime_.large_run.sample_blocks(); }
+    std::vector<Coverage> coverage() override { return runtime_.large_run.coverage(); }
+
     void before_exit(std::function<void()> on_exit) override {
         runtime_.reporter.set_on_exit(std::move(on_exit));
     }

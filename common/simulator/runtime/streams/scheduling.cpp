@@ -84,7 +84,11 @@ void perform(Call& call, StreamSlot slot, const Work& work) {
     operation.stream_setter = work.stream_setter;
     operation.role = work.role;
     runtime.devices.advance_clock(ticks_per_operation);
+    runtime.large_run.before(work);
+    const std::uint64_t rewritten = runtime.activity.bytes_changed(runtime.devices.memory());
     Effect effect = work.run(call);
+    runtime.activity.bytes_changed(runtime.devices.memory());
+    runtime.large_run.after(work, effect);
     if (work.kind == Step::Kind::kernel) {
         if (auto finding = find_other_devices_memory(call, effect.footprint)) {
             // The kernel's own finding has the better line. Accesses to the wrong device need no ordering.
@@ -95,7 +99,11 @@ void perform(Call& call, StreamSlot slot, const Work& work) {
         }
         remark_on_unset_constants(call, effect.footprint);
     }
-    if (runtime.activity.is_counting()) log_step(call, std::move(slot), step_for(work, effect.footprint));
+    if (runtime.activity.is_counting()) {
+        Step step = step_for(work, effect.footprint);
+        step.bytes_rewritten_by_host = rewritten;
+        log_step(call, std::move(slot), std::move(step));
+    }
 
     operation.read_unwritten = effect.finding && effect.finding->kind() == report::Kind::uninitialized;
     // A missing wait comes first: it may be why the kernel went wrong.

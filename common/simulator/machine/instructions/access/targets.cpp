@@ -161,6 +161,8 @@ Datum read_target(Warp& warp, const Op& op, const Target& target, int lane, int 
     Datum datum;
     if (const Region* region = target.region) {
         std::memcpy(&datum.value, region->data + at, bytes);
+        if (region->labelled && warp.launch.options.only_block)
+            return datum;  // Too large to have been filled.
         std::memcpy(&datum.marks, region->marks + at, bytes);
         if (datum.marks != repeated(defined)) {
             region->detect_host_writes(at, bytes);

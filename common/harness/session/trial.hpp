@@ -1,0 +1,25 @@
+// Runs one case in a copy of this process, which may give up half way with no harm done.
+#pragma once
+
+#include "harness/cases.hpp"
+
+namespace warpbook::harness {
+
+// Whether this run makes trials: it is the simulator's optimised one, and nothing is wrong so far.
+bool makes_trials();
+
+// Returns true in the copy. Here it waits for the copy, fails with its finding if it has one, and returns
+// false.
+bool fork_trial(Trial trial);
+
+// The copy has come to the end of its case.
+[[noreturn]] void end_trial();
+
+// In a sampled trial, leaves room for a buffer and a gigabyte: an answer's own host array of such a size
+// would fill the machine.
+void limit_further_memory(std::size_t buffer_bytes);
+
+// Says which sizes the trials have judged.
+void remark_on_trials();
+
+}  // namespace warpbook::harness
