@@ -119,7 +119,8 @@ private:
         return {.runtime = runtime,
                 .objects = {object.path},
                 .check = check_.get(),
-                .mex_function = exercise.is_mex ? exercise.name : ""};
+                .mex_function = exercise.is_mex ? exercise.name : "",
+                .resources = object.resources};
     }
 
     Built build(toolchain::Purpose purpose, const std::stop_token& stop) const {

@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "simulator/interface/settings.hpp"
+#include "toolchain/assembler.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/execution.hpp"
 #include "toolchain/octave.hpp"
@@ -12,22 +13,53 @@
 namespace warpbook::judge {
 namespace {
 
-std::vector<toolchain::Object> compile_all(const toolchain::Toolchain& toolchain,
-                                           const toolchain::ProgramBuild& build,
-                                           const std::vector<toolchain::Source>& sources, bool relocatable) {
-    std::vector<toolchain::Object> objects(sources.size());
-    for_each_in_parallel(sources.size(), [&](std::size_t index) {
-        const toolchain::Language language = build.files[index].language;
-        toolchain::Compilation compilation{
-            .language = language,
-            .relocatable = relocatable && language == toolchain::Language::cuda,
-            .nvcc_flags = build.nvcc_flags,
-            .host_flags = build.host_flags};
-        if (!build.standard.empty() && language != toolchain::Language::c)
-            compilation.nvcc_flags.push_back("-std=" + build.standard);
-        objects[index] = toolchain::compile(toolchain, sources[index], compilation);
+struct Compiled {
+    toolchain::Object object{};
+    std::string resources{};
+    std::string assembler_problem{};  // Why there are none.
+};
+
+toolchain::Compilation compilation_of(const toolchain::ProgramBuild& build, std::size_t file,
+                                      bool relocatable) {
+    const toolchain::Language language = build.files[file].language;
+    toolchain::Compilation compilation{.language = language,
+                                       .relocatable = relocatable && language == toolchain::Language::cuda,
+                                       .nvcc_flags = build.nvcc_flags,
+                                       .host_flags = build.host_flags};
+    if (!build.standard.empty() && language != toolchain::Language::c)
+        compilation.nvcc_flags.push_back("-std=" + build.standard);
+    return compilation;
+}
+
+// Most of what the assembler refuses may be meant for another GPU, or be mended by device linking.
+void assemble(const toolchain::Toolchain& toolchain, const toolchain::Source& source,
+              toolchain::Compilation compilation, const Arguments& flags, Compiled& compiled) {
+    compilation.purpose = toolchain::Purpose::assemble;
+    append(compilation.nvcc_flags, flags);
+    try {
+        compiled.resources = toolchain::compile(toolchain, source, compilation).resources;
+    } catch (const toolchain::Mistake& mistake) {
+        if (mistake.finding.cause == toolchain::too_many_constants) throw;
+        compiled.assembler_problem = mistake.finding.message;
+    } catch (const Error& error) {
+        compiled.assembler_problem = error.what();
+    }
+}
+
+// Each CUDA file is compiled twice, side by side: for the simulator to run, and as a GPU would get it.
+std::vector<Compiled> compile_all(const toolchain::Toolchain& toolchain, const toolchain::ProgramBuild& build,
+                                  const std::vector<toolchain::Source>& sources, bool relocatable) {
+    std::vector<Compiled> all(sources.size());
+    for_each_in_parallel(2 * sources.size(), [&](std::size_t job) {
+        const std::size_t file = job % sources.size();
+        const toolchain::Compilation compilation = compilation_of(build, file, relocatable);
+        if (job < sources.size()) {
+            all[file].object = toolchain::compile(toolchain, sources[file], compilation);
+        } else if (compilation.language == toolchain::Language::cuda) {
+            assemble(toolchain, sources[file], compilation, build.assembler_flags, all[file]);
+        }
     });
-    return objects;
+    return all;
 }
 
 // The name by which Octave is to call the files, if they are a MEX file and no program.
@@ -46,13 +78,21 @@ void build_and_run(const toolchain::Toolchain& toolchain, const ProgramRun& run,
     toolchain::ProgramBuild build = run.build;
     const std::string mex_function = mex_function_in(sources);
     if (!mex_function.empty()) append(build.host_flags, toolchain::mex_flags());
-    std::vector<toolchain::Object> objects = compile_all(toolchain, build, sources, build.relocatable);
-    if (!build.relocatable && objects.size() > 1 &&
-        std::ranges::any_of(objects, toolchain::needs_device_linking)) {
-        objects = compile_all(toolchain, build, sources, true);
+    std::vector<Compiled> files = compile_all(toolchain, build, sources, build.relocatable);
+    if (!build.relocatable && files.size() > 1 &&
+        std::ranges::any_of(files, toolchain::needs_device_linking, &Compiled::object)) {
+        files = compile_all(toolchain, build, sources, true);
     }
     toolchain::Linkage linkage{.flags = build.link_flags, .mex_function = mex_function};
-    for (const toolchain::Object& object : objects) linkage.objects.push_back(object.path);
+    for (const Compiled& file : files) {
+        linkage.objects.push_back(file.object.path);
+        linkage.resources += file.resources;
+        if (file.assembler_problem.empty()) continue;
+        result.remarks.push_back(
+            {.text = "Registers, stack and constant memory were not checked, because the "
+                     "optimised code does not assemble. " +
+                     file.assembler_problem});
+    }
     linkage.objects.insert(linkage.objects.end(), build.objects.begin(), build.objects.end());
     const toolchain::Executable executable = toolchain::link(toolchain, linkage);
 
@@ -65,18 +105,22 @@ void build_and_run(const toolchain::Toolchain& toolchain, const ProgramRun& run,
     result.exit_code = transcript.outcome.exit_code;
     result.findings = transcript.findings;
     result.not_judged = transcript.not_judged;
-    result.remarks = transcript.remarks;
+    result.remarks.insert(result.remarks.begin(), transcript.remarks.begin(), transcript.remarks.end());
     if (transcript.outcome.signal == SIGPIPE) {
         result.not_judged = {.reason =
                                  "The program was cut short, because the reader of its output went away."};
     } else if (const auto fatal = toolchain::fatal_finding(transcript.outcome, command.limits);
                fatal && result.findings.empty()) {
-        result.findings = {*fatal};
+        if (transcript.outcome.signal == SIGKILL && transcript.outcome.exceeded == Outcome::Limit::none) {
+            result.not_judged = {.reason = fatal->message};
+        } else {
+            result.findings = {*fatal};
+        }
     }
 
     std::vector<toolchain::Diagnostic> warnings;
-    for (const toolchain::Object& object : objects)
-        warnings.insert(warnings.end(), object.warnings.begin(), object.warnings.end());
+    for (const Compiled& file : files)
+        warnings.insert(warnings.end(), file.object.warnings.begin(), file.object.warnings.end());
     toolchain::add_warnings(result, warnings,
                             result.exit_code != 0 && result.findings.empty() && !result.not_judged);
 }
@@ -96,6 +140,7 @@ report::Finding explain(const toolchain::Mistake& mistake, const std::vector<too
 
 report::Result run_program(const toolchain::Toolchain& toolchain, const ProgramRun& run) {
     report::Result result{.file = run.build.files.at(0).name};
+    for (const std::string& remark : run.build.remarks) result.remarks.push_back({.text = remark});
     std::vector<toolchain::Source> sources;
     try {
         for (const toolchain::ProgramBuild::File& file : run.build.files) {

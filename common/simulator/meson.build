@@ -42,5 +42,5 @@ endforeach
 simulator_linkage = {
   'link_args': ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-Bsymbolic-functions'],
   'link_depends': files('exports.map'),
-  'dependencies': [fmt_dep, channel_dep, threads_dep],
+  'dependencies': [fmt_dep, channel_dep, threads_dep, dl_dep],
 }

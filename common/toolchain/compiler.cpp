@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/strings.hpp"
+#include "toolchain/assembler.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/gpu.hpp"
@@ -47,15 +48,19 @@ Arguments nvcc_arguments(const Compilation& compilation) {
         // An Arm processor divides by zero without a signal.
         append(arguments,
                {"-G", "-O0", "-Xcompiler", "-fsanitize=thread,-fsanitize=integer-divide-by-zero,-Wno-tsan"});
+        append(arguments, {"-Xcompiler", "--param=tsan-distinguish-volatile=1"});
+    } else if (compilation.purpose == Purpose::assemble) {
+        append(arguments, {"-Xptxas", "-v", "-keep"});
     } else if (compilation.purpose == Purpose::yardstick) {
         append(arguments, {"-O3", "-DNDEBUG", "-Xcompiler", "-fPIC"});
     } else {
         // A tail call would hide the line of the user's last call from the simulator.
-        append(arguments, {"-O2", "-lineinfo", "-Xcompiler", "-fno-optimize-sibling-calls"});
+        append(arguments, {"-O2", "-lineinfo", "-Xptxas", "-v", "-Xcompiler", "-fno-optimize-sibling-calls"});
     }
     if (compilation.relocatable) arguments.emplace_back("-rdc=true");
     append(arguments, compilation.nvcc_flags);
-    append(arguments, {"-Xcompiler", "@host.flags", "-MD", "-MF", "source.d", "-o", "source.o", "-c"});
+    append(arguments, {"-Xcompiler", "@host.flags", "-MD", "-MF", "source.d", "-o", "source.o"});
+    arguments.emplace_back(compilation.purpose == Purpose::assemble ? "-fatbin" : "-c");
     arguments.emplace_back(copy_names.at(static_cast<std::size_t>(compilation.language)));
     return arguments;
 }
@@ -72,7 +77,7 @@ std::string response_file(const Source& source, const Compilation& compilation) 
     return as_response_file(flags);
 }
 
-[[noreturn]] void explain_failure(const Outcome& outcome, const Source& source) {
+[[noreturn]] void explain_failure(const Outcome& outcome, const Source& source, std::string_view ptx) {
     if (outcome.exceeded != Outcome::Limit::none) {
         throw Mistake(
             {.cause = "compile-error/endless-compile",
@@ -82,7 +87,7 @@ std::string response_file(const Source& source, const Compilation& compilation) 
                             ? "nvcc was stopped for using " + outcome.excess + "."
                             : "nvcc was stopped after " + std::to_string(compile_seconds) + " seconds."});
     }
-    const std::string& log = outcome.output.text;
+    const std::string log = without_resource_lines(outcome.output.text);
     const std::vector<Diagnostic> diagnostics = parse_diagnostics(log);
     // An error with no line in the user's files is a bad flag or a broken set-up, unless ptxas raised it.
     const bool in_users_code = std::ranges::any_of(diagnostics, [](const Diagnostic& diagnostic) {
@@ -90,7 +95,10 @@ std::string response_file(const Source& source, const Compilation& compilation) 
                !contains(diagnostic.where.file, "crt/host_config.h");
     });
     if (in_users_code || contains(log, "ptxas ")) {
-        if (auto finding = compile_error_in(diagnostics, source)) throw Mistake(std::move(*finding));
+        if (auto finding = compile_error_in(diagnostics, source)) {
+            if (finding->cause == too_many_constants) explain_constant_overflow(*finding, source, ptx);
+            throw Mistake(std::move(*finding));
+        }
     }
     std::string message = "nvcc could not do its work. Look at the flags, or run `warpbook doctor`. It says:";
     const auto lines = split(log, '\n');
@@ -98,6 +106,13 @@ std::string response_file(const Source& source, const Compilation& compilation) 
         message += "\n    " + std::string(lines[index].substr(0, 300));
     }
     throw Error(message);
+}
+
+Object object_from(const CachedObject& cached) {
+    Object object{cached.path, parse_diagnostics(cached.log)};
+    if (contains(cached.log, "ptxas info"))
+        object.resources = resources_in(cached.log, read_file(cached.path).value_or(""));
+    return object;
 }
 
 }  // namespace
@@ -110,7 +125,7 @@ Object compile(const Toolchain& toolchain, const Source& source, const Compilati
     const Arguments arguments = nvcc_arguments(compilation);
 
     const ObjectCache cache(toolchain.cache, compiler_state() + joined(arguments, "\n") + host_flags + text);
-    if (const auto found = cache.find()) return {found->path, parse_diagnostics(found->log)};
+    if (const auto found = cache.find()) return object_from(*found);
 
     const ScratchFolder scratch;
     const fs::path folder = scratch.path() / copy_folder;
@@ -126,7 +141,10 @@ Object compile(const Toolchain& toolchain, const Source& source, const Compilati
                        .limits = {.cpu_seconds = compile_seconds, .wall_seconds = 3 * compile_seconds},
                        .stop = stop},
                       scratch.path());
-    if (outcome.exit_code != 0) explain_failure(outcome, source);
+    if (outcome.exit_code != 0) {
+        const bool keeps_ptx = compilation.purpose == Purpose::assemble && !toolchain.confines();
+        explain_failure(outcome, source, keeps_ptx ? read_file(folder / "source.ptx").value_or("") : "");
+    }
 
     // With #line a confined file could have any file read as its header. Its real ones do not change.
     std::vector<std::string> headers;
@@ -137,7 +155,7 @@ Object compile(const Toolchain& toolchain, const Source& source, const Compilati
     std::erase_if(headers, [](const std::string& header) { return stamp_of(header).empty(); });
     const CachedObject stored = cache.store(folder / "source.o", outcome.output.text, headers,
                                             fs::last_write_time(folder / "host.flags"));
-    return {stored.path, parse_diagnostics(stored.log)};
+    return object_from(stored);
 }
 
 std::string compiler_state() {

@@ -16,6 +16,7 @@ enum class Language { cuda, cpp, c };
 enum class Purpose {
     detect,     // Unoptimised, with calls that announce the host's memory accesses.
     measure,    // Optimised, for the counters and the GPU.
+    assemble,   // The device code alone, optimised, for its resources. It cannot be linked.
     yardstick,  // Optimised, for a shared library that only a GPU runs.
 };
 
@@ -33,6 +34,7 @@ struct Compilation {
 struct Object {
     fs::path path{};
     std::vector<Diagnostic> warnings{};
+    std::string resources{};  // Of optimised code: see simulator::settings::resources.
 };
 
 // Throws Mistake for a compile error, and Error if nvcc itself cannot work.

@@ -6,6 +6,7 @@
 
 #include "base/strings.hpp"
 #include "base/words.hpp"
+#include "toolchain/assembler.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/compile_advice.hpp"
 #include "toolchain/compilers.hpp"
@@ -103,6 +104,7 @@ report::Cause cause_of(std::string_view error) {
         {"device code", "compile-error/host-or-device"},
         {"variable length array", "compile-error/shared-array-size"},
         {"too much shared data", "compile-error/shared-array-size"},
+        {"too much global constant data", too_many_constants},
         {"overloaded function \"atomic", "compile-error/argument-type"},
         {"is incompatible with parameter", "compile-error/argument-type"},
         {"Unresolved extern function", "compile-error/link-undefined"},

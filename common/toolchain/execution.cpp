@@ -41,6 +41,7 @@ Transcript execute(const Toolchain& toolchain, const Executable& executable, Com
     append(ready_made, system_folders());
     command.environment.emplace_back(settings::system_folders, joined(ready_made, "\n"));
     command.environment.emplace_back(settings::addr2line, compilers().addr2line);
+    command.environment.emplace_back(settings::resources, executable.resources);
     return read_transcript(toolchain.run(std::move(command), executable.folder.path()));
 }
 
@@ -76,16 +77,22 @@ std::optional<report::Finding> fatal_finding(const Outcome& outcome, const Limit
         return report::Finding{.cause = "timeout/time-limit",
                                .title = "Time ran out",
                                .message = "It was stopped after " + counted(seconds, "second") +
-                                          ". Look for a loop or a wait that never ends. If it only needs "
-                                          "longer, raise --time-limit."};
+                                          ". If it only needs longer, raise --time-limit. If it should have "
+                                          "been quick, look for a loop or a wait that never ends."};
     }
     if (outcome.signal == 0) return std::nullopt;
-    return report::Finding{
-        .cause = "crash/killed",
-        .title = "Crash",
-        .message = "The program was ended by signal " + std::to_string(outcome.signal) + " (" +
-                   ::strsignal(outcome.signal) + ")." +
-                   (outcome.signal == SIGKILL ? " It may have used up the machine's memory." : "")};
+    if (outcome.signal == SIGKILL) {
+        return report::Finding{.cause = "crash/killed",
+                               .title = "Stopped from outside",
+                               .message =
+                                   "The program was ended by signal 9, which the system sends when the "
+                                   "machine runs out of memory. The simulator needs at least twice the "
+                                   "memory that the program allocates on the GPU."};
+    }
+    return report::Finding{.cause = "crash/killed",
+                           .title = "Crash",
+                           .message = "The program was ended by signal " + std::to_string(outcome.signal) +
+                                      " (" + ::strsignal(outcome.signal) + ")."};
 }
 
 }  // namespace warpbook::toolchain

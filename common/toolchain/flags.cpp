@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/strings.hpp"
+#include "toolchain/gpu.hpp"
 #include "toolchain/linker.hpp"
 
 namespace warpbook::toolchain {
@@ -12,6 +13,11 @@ namespace {
 
 enum class Use {
     drop,
+    drop_with_remark,
+    architecture,
+    debug,
+    register_limit,
+    assembler,
     nvcc,
     macro,
     include_path,
@@ -55,16 +61,16 @@ constexpr auto valued_flags = std::to_array<Flag>({
     {"-O", "--optimize", Use::drop},
     {"-t", "--threads", Use::drop},
     {"-m", "--machine", Use::drop},
-    {"-arch", "--gpu-architecture", Use::drop},
-    {"-code", "--gpu-code", Use::drop},
-    {"-gencode", "--generate-code", Use::drop},
-    {"-ccbin", "--compiler-bindir", Use::drop},
+    {"-arch", "--gpu-architecture", Use::architecture},
+    {"-code", "--gpu-code", Use::architecture},
+    {"-gencode", "--generate-code", Use::architecture},
+    {"-ccbin", "--compiler-bindir", Use::drop_with_remark},
     {"-cudart", "--cudart", Use::drop},
     {"-dopt", "--dopt", Use::drop},
-    {"-maxrregcount", "--maxrregcount", Use::drop},
+    {"-maxrregcount", "--maxrregcount", Use::register_limit},
     {"-Werror", "--Werror", Use::drop},
-    {"-Xptxas", "--ptxas-options", Use::drop},
-    {"-Xnvlink", "--nvlink-options", Use::drop},
+    {"-Xptxas", "--ptxas-options", Use::assembler},
+    {"-Xnvlink", "--nvlink-options", Use::drop_with_remark},
     {"-Xfatbin", "--fatbin-options", Use::drop},
     {"-compress-mode", "--compress-mode", Use::drop},
     {"-keep-dir", "--keep-dir", Use::drop},
@@ -83,14 +89,14 @@ constexpr auto plain_flags = std::to_array<Flag>({
     {"-fopenmp", "-fopenmp", Use::host},
     {"-pthread", "-pthread", Use::host},
     {"-g", "--debug", Use::drop},
-    {"-G", "--device-debug", Use::drop},
+    {"-G", "--device-debug", Use::debug},
     {"-lineinfo", "--generate-line-info", Use::drop},
     {"-run", "--run", Use::drop},
     {"-link", "--link", Use::drop},
     {"-keep", "--keep", Use::drop},
     {"-v", "--verbose", Use::drop},
     {"-pg", "--profile", Use::drop},
-    {"-dlto", "--dlink-time-opt", Use::drop},
+    {"-dlto", "--dlink-time-opt", Use::drop_with_remark},
     {"-res-usage", "--resource-usage", Use::drop},
     {"-src-in-ptx", "--source-in-ptx", Use::drop},
     {"-no-compress", "--no-compress", Use::drop},
@@ -120,10 +126,43 @@ Arguments items_of(const std::string& list) {
     return items;
 }
 
+void remark_on(ProgramBuild& build, const std::string& flag, const std::string& consequence) {
+    const std::string remark = flag + " was ignored. " + consequence;
+    if (std::ranges::count(build.remarks, remark) == 0) build.remarks.push_back(remark);
+}
+
+constexpr const char* unchecked_effect = "What it would change has not been checked.";
+
+// "sm_80" and "arch=compute_80,code=sm_80" do.
+bool names_only_simulated_card(const std::string& value) {
+    const std::string number = "_" + std::to_string(simulated_architecture);
+    return contains(value, number) && !contains(replaced(value, number, ""), "_");
+}
+
+void limit_registers(ProgramBuild& build, const std::string& count) {
+    if (count.empty() || count.find_first_not_of("0123456789") != nowhere)
+        throw Error("-maxrregcount needs a number of registers, as in -maxrregcount=64.");
+    build.assembler_flags.push_back("-maxrregcount=" + count);
+}
+
+void add_assembler_flags(ProgramBuild& build, const std::string& list) {
+    const Arguments items = items_of(replaced(list, "=", " "));
+    for (auto item = items.begin(); item != items.end(); ++item) {
+        if (item->ends_with("-maxrregcount")) {
+            limit_registers(build, item + 1 != items.end() ? item[1] : "");
+        } else if (item->starts_with('-') && *item != "-v" && *item != "--verbose" && *item != "-O3" &&
+                   !contains(*item, "-warn")) {
+            remark_on(build, "-Xptxas " + *item, unchecked_effect);
+        }
+    }
+}
+
 // Left out: whatever would undo -O0 and -fsanitize=thread, and warnings, which are not ours to judge.
 void add_host_flags(ProgramBuild& build, const std::string& list) {
     for (const std::string& flag : items_of(replaced(list, "-I,", "-I"))) {
         const auto starts = [&](const char* prefix) { return flag.starts_with(prefix); };
+        if (starts("-fsanitize"))
+            remark_on(build, flag, "The simulator does not run with the host's sanitizers.");
         if (std::ranges::any_of(std::array{"-O", "-g", "-W", "-fsanitize", "-flto"}, starts)) continue;
         if (flag == "-I") throw Error("-Xcompiler -I needs a folder, as in -Xcompiler -Iinclude.");
         build.host_flags.push_back(starts("-I") ? "-I" + fs::absolute(flag.substr(2)).string() : flag);
@@ -158,6 +197,16 @@ void apply(ProgramBuild& build, const Flag& flag, const std::string& value) {
     switch (flag.use) {
         case Use::drop:
         case Use::language: break;
+        case Use::drop_with_remark: remark_on(build, name, unchecked_effect); break;
+        case Use::architecture:
+            if (names_only_simulated_card(value)) break;
+            remark_on(build, name + "=" + value,
+                      "The simulator compiles for compute capability 8.0, so __CUDA_ARCH__ is 800, and code "
+                      "that is only for other GPUs has not been checked.");
+            break;
+        case Use::debug: build.assembler_flags.push_back(name); break;
+        case Use::register_limit: limit_registers(build, value); break;
+        case Use::assembler: add_assembler_flags(build, value); break;
         case Use::nvcc:
             append(build.nvcc_flags, value.empty() ? Arguments{name} : Arguments{name, value});
             break;

@@ -19,8 +19,10 @@ struct ProgramBuild {
     Arguments nvcc_flags{};
     Arguments host_flags{};
     Arguments link_flags{};
-    std::string standard{};  // "c++17"; empty for nvcc's default.
+    Arguments assembler_flags{};  // For nvcc. They change the registers and the stack that kernels need.
+    std::string standard{};       // "c++17"; empty for nvcc's default.
     bool relocatable = false;
+    std::vector<std::string> remarks{};  // On the flags that were dropped, and could matter on a GPU.
 };
 
 // Flags that choose a GPU, an optimisation level or an output are dropped. Throws Error for what makes no

@@ -10,6 +10,7 @@
 
 #include "base/installation.hpp"
 #include "base/strings.hpp"
+#include "simulator/interface/synchronising_functions.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/octave.hpp"
 
@@ -141,6 +142,8 @@ Arguments simulator_arguments(const LinkTools& link_tools, const fs::path& simul
                               const std::vector<std::string>& missing) {
     Arguments arguments = search_at_run_time(simulator.parent_path());
     append(arguments, {simulator, "-Wl,--wrap=memcmp,--wrap=memcpy,--wrap=memmove,--wrap=memset"});
+    for (const char* function : simulator::synchronising_functions)
+        arguments.push_back(std::string("-Wl,--wrap=") + function);
     if (!missing.empty()) {
         write_file(link_tools.folder / "stubs.cpp", stubs_for(missing));
         // Optimised into jumps, so that the simulator sees the user's call as its caller.
@@ -290,6 +293,10 @@ Executable link(const Toolchain& toolchain, const Linkage& linkage, const std::s
     executable.command = linkage.mex_function.empty()
                              ? link_program(link_tools, linkage, symbols, executable.main_set_aside)
                              : link_mex_files(link_tools, linkage, symbols);
+    if (!linkage.resources.empty()) {
+        executable.resources = executable.folder.path() / "resources.txt";
+        write_file(executable.resources, linkage.resources);
+    }
     return executable;
 }
 

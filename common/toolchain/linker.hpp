@@ -18,6 +18,7 @@ struct Linkage {
     std::vector<fs::path> check{};  // An exercise's objects, which bring the harness and its `main`; or none.
     Arguments flags{};
     std::string mex_function{};  // If given, the objects become a MEX file of this name, for Octave to run.
+    std::string resources{};     // Those of all the objects, as far as they are known.
 };
 
 // It lasts as long as this value.
@@ -26,6 +27,7 @@ struct Executable {
     Runtime runtime = Runtime::simulator;
     bool main_set_aside = false;  // An answer had a `main` of its own.
     Arguments command{};          // Starts it.
+    fs::path resources{};         // Empty if none are known.
 };
 
 // Something is used, but defined nowhere.

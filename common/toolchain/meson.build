@@ -1,4 +1,5 @@
 toolchain_sources = files(
+  'assembler.cpp',
   'cache.cpp',
   'code.cpp',
   'compile_advice.cpp',

@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Home, "a crash is a finding, and leaves no octave-workspace") 
 
 TEST_CASE_FIXTURE(Home, "a loop that never ends has its line") {
     check_says(warpbook({"run", "trial.cu", "--time-limit", "2", "--", "--eval", "trial(5)"}),
-               {"does not finish", "trial.cu:13", "exit 1"});
+               {"Time ran out", "trial.cu:13", "exit 1"});
 }
 
 TEST_CASE_FIXTURE(Home, "a file that Octave could not call is refused with the cause") {

@@ -29,6 +29,7 @@ std::span<const MistakeSection> mistake_sections() {
         {"api-misuse/", "refused-call"},
         {"stream-order/", "missing-wait"},
         {"assert/", "failed-assertion"},
+        {"timeout/time-limit", "time-limit"},
         {"timeout/", "endless-loop"},
         {"crash/signal", "crash"},
         {"crash/kernel-failed", "crash"},

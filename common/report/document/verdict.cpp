@@ -208,6 +208,9 @@ void write_program_verdict(Document& document, const Result& result, const std::
     if (nothing_found) {
         title.push_back(
             {exit_code == 0 ? ": no mistake found" : " exited with code " + std::to_string(exit_code)});
+        if (exit_code == 0 &&
+            std::ranges::count(result.remarks, std::string(unchecked_topic), &Remark::topic) > 0)
+            title.push_back({", but not everything was checked"});
     }
     document.heading(title, "");
     if (nothing_found && exit_code != 0) {

@@ -36,6 +36,7 @@ public:
     const wording::FindingContext& context;
     const RuntimeFacts facts;
     std::optional<report::NotJudged> not_judged;
+    std::vector<report::Remark> remarks;
     Footprint footprint;
 
 private:

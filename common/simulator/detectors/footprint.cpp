@@ -50,28 +50,46 @@ public:
         Trace& trace = traces_[access.region];
         trace.access_bytes = access.bytes;
         const bool plain = access.strength == machine::Strength::plain;
-        Bitmap& bitmap = trace.bitmaps[static_cast<int>(plain ? access.direction : Direction::atomic)];
-        const std::uint64_t skew = access.region->address % 64;
-        for (const int lane : machine::Lanes(access.lanes))
-            bitmap.set((*access.offsets)[lane] + skew, access.bytes);
+        mark(trace.bitmaps[static_cast<int>(plain ? access.direction : Direction::atomic)], access);
+        if (access.direction != Direction::load && access.region->host_visible())
+            mark(plain ? trace.unfenced : trace.flags, access);
+    }
+
+    void fenced(const machine::Warp&, machine::Mask, machine::Fence fence) override {
+        if (fence.scope == machine::Scope::block || !fence.releases) return;
+        has_fence_ = true;
+        for (auto& [region, trace] : traces_) trace.unfenced = {};
     }
 
     void conclude() override {
         for (const auto& [region, trace] : traces_) {
             Touches& touches = detection_.footprint[region];
             touches.access_bytes = trace.access_bytes;
+            touches.has_fence = has_fence_;
+            const std::uint64_t skew = region->address % 64;
             for (std::size_t i = 0; i < trace.bitmaps.size(); ++i)
-                trace.bitmaps[i].list(touches.ranges[i], region->address % 64);
+                trace.bitmaps[i].list(touches.ranges[i], skew);
+            trace.flags.list(touches.flags, skew);
+            trace.unfenced.list(touches.unfenced, skew);
         }
     }
 
 private:
     struct Trace {
         std::array<Bitmap, 3> bitmaps{};
+        Bitmap flags{};
+        Bitmap unfenced{};
         int access_bytes = 1;
     };
 
+    static void mark(Bitmap& bitmap, const machine::Access& access) {
+        const std::uint64_t skew = access.region->address % 64;
+        for (const int lane : machine::Lanes(access.lanes))
+            bitmap.set((*access.offsets)[lane] + skew, access.bytes);
+    }
+
     std::map<const machine::Region*, Trace> traces_;
+    bool has_fence_ = false;
 };
 
 const Registration<FootprintTracer> footprint_tracer{80};

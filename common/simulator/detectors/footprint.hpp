@@ -22,6 +22,7 @@ public:
     bool operator==(const Ranges&) const = default;
     bool empty() const { return runs_.empty(); }
     std::uint64_t size() const;
+    const std::vector<Run>& runs() const { return runs_; }
 
     // Quickest in rising order.
     void add(std::uint64_t begin, std::uint64_t end);
@@ -37,6 +38,10 @@ private:
 struct Touches {
     std::array<Ranges, 3> ranges{};  // By Direction.
     std::uint64_t access_bytes = 1;
+    // For a host that watches a flag in a kernel, and so only in memory that the host can reach.
+    Ranges flags{};     // Its atomic and volatile writes.
+    Ranges unfenced{};  // Its plain writes that no fence follows.
+    bool has_fence = false;
 
     bool operator==(const Touches&) const = default;
     Ranges& operator[](Direction direction) { return ranges[static_cast<int>(direction)]; }

@@ -1,5 +1,8 @@
-// Kernels that stop early or never stop. The machine has decided already, so this only words it.
+// Kernels that stop early, never stop or print wrongly. The machine has decided already, so this only words
+// it.
 #include <fmt/format.h>
+
+#include <utility>
 
 #include "base/words.hpp"
 #include "simulator/detectors/detector.hpp"
@@ -31,6 +34,15 @@ constexpr HaltText halt_texts[] = {
      "here for another may be waiting for something that never happens."},
 };
 
+const char* advice_on_format(std::string_view conversion) {
+    const auto has = [&](const char* part) { return conversion.find(part) != std::string_view::npos; };
+    if (has(".*")) return "Write the precision into the format, as in %.3f.";
+    if (has("hh")) return "Leave out the hh: a char is passed as an int anyway.";
+    if (has("L")) return "Leave out the L: a kernel has no long double.";
+    return "Write ll in place of the z, j or t, as in %llu, and cast the value to a long long, signed or "
+           "unsigned.";
+}
+
 class Halts final : public Detector {
 public:
     using Detector::Detector;
@@ -45,21 +57,67 @@ public:
     }
 
     void halted(machine::Halt reason, machine::Site site, machine::Thread thread) override {
+        if (reason == machine::Halt::stack_overflow && explain_recursion(site, thread)) return;
         const HaltText& text = halt_texts[static_cast<int>(reason)];
         report::Finding& finding =
             detection_.add({text.cause, text.title, context_.position(site),
                             wording::capitalized(context_.thread(thread)) + " " + text.predicate});
         if (reason == machine::Halt::out_of_time) {
             finding.message +=
-                fmt::format("\nThe simulator gives up when no block finishes in {} instructions.",
+                fmt::format("\nIn {} instructions no block finished, and no loop came closer to its end.",
                             grouped(context_.launch.options.budget));
+            if (context_.launch.has_paused())
+                finding.message +=
+                    " The kernel keeps reading memory that the host could write, but the host "
+                    "is itself waiting for the kernel, or has ended.";
         }
+    }
+
+    void misprinted(machine::Site site, machine::Thread, std::string_view conversion) override {
+        if (std::exchange(has_misprinted_, true)) return;
+        if (conversion.empty()) {
+            detection_.add({"api-misuse/printf-too-many-arguments",
+                            "Too many arguments for a kernel's printf", context_.position(site),
+                            fmt::format("A kernel's printf takes at most {} values, and a GPU does not print "
+                                        "the rest. Split it into several calls.",
+                                        machine::limits::printf_arguments)});
+            return;
+        }
+        detection_.add(
+            {"api-misuse/printf-format", "A format that a kernel's printf lacks", context_.position(site),
+             fmt::format("A kernel's printf does not know {}. A GPU prints it wrongly, and may spoil "
+                         "the values after it.\n{}",
+                         conversion, advice_on_format(conversion))});
     }
 
     void unsupported(machine::Site site, std::string_view what) override {
         detection_.not_judged = {context_.position(site),
                                  fmt::format("The simulator does not support {}.", what)};
     }
+
+private:
+    // Returns false if all that is known is that the calls are too deep for the simulator.
+    bool explain_recursion(machine::Site site, machine::Thread thread) {
+        const auto& stack = context_.launch.stack;
+        if (!stack || stack->deepest().bytes == 0) return false;
+        const auto& [symbol, calls, bytes] = stack->deepest();
+        if (bytes <= stack->limit()) {
+            unsupported(site, "calls that are thousands deep, although the stack has room for them");
+            return true;
+        }
+        detection_.add(
+            {"crash/stack-overflow", "Stack overflow in a kernel", context_.position(site),
+             fmt::format(
+                 "{} is {} deep in the recursion of {}. That takes {}, but a thread's stack has {}.\nIf "
+                 "the recursion ends, write it as a loop, or ask for more stack before the launch, with "
+                 "cudaDeviceSetLimit(cudaLimitStackSize, BYTES). Each call needs about {}.",
+                 wording::capitalized(context_.thread(thread)), counted(calls, "call"),
+                 machine::source_name(symbol), counted(bytes, "byte"), grouped(stack->limit()),
+                 counted(bytes / calls, "byte"))});
+        return true;
+    }
+
+    bool has_misprinted_ = false;
 };
 
 const Registration<Halts> halts{40};

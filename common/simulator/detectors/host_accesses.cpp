@@ -1,7 +1,6 @@
 #include "simulator/detectors/host_accesses.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "simulator/interface/probe.hpp"
 #include "simulator/machine/memory/addresses.hpp"
@@ -11,6 +10,9 @@ namespace warpbook::simulator::detectors {
 namespace {
 
 constexpr std::size_t most_undefined_runs = 1024;
+constexpr std::size_t most_held_reads = 64;
+
+thread_local Footprint* in_stream = nullptr;  // In a thread that runs a stream's host function.
 
 }  // namespace
 
@@ -28,18 +30,53 @@ std::optional<report::Finding> HostAccesses::accessed(std::uint64_t address, std
     // Registered memory may be part of something larger.
     const bool within = !region->freed &&
                         (region->kind == machine::Region::Kind::registered || region->holds(address, bytes));
-    if (within && in_stream_) {
-        (*in_stream_)[region][direction].add(offset, offset + bytes);
-        return std::nullopt;
-    }
-    if (within) return order_.host_accessed(*region, {offset, offset + bytes}, direction);
+    if (within) return check_order(*region, {offset, offset + bytes}, direction);
     return wording::explain_freed_or_outside(sources_, {address, bytes, use}, *region);
 }
 
+std::optional<report::Finding> HostAccesses::check_order(const machine::Region& region, Ranges::Run bytes,
+                                                         Direction direction) {
+    if (in_stream) {
+        (*in_stream)[&region][direction].add(bytes.begin, bytes.end);
+        return std::nullopt;
+    }
+    auto finding = order_.host_accessed(region, bytes, direction);
+    if (!finding || direction != Direction::load || held_.size() == most_held_reads ||
+        order_.host_accessed(region, bytes, direction, true))
+        return finding;
+    held_.push_back({std::this_thread::get_id(), &region, bytes.begin, std::move(*finding)});
+    return std::nullopt;
+}
+
+std::optional<report::Finding> HostAccesses::accessed_atomically(const machine::Region& region,
+                                                                 Ranges::Run bytes, Direction direction) {
+    if (in_stream)
+        return check_order(region, bytes, direction == Direction::load ? direction : Direction::atomic);
+    if (direction == Direction::atomic) {
+        std::erase_if(held_, [&](const HeldRead& read) {
+            return read.region == &region && read.offset == bytes.begin;
+        });
+    }
+    return order_.host_accessed(region, bytes, direction == Direction::load ? direction : Direction::store,
+                                true);
+}
+
+std::vector<report::Finding> HostAccesses::take_held(bool of_all_threads) {
+    std::vector<report::Finding> findings;
+    std::erase_if(held_, [&](const HeldRead& read) {
+        const bool is_due = of_all_threads || read.thread == std::this_thread::get_id();
+        if (is_due) findings.push_back(read.finding);
+        return is_due;
+    });
+    return findings;
+}
+
 Footprint HostAccesses::footprint_of(const std::function<void()>& function) {
-    in_stream_.emplace();
+    Footprint footprint;
+    in_stream = &footprint;
     function();
-    return std::exchange(in_stream_, std::nullopt).value_or(Footprint{});
+    in_stream = nullptr;
+    return footprint;
 }
 
 void HostAccesses::received_undefined(std::uint64_t address, std::uint64_t bytes,

@@ -16,6 +16,11 @@ inline constexpr const char* system_folders = "WARPBOOK_SYSTEM_FOLDERS";
 // The addr2line program that turns host return addresses into lines. Default: the one on PATH.
 inline constexpr const char* addr2line = "WARPBOOK_ADDR2LINE";
 
+// A file with what the assembler says of the optimised code. Each kernel, and each device function that has a
+// stack frame, has a line "SYMBOL REGISTERS FRAME_BYTES CALLS_OF_ITSELF". Without it, those limits do not
+// apply.
+inline constexpr const char* resources = "WARPBOOK_RESOURCES";
+
 // The path of a shared library, if that holds the user's code and the program is somebody else's, such as an
 // interpreter. The program may load and unload it any number of times.
 inline constexpr const char* module = "WARPBOOK_MODULE";

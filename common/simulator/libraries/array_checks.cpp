@@ -4,7 +4,7 @@
 
 #include "base/words.hpp"
 #include "simulator/machine/memory/addresses.hpp"
-#include "simulator/runtime/host/heap.hpp"
+#include "simulator/runtime/host/variables.hpp"
 
 namespace warpbook::simulator::libraries {
 namespace {
@@ -98,7 +98,7 @@ std::optional<report::Finding> fault_on_host(const runtime::Call& call, const Ar
     const std::uint64_t address = array.pointer.address();
     if (address < null_page) return explain_null(call, array);
     if (call.region_near(address)) return fault_on_device(call, array, direction);
-    const auto buffer = runtime::heap::buffer_at(address);
+    const auto buffer = runtime::host_buffer_at(address);
     const std::uint64_t bytes = array.reach() * bytes_of(array.pointer.number);
     if (!buffer || bytes <= buffer->address + buffer->bytes - address) return std::nullopt;
     return explain_overrun(call, array, direction, *buffer);

@@ -27,14 +27,17 @@ struct Access {
     const Region* region = nullptr;
     Direction direction = Direction::load;
     Strength strength = Strength::plain;
-    // Compare-and-swap, min, max, and, or: threads often read the value first, to see whether to try these.
-    bool conditional = false;
     int bytes = 0;  // For each lane.
     Mask lanes = 0;
     Mask changed = 0;  // The lanes that changed the bytes.
     // From the region's start. Lanes that take no part repeat the first that does.
     const PerLane<std::uint64_t>* offsets = nullptr;
     Via via = Via::registers;
+};
+
+struct Fence {
+    Scope scope = Scope::device;
+    bool releases = true;  // If not, it only acquires.
 };
 
 // Some memory, as far as it is known, and a place in or near it.
@@ -122,8 +125,12 @@ public:
     virtual void copy_awaited(const Access&) {}
     virtual void copy_landed(const Access&) {}
     virtual void barrier_passed(const Block&) {}
+    // The same, with who took part: a bit for each warp that waited, or all bits for the whole block. An
+    // arrival is announced only at a barrier with a count of threads, which may be for a part of the block.
+    virtual void warps_released(const Block&, std::uint32_t /*barrier*/, Mask /*warps*/) {}
+    virtual void warp_arrived(const Warp&, std::uint32_t /*barrier*/) {}
     virtual void warp_synchronized(const Warp&, Mask) {}
-    virtual void fenced(const Warp&, Scope) {}
+    virtual void fenced(const Warp&, Mask, Fence) {}
 
     // Only in a launch that asks for details.
     virtual void accessed_local(Site, const Shape&, Direction, int /*bytes*/, Mask) {}
@@ -131,6 +138,8 @@ public:
     virtual void exchanged() {}
 
     virtual void faulted(const Fault&) {}
+    // The access is made all the same.
+    virtual void left_array(Site, Thread, const Subscript&, std::int64_t /*index*/) {}
     virtual void used_undefined(Site, Thread, Use, const Origin&) {}
     // All live threads of a block wait, but not at one barrier.
     virtual void barriers_differ(std::span<const Waiting>) {}
@@ -143,6 +152,8 @@ public:
     virtual void tiles_differ(Site, Thread, bool /*in_stride*/) {}
     virtual void assertion_failed(Site, Thread, std::string_view /*condition*/) {}
     virtual void halted(Halt, Site, Thread) {}
+    // printf was given a conversion such as "%zu", or, if that is empty, more arguments than it can take.
+    virtual void misprinted(Site, Thread, std::string_view /*conversion*/) {}
     virtual void unsupported(Site, std::string_view /*what*/) {}
 };
 

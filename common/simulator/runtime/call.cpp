@@ -119,6 +119,7 @@ void Call::require_device(int number, cudaError_t error) const {
 cudaError_t enter(const char* name, const std::function<void(Call&)>& body, Needs needs) {
     Runtime& runtime = process_runtime();
     const auto lock = runtime.lock();
+    runtime.report_held_reads();
     Call call(runtime, name);
     const char* const outer = std::exchange(this_thread().current_call, name);
     const cudaError_t error = run(call, body, needs);
@@ -129,6 +130,10 @@ cudaError_t enter(const char* name, const std::function<void(Call&)>& body, Need
     watched_start = runtime.host_detectors.accesses.start();
     watched_end = runtime.host_detectors.accesses.end();
     return error;
+}
+
+void attempt(Call& call, const std::function<void(Call&)>& body) {
+    run(call, body, Needs::nothing);
 }
 
 ThreadState& this_thread() {

@@ -72,6 +72,9 @@ public:
     const char* const name;
     machine::HostStack stack;
     int device = 0;
+    // While it runs work in a stream: the operation, and whether a kernel may pause to wait for the host.
+    const wording::Operation* operation = nullptr;
+    bool may_pause = true;
     // For the counters.
     CallCount::Transfer transfer = CallCount::Transfer::none;
     std::uint64_t bytes = 0;
@@ -83,6 +86,9 @@ enum class Needs : std::uint8_t { context, nothing };
 
 // Runs the body of an entry point, under the runtime's lock, and records its error.
 cudaError_t enter(const char* name, const std::function<void(Call&)>& body, Needs needs = Needs::context);
+
+// Runs work whose call has returned already, so that its error has nowhere to go.
+void attempt(Call& call, const std::function<void(Call&)>& body);
 
 // What each host thread has of its own.
 struct ThreadState {

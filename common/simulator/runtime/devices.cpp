@@ -25,12 +25,12 @@ void Devices::reset(int device, const std::function<bool(const machine::Region&)
 machine::Launch Devices::new_launch(machine::Program& program, const machine::Configuration& configuration,
                                     machine::Options options) {
     machine_.heap_limit = settings_[memory().device()].limits[cudaLimitMallocHeapSize];
-    return {machine_, program, configuration, options};
+    return {machine_, program, configuration, std::move(options)};
 }
 
-machine::Outcome Devices::run(machine::Launch& launch) {
+machine::Outcome Devices::run(machine::Launch& launch, bool may_pause) {
     running_launch_ = &launch;
-    const machine::Outcome outcome = launch.run();
+    const machine::Outcome outcome = launch.run(may_pause);
     running_launch_ = nullptr;
     return outcome;
 }

@@ -35,7 +35,7 @@ public:
     // On the device that is in use. Observers can be added until it is given to `run`.
     machine::Launch new_launch(machine::Program& program, const machine::Configuration& configuration,
                                machine::Options options);
-    machine::Outcome run(machine::Launch& launch);
+    machine::Outcome run(machine::Launch& launch, bool may_pause);
     // For a signal handler. Null between launches.
     const machine::Launch* running_launch() const { return running_launch_; }
 

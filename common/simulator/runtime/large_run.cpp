@@ -154,7 +154,7 @@ Effect LargeRun::sample(Call& call, machine::Program& program, const machine::Co
         BlockTraffic traffic(launch,
                              loops ? instructions_once_blocks_loop : instructions_for_a_sampled_block);
         launch.listen(traffic);
-        devices.run(launch);
+        devices.run(launch, false);
         for (const auto& [region, one] : traffic.regions) {
             reads_incomplete = reads_incomplete || (one.read > 0 && incomplete_.contains(region));
             uses[region].add(one, *block, context);

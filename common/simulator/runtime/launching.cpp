@@ -23,6 +23,12 @@ constexpr std::uint64_t budget_in_a_check = 40'000'000;
 constexpr cudaError_t bad_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
+int launch_bound(const Kernel& kernel) {
+    const std::uint64_t bound = kernel.program->kernel().max_threads;
+    return bound == 0 || bound > limits::threads_per_block ? limits::threads_per_block
+                                                           : static_cast<int>(bound);
+}
+
 std::optional<Explanation> complaint_about_shape(const Configuration& configuration, const Kernel& kernel) {
     const auto& [grid, block] = std::tie(configuration.grid, configuration.block);
     const auto has_zero = [](const machine::Extent& extent) {
@@ -63,10 +69,10 @@ std::optional<Explanation> complaint_about_shape(const Configuration& configurat
         return Explanation{"launch-config/block-too-large",
                            fmt::format("A block has {} threads, but at most {} fit along z.",
                                        dimensions(block), limits::block[2])};
-    if (std::cmp_greater(machine::volume(block), most_threads(kernel))) {
+    if (std::cmp_greater(machine::volume(block), launch_bound(kernel))) {
         return Explanation{"launch-config/launch-bounds",
                            fmt::format("A block has {} threads, but the kernel's __launch_bounds__ allow {}.",
-                                       dimensions(block), most_threads(kernel))};
+                                       dimensions(block), launch_bound(kernel))};
     }
     return std::nullopt;
 }
@@ -78,6 +84,23 @@ void check_configuration(const Call& call, const Configuration& configuration, c
     };
     if (auto complaint = complaint_about_shape(configuration, kernel))
         refuse(bad_shape, complaint->cause, complaint->text);
+    const auto threads = static_cast<std::int64_t>(machine::volume(configuration.block));
+    if (threads > most_threads(kernel)) {
+        refuse(
+            cudaErrorLaunchOutOfResources, "launch-config/too-many-registers",
+            fmt::format("Each thread of {} needs {} registers. A block has {} in all, which is enough for {} "
+                        "such threads, but this one has {}.\nUse smaller blocks, or put "
+                        "__launch_bounds__({}) before the kernel's name, so that the compiler makes it fit.",
+                        machine::source_name(kernel.symbol), registers_of(kernel),
+                        grouped(limits::registers_per_multiprocessor), grouped(most_threads(kernel)),
+                        grouped(threads), threads));
+    }
+    if (kernel.resources && kernel.resources->frame_bytes > limits::local_bytes_per_thread) {
+        refuse(cudaErrorInvalidValue, "launch-config/too-much-local-memory",
+               fmt::format("Each thread's own arrays take {} bytes, but the limit is {}. Keep them in memory "
+                           "from cudaMalloc.",
+                           grouped(kernel.resources->frame_bytes), grouped(limits::local_bytes_per_thread)));
+    }
     const std::uint64_t fixed = kernel.program->static_shared_bytes();
     if (fixed > limits::shared_bytes_per_block) {
         refuse(cudaErrorInvalidValue, "launch-config/too-much-shared-memory",
@@ -91,9 +114,9 @@ void check_configuration(const Call& call, const Configuration& configuration, c
                            grouped(configuration.dynamic_shared_bytes),
                            grouped(most_dynamic_shared_bytes(kernel))));
     }
-    const std::uint64_t room = call.model().multiprocessors * call.model().resident_blocks_per_multiprocessor(
-                                                                  machine::volume(configuration.block),
-                                                                  fixed + configuration.dynamic_shared_bytes);
+    const int blocks_each = call.model().resident_blocks_per_multiprocessor(
+        threads, fixed + configuration.dynamic_shared_bytes, registers_of(kernel));
+    const std::uint64_t room = call.model().multiprocessors * blocks_each;
     if (configuration.cooperative && machine::volume(configuration.grid) > room) {
         refuse(cudaErrorCooperativeLaunchTooLarge, "launch-config/cooperative-grid-too-large",
                fmt::format("A cooperative launch needs all its {} blocks on the GPU at once, but this one "
@@ -124,35 +147,64 @@ detectors::RuntimeFacts facts_for_detectors(const Call& call, bool optimised) {
     return facts;
 }
 
-Effect execute(Call& call, machine::Program& program, const Configuration& configuration) {
-    Runtime& runtime = call.runtime;
-    const bool optimised = runtime.settings.mode == Settings::Mode::count;
-    if (runtime.large_run.samples())
-        return runtime.large_run.sample(call, program, configuration, facts_for_detectors(call, optimised));
-    const bool counting = runtime.activity.is_counting();
-    machine::Options options{.track_undefined = !optimised, .details = counting};
+machine::Options options_for(const Call& call) {
+    const Runtime& runtime = call.runtime;
+    machine::Options options{.is_patient = runtime.settings.mode == Settings::Mode::run,
+                             .track_undefined = runtime.settings.mode != Settings::Mode::count,
+                             .details = runtime.activity.is_counting()};
     if (runtime.settings.mode != Settings::Mode::run) options.budget = budget_in_a_check;
-    machine::Launch launch = runtime.devices.new_launch(program, configuration, options);
-    const wording::FindingContext context{call.sources(), launch, call.stack};
-    detectors::Detection detection(launch, context, facts_for_detectors(call, optimised));
+    if (runtime.resources.has_frames()) {
+        options.stack = {
+            call.device_settings().limits[cudaLimitStackSize],
+            [&table = runtime.resources](std::string_view symbol) { return table.find(symbol); }};
+    }
+    return options;
+}
 
+// A launch with all who listen to it. It outlasts its call if the kernel waits for the host.
+struct Execution {
+    Execution(const Call& issued, machine::Program& program, const Configuration& configuration)
+        : call(issued),
+          launch(call.runtime.devices.new_launch(program, configuration, options_for(call))),
+          context{call.sources(), launch, call.stack},
+          detection(launch, context, facts_for_detectors(call, optimised)) {
+        Runtime& runtime = call.runtime;
+        if (!optimised) non_finite.emplace(launch, context, runtime.host_detectors.non_finite);
+        const bool counting = runtime.activity.is_counting();
+        if (counting) counters.push_back(counters::count_activity(context, count));
+        if (counting && runtime.activity.maps_touches())
+            counters.push_back(counters::map_touches(context, count));
+        if (runtime.activity.follows_values()) counters.push_back(counters::list_values(context, count));
+        for (const auto& counter : counters) launch.listen(*counter);
+        if (meter) launch.listen(*meter);
+    }
+
+    const Call call;
+    const bool optimised = call.runtime.settings.mode == Settings::Mode::count;
+    machine::Launch launch;
+    const wording::FindingContext context;
+    detectors::Detection detection;
+    std::optional<detectors::NonFiniteTracer> non_finite;
     LaunchCount count;
     std::vector<std::unique_ptr<counters::LaunchCounter>> counters;
-    if (counting) counters.push_back(counters::count_activity(context, count));
-    if (counting && runtime.activity.maps_touches())
-        counters.push_back(counters::map_touches(context, count));
-    if (runtime.activity.follows_values()) counters.push_back(counters::list_values(context, count));
-    for (const auto& counter : counters) launch.listen(*counter);
-    const std::unique_ptr<machine::Observer> meter = runtime.large_run.meter(launch);
-    if (meter) launch.listen(*meter);
+    const std::unique_ptr<machine::Observer> meter = call.runtime.large_run.meter(launch);
+};
 
-    const machine::Outcome outcome = runtime.devices.run(launch);
+Effect execute(Call& call, const std::shared_ptr<Execution>& execution) {
+    Runtime& runtime = call.runtime;
+    machine::Launch& launch = execution->launch;
+    const machine::Outcome outcome = runtime.devices.run(launch, call.may_pause);
+    if (outcome == machine::Outcome::paused)
+        return {.rest = [execution](Call& later) { return execute(later, execution); }};
 
-    Effect effect{.finding = detection.conclude()};
+    detectors::Detection& detection = execution->detection;
+    Effect effect{.finding = detection.conclude(), .talked_to_host = launch.has_paused()};
+    for (const report::Remark& remark : detection.remarks) runtime.reporter.remark(remark);
     effect.footprint = std::move(detection.footprint);
     if (detection.not_judged && !effect.finding) runtime.reporter.give_up(*detection.not_judged);
     runtime.devices.kernel_failed(error_for(outcome));
-    for (const auto& counter : counters) counter->conclude();
+    for (const auto& counter : execution->counters) counter->conclude();
+    LaunchCount& count = execution->count;
     count.device = call.device;
     count.has_finding = effect.finding.has_value();
     count.cut_short = launch.cut_short();
@@ -180,14 +232,19 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
     }
     return {"the kernel " + machine::source_name(kernel.symbol),
             [&program, configuration = std::move(configuration)](Call& running) {
-                return execute(running, program, configuration);
+                if (LargeRun& large_run = running.runtime.large_run; large_run.samples())
+                    return large_run.sample(running, program, configuration,
+                                            facts_for_detectors(running, true));
+                return execute(running, std::make_shared<Execution>(running, program, configuration));
             }};
 }
 
+int registers_of(const Kernel& kernel) {
+    return kernel.resources ? kernel.resources->registers : limits::assumed_registers;
+}
+
 int most_threads(const Kernel& kernel) {
-    const std::uint64_t bound = kernel.program->kernel().max_threads;
-    return bound == 0 || bound > limits::threads_per_block ? limits::threads_per_block
-                                                           : static_cast<int>(bound);
+    return std::min(launch_bound(kernel), machine::threads_with_room_for(registers_of(kernel)));
 }
 
 int most_dynamic_shared_bytes(const Kernel& kernel) {

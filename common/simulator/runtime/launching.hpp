@@ -18,6 +18,8 @@ struct LaunchRequest {
 // Refuses what a GPU refuses, and copies the arguments.
 Work prepare_launch(Call& call, const LaunchRequest& request);
 
+int registers_of(const Kernel& kernel);
+// For a block, by its __launch_bounds__ and its registers.
 int most_threads(const Kernel& kernel);
 int most_dynamic_shared_bytes(const Kernel& kernel);
 

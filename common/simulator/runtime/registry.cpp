@@ -13,6 +13,7 @@ Kernel* Registry::kernel(const void* host_symbol) {
         if (!definition)
             throw ptx::ParseError("there is no code for the kernel " + machine::source_name(kernel.symbol));
         kernel.program = std::make_unique<machine::Program>(loader_, *definition);
+        kernel.resources = resources_.find(kernel.symbol);
     }
     return &kernel;
 }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "simulator/machine/decoding/program.hpp"
+#include "simulator/runtime/resources.hpp"
 
 namespace warpbook::simulator::runtime {
 
@@ -22,6 +23,7 @@ struct Kernel {
     Binary* binary = nullptr;
     std::string_view symbol{};
     std::unique_ptr<machine::Program> program{};
+    std::optional<machine::Resources> resources{};
     std::optional<int> most_dynamic_shared_bytes{};  // Once cudaFuncSetAttribute has changed it.
     int preferred_carveout = -1;
     bool occupancy_was_zero = false;  // When the program last asked.
@@ -30,7 +32,8 @@ struct Kernel {
 // Nothing is parsed before it is needed. All but the `add_` functions throw ptx::ParseError.
 class Registry {
 public:
-    explicit Registry(machine::Loader& loader) : loader_(loader) {}
+    Registry(machine::Loader& loader, const ResourceTable& resources)
+        : loader_(loader), resources_(resources) {}
 
     Binary& add_binary(const char* container) { return binaries_.emplace_back(Binary{container}); }
     void add_kernel(Binary& binary, const void* host_symbol, std::string_view symbol) {
@@ -62,6 +65,7 @@ private:
     machine::Unit& unit_of(Binary& binary);
 
     machine::Loader& loader_;
+    const ResourceTable& resources_;
     std::deque<Binary> binaries_;
     std::map<const void*, std::array<Kernel, machine::device_count>> kernels_;
     std::map<const void*, Variable> variables_;

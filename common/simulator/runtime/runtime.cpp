@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "simulator/interface/settings.hpp"
+#include "simulator/runtime/call.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -20,6 +21,7 @@ Settings Settings::from_environment() {
     if (environment(settings::mode) == "check") settings.mode = Mode::check;
     if (environment(settings::mode) == "count") settings.mode = Mode::count;
     if (!environment(settings::addr2line).empty()) settings.addr2line = environment(settings::addr2line);
+    settings.resources = environment(settings::resources);
     for (std::string_view rest = environment(settings::system_folders); !rest.empty();) {
         const std::string_view folder = rest.substr(0, rest.find('\n'));
         if (!folder.empty()) settings.system_folders.emplace_back(folder);
@@ -33,17 +35,68 @@ Runtime::Runtime(Settings chosen)
       reporter({settings.system_folders, settings.addr2line}, settings.mode != Settings::Mode::run, devices) {
 }
 
+void Runtime::let_others_run() {
+    changed_.wait_for(mutex_, std::chrono::microseconds(200));
+}
+
 void Runtime::check_host_access(std::uint64_t address, std::uint64_t bytes, wording::HostUse use) {
     const auto finding = host_detectors.accesses.accessed(address, bytes, use);
+    backlog.host_is_active();
+    if (use != wording::HostUse::write) look_for_non_finite(address, bytes);
     if (!finding) return;
+    report_held_reads();
     if (finding->kind() == report::Kind::device_pointer || finding->kind() == report::Kind::use_after_free)
         reporter.report_and_exit(*finding);
     reporter.report(*finding);
 }
 
-void Runtime::reset_device(int number) {
+void Runtime::check_atomic_host_access(std::uint64_t address, std::uint64_t bytes, Direction direction) {
+    const machine::Region* region = devices.memory().near(address);
+    if (!region || !region->host_visible() || !region->holds(address, bytes))
+        return check_host_access(
+            address, bytes, direction == Direction::load ? wording::HostUse::read : wording::HostUse::write);
+    const detectors::Ranges::Run run{address - region->address, address - region->address + bytes};
+    backlog.host_is_active();
+    if (direction != Direction::store) {
+        backlog.advance();
+        threads.learn(backlog.before_running_kernels());
+        threads.learn(host_detectors.stream_order.host_polled(*region, run));
+        look_for_non_finite(address, bytes);
+    }
+    if (const auto finding = host_detectors.accesses.accessed_atomically(*region, run, direction))
+        reporter.report(*finding);
+}
+
+void Runtime::report_held_reads(bool of_all_threads) {
+    for (const report::Finding& finding : host_detectors.accesses.take_held(of_all_threads))
+        reporter.report(finding);
+}
+
+void Runtime::look_for_non_finite(std::uint64_t address, std::uint64_t bytes) {
+    if (!host_detectors.non_finite.any()) return;
+    const machine::Region* region = devices.memory().near(address);
+    if (!region || !region->host_visible() || !region->holds(address, bytes)) return;
+    host_detectors.non_finite.reached_host(*region,
+                                           {address - region->address, address - region->address + bytes});
+    remark_on_non_finite();
+}
+
+void Runtime::remark_on_non_finite() {
+    for (const report::Remark& remark : host_detectors.non_finite.take_remarks()) reporter.remark(remark);
+}
+
+void Runtime::host_waited(const Call& call, const VectorClock& operations) {
+    // A copy, since other threads may issue work meanwhile.
+    const VectorClock awaited = operations;  // NOLINT(performance-unnecessary-copy-initialization)
+    backlog.wait_for(call, awaited);
+    threads.learn(awaited);
+    host_detectors.stream_order.host_waited(threads.known(), threads.is_only_thread());
+}
+
+void Runtime::reset_device(const Call& call) {
+    const int number = call.device;
+    host_waited(call, streams.everything_on(number));
     devices.flush_printed();
-    host_detectors.stream_order.host_waited(streams.host_waited(streams.everything_on(number)));
     reporter.release();
     streams.destroy_all(number);
     graphs.drop_captures([&](const Capture& capture) { return capture.origin.name.device == number; });
@@ -52,6 +105,9 @@ void Runtime::reset_device(int number) {
 }
 
 void Runtime::finish(int status) {
+    const auto held = lock();
+    report_held_reads(true);
+    if (status == 0) backlog.advance(streams.everything());
     reporter.release();
     if (devices.has_unflushed_output()) {
         reporter.remark({{},

@@ -2,16 +2,19 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <mutex>
 
 #include "simulator/detectors/host_accesses.hpp"
 #include "simulator/detectors/leaks.hpp"
+#include "simulator/detectors/non_finite.hpp"
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/devices.hpp"
 #include "simulator/runtime/large_run.hpp"
 #include "simulator/runtime/memory/pools.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/reporter.hpp"
+#include "simulator/runtime/streams/backlog.hpp"
 #include "simulator/runtime/streams/graphs.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -25,15 +28,19 @@ struct Settings {
     Mode mode = Mode::run;
     std::vector<std::string> system_folders{};
     std::string addr2line = "addr2line";
+    std::string resources{};
 };
 
 // The detectors that follow the whole program. Those of a single launch are in detectors/detector.hpp.
 struct HostDetectors {
-    HostDetectors(machine::Memory& memory, wording::Sources& sources)
-        : stream_order(sources), accesses(memory, sources, stream_order) {}
+    HostDetectors(machine::Memory& memory, wording::Sources& sources, HostThreads& threads)
+        : stream_order(sources, [&threads]() -> const VectorClock& { return threads.known(); }),
+          accesses(memory, sources, stream_order),
+          non_finite(sources) {}
 
     detectors::StreamOrder stream_order;
     detectors::HostAccesses accesses;
+    detectors::NonFiniteValues non_finite;
     detectors::LiveHandles handles;
 };
 
@@ -44,27 +51,42 @@ public:
 
     // Hold it while you use a part.
     [[nodiscard]] std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock(mutex_); }
+    // Lets go of the lock for a moment, or until `wake_waiters`.
+    void let_others_run();
+    void wake_waiters() { changed_.notify_all(); }
 
     // Reports a bad read or write by the host, and ends the process if it would have crashed.
     void check_host_access(std::uint64_t address, std::uint64_t bytes, wording::HostUse use);
+    // The same for an atomic or volatile one, through which the host may hear from a kernel.
+    void check_atomic_host_access(std::uint64_t address, std::uint64_t bytes, Direction direction);
+    void report_held_reads(bool of_all_threads = false);
+    void remark_on_non_finite();
+    // Returns when the operations are complete, which the calling thread then knows.
+    void host_waited(const Call& call, const VectorClock& operations);
     void require_no_leaks(bool program_has_ended);
-    void reset_device(int number);
+    void reset_device(const Call& call);
     // The process is exiting with this status.
     void finish(int status);
 
     const Settings settings;
     Devices devices;
-    Registry registry{devices.loader()};
+    const ResourceTable resources{settings.resources};
+    Registry registry{devices.loader(), resources};
     Pools pools;
-    Streams streams;
+    HostThreads threads{settings.mode != Settings::Mode::count};
+    Streams streams{threads};
+    Backlog backlog{*this};
     Graphs graphs;
     Reporter reporter;
-    HostDetectors host_detectors{devices.memory(), reporter.sources()};
+    HostDetectors host_detectors{devices.memory(), reporter.sources(), threads};
     ActivityLog activity;
     LargeRun large_run;
 
 private:
+    void look_for_non_finite(std::uint64_t address, std::uint64_t bytes);
+
     std::recursive_mutex mutex_;
+    std::condition_variable_any changed_;
 };
 
 // The one behind the entry points. It is never destroyed, since static destructors still call CUDA.

@@ -20,7 +20,7 @@ void require_indices(const ptx::Operand& operand, const ptx::Body& body) {
 
 void read_ptx(std::string_view text) try {
     const ptx::Module module = ptx::parse_module(text);
-    ptx::read_source_variables(module);
+    const ptx::DebugInfo info(module);
     for (const ptx::Variable& variable : module.variables)
         require(variable.initial.size() <= variable.bytes, "an initial value fits its variable");
     for (const ptx::Function& function : module.functions) {

@@ -1,7 +1,8 @@
 // Runs every program of one folder in programs/. Its first line lists the findings that count as right, and
 // the first finding must be on a line that ends in `<-- here`. `wrong-result` means exit code 1 without a
 // finding, and `none` exit code 0. A line `// says: TEXT` gives part of the message, and `// cause: ID` the
-// cause. With -DFIXED each is correct.
+// cause. `nan` is `wrong-result` with a remark on such a line, which `says` then describes. `// flags: WORDS`
+// gives more flags. With -DFIXED each is correct.
 #include <doctest/doctest.h>
 
 #include <fstream>
@@ -11,6 +12,7 @@
 
 #include "base/parallel.hpp"
 #include "base/process.hpp"
+#include "base/strings.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -22,6 +24,7 @@ struct Verdict {
     int line = 0;
     std::string message{};
     std::string output{};
+    int non_finite_line = 0;  // Of the first remark on a NaN or an infinity.
 };
 
 struct Program {
@@ -30,6 +33,7 @@ struct Program {
     std::set<int> lines{};
     std::string says{};
     std::string cause{};
+    Arguments flags{};
     bool has_fix = false;
     std::vector<Verdict> verdicts{};
     Verdict fixed{};
@@ -47,19 +51,32 @@ Program read_program(const fs::path& path) {
         if (line.ends_with("<-- here")) program.lines.insert(number);
         if (line.starts_with("// says: ")) program.says = line.substr(line.find(':') + 2);
         if (line.starts_with("// cause: ")) program.cause = line.substr(line.find(':') + 2);
+        if (line.starts_with("// flags: ")) {
+            std::istringstream words(line.substr(line.find(':') + 1));
+            program.flags.assign(std::istream_iterator<std::string>(words), {});
+        }
         program.has_fix |= line.find("FIXED") != std::string::npos;
     }
     return program;
 }
 
-Verdict judge(const fs::path& source, const Arguments& flags) {
+Verdict judge(const Program& program, const Arguments& flags) {
+    const fs::path& source = program.path;
     const fs::path report = fs::path(PROGRAMS_BUILD) / (source.stem().string() + ".json");
     fs::remove(report);
     Arguments arguments{WARPBOOK_COMMAND, "run", source, "--json", report};
+    append(arguments, program.flags);
     append(arguments, flags);
     const Outcome outcome = run_process({.arguments = arguments});
     Verdict verdict{.exit_code = outcome.exit_code, .output = outcome.output.text};
-    const auto findings = nlohmann::json::parse(std::ifstream(report)).at("findings");
+    const auto json = nlohmann::json::parse(std::ifstream(report));
+    for (const auto& remark : json.at("remarks")) {
+        const std::string text = remark.at("text");
+        if (verdict.non_finite_line != 0 || (!contains(text, "NaN") && !contains(text, "infinity"))) continue;
+        verdict.non_finite_line = remark.at("line");
+        verdict.message = text;
+    }
+    const auto& findings = json.at("findings");
     if (findings.empty()) return verdict;
     verdict.kind = findings[0].at("kind");
     verdict.cause = findings[0].at("cause");
@@ -73,7 +90,12 @@ void check_program(const Program& program) {
     INFO(program.path.string(), "\n", verdict.output, program.fixed.output);
     CHECK(program.fixed.exit_code == 0);
     CHECK(program.fixed.kind.empty());
-    if (verdict.kind.empty()) {
+    if (verdict.kind.empty() && program.kinds.contains("nan")) {
+        CHECK(verdict.exit_code == 1);
+        CHECK(program.lines.contains(verdict.non_finite_line));
+        CHECK(contains(verdict.message, program.says));
+        CHECK(program.fixed.non_finite_line == 0);
+    } else if (verdict.kind.empty()) {
         CHECK(program.kinds.contains(verdict.exit_code == 0   ? "none"
                                      : verdict.exit_code == 1 ? "wrong-result"
                                                               : "?"));
@@ -95,10 +117,9 @@ void check_folder(const char* folder, int runs) {
     REQUIRE(!programs.empty());
     for_each_in_parallel(programs.size(), [&](std::size_t index) {
         Program& program = programs[index];
-        if (program.has_fix) program.fixed = judge(program.path, {"-DFIXED"});
-        if (runs > 1)
-            judge(program.path, {});  // A slow compile prints its progress, which no later run would.
-        for (int run = 0; run < runs; ++run) program.verdicts.push_back(judge(program.path, {}));
+        if (program.has_fix) program.fixed = judge(program, {"-DFIXED"});
+        if (runs > 1) judge(program, {});  // A slow compile prints its progress, which no later run would.
+        for (int run = 0; run < runs; ++run) program.verdicts.push_back(judge(program, {}));
     });
     for (const Program& program : programs) check_program(program);
 }

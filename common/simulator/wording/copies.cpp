@@ -61,4 +61,52 @@ report::Finding explain_overrun(const char* function, const Placement& placement
     return finding_for_call(cause, out_of_bounds_title(direction), message);
 }
 
+report::Finding explain_address_of(const char* function, report::Cause cause, const HostVariable& variable,
+                                   Direction direction) {
+    const std::string& name = variable.buffer.name;
+    return finding_for_call(
+        cause,
+        variable.is_vector ? "The address of a vector, not of its data"
+                           : "The address of a pointer, not the pointer",
+        fmt::format(
+            "{} was given &{} as its {}. That is where the host keeps the {} itself, which takes {}, and not "
+            "the memory that it points to. {}",
+            function, name, direction == Direction::load ? "source" : "destination",
+            variable.is_vector ? "vector" : "pointer", counted(variable.buffer.bytes, "byte"),
+            variable.is_vector ? fmt::format("Pass {}.data().", name)
+                               : fmt::format("Pass {} with no & before it.", name)));
+}
+
+report::Finding explain_overlap(const char* function, const Placement& to, const Placement& from,
+                                const Box& box) {
+    const bool ahead = to.address > from.address;
+    const std::string start =
+        to.address == from.address
+            ? "where its source does"
+            : fmt::format("only {} {} its source",
+                          counted(ahead ? to.address - from.address : from.address - to.address, "byte"),
+                          ahead ? "after" : "before");
+    return finding_for_call(
+        "api-misuse/overlapping-copy", "The copy's source and destination overlap",
+        fmt::format(
+            "{} copies {}, and its destination starts {}, so the two overlap.\nA GPU copies many parts at "
+            "once, "
+            "and may overwrite some before it has read them. Copy into a second buffer, and from there back.",
+            function, counted(box.bytes(), "byte"), start));
+}
+
+report::Finding explain_vanished_memory(Direction direction, const std::optional<HostVariable>& variable) {
+    return finding_for_call(
+        variable ? report::Cause("use-after-free/graph-local-variable")
+                 : report::Cause("use-after-free/graph-host-memory"),
+        "The graph uses host memory that is gone",
+        fmt::format(
+            "The graph copies {} {} when the graph was launched.\nA graph keeps only the address, and makes "
+            "the "
+            "copy at each launch. Use memory that lives as long as the graph, such as from cudaMallocHost.",
+            direction == Direction::load ? "from" : "to",
+            variable ? variable->buffer.name + ", a local variable that no longer existed"
+                     : "host memory that had been freed"));
+}
+
 }  // namespace warpbook::simulator::wording

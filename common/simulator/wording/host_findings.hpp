@@ -49,6 +49,10 @@ report::Finding explain_device_pointer(Sources& sources, const HostAccess& acces
 report::Finding explain_freed_or_outside(Sources& sources, const HostAccess& access,
                                          const machine::Region& region);
 
+// `region` is managed or pinned.
+report::Finding explain_unwritten_read(Sources& sources, const HostAccess& access,
+                                       const machine::Region& region);
+
 // host/leaks.cpp
 
 // The allocations that one line has left behind.

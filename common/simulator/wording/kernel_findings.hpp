@@ -1,6 +1,7 @@
 // The findings about what a kernel did. A detector hands over the facts, and gets the cause and the words.
 #pragma once
 
+#include "report/record/channel.hpp"
 #include "simulator/wording/finding_context.hpp"
 
 namespace warpbook::simulator::wording {
@@ -18,6 +19,8 @@ struct PointerArgument {
 report::Finding explain_bad_access(const FindingContext& context, const machine::Fault& fault);
 report::Finding explain_wild_pointer(const FindingContext& context, const machine::Fault& fault,
                                      bool is_null);
+// For a null pointer, after a malloc in a kernel has failed.
+report::Finding explain_full_heap(const FindingContext& context, const machine::Fault& fault);
 report::Finding explain_host_pointer(const FindingContext& context, const machine::Fault& fault,
                                      const std::optional<PointerArgument>& argument);
 // A further paragraph, for an out-of-bounds access that this many threads made.
@@ -43,13 +46,18 @@ struct Race {
         machine::Strength strength = machine::Strength::plain;
         Via via = Via::registers;
         bool awaited = false;  // An asynchronous copy that its thread has waited for.
+        machine::Scope scope = machine::Scope::device;
     };
+
+    // What a flag or lock between the two threads lacks, if there is one.
+    enum class Gap : std::uint8_t { unknown, fence_scope, acquiring_fence, barrier_before_flag };
 
     Party earlier{};  // As the simulator happened to run them.
     Party later{};
     machine::Place place{};
     int bytes = 0;
     bool is_update = false;  // Both threads read the value and write it back.
+    Gap gap = Gap::unknown;
 };
 
 // An access to shared memory that an asynchronous copy may still be writing.
@@ -68,6 +76,26 @@ struct CopyInFlight {
 
 report::Finding explain_race(const FindingContext& context, const Race& race);
 report::Finding explain_copy_in_flight(const FindingContext& context, const CopyInFlight& copy);
+// The earlier party started the copy, and the later one writes.
+report::Finding explain_overwritten_source(const FindingContext& context, const Race& race);
+report::Remark remark_on_shortcut(const FindingContext& context, machine::Site read);
+report::Remark remark_on_forgotten_accesses(const FindingContext& context);
+
+// kernel/subscripts.cpp
+
+struct SubscriptText;
+
+// Where an access went whose index had wrapped round, and how many bytes that index counts at a time.
+struct WrappedIndex {
+    machine::Place place{};
+    std::int64_t scale = 1;
+};
+
+report::Finding explain_subscript(const FindingContext& context, machine::Site site, machine::Thread thread,
+                                  const machine::Subscript& subscript, std::int64_t index,
+                                  const SubscriptText& text);
+report::Finding explain_wrapped_index(const FindingContext& context, const machine::Fault& fault,
+                                      const WrappedIndex& wrapped);
 
 // kernel/tiles.cpp: the tensor cores' tiles, and the arguments of asynchronous copies.
 

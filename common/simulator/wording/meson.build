@@ -1,4 +1,4 @@
-source_line_sources = files('source_lines/sources.cpp')
+source_line_sources = files('source_lines/sources.cpp', 'source_lines/subscript_text.cpp')
 wording_sources = files(
   'buffer.cpp',
   'copies.cpp',
@@ -10,7 +10,10 @@ wording_sources = files(
   'host/stream_order.cpp',
   'kernel/bad_addresses.cpp',
   'kernel/bad_waits.cpp',
+  'kernel/non_finite.cpp',
+  'kernel/race_remedies.cpp',
   'kernel/races.cpp',
+  'kernel/subscripts.cpp',
   'kernel/tiles.cpp',
   'kernel/undefined_values.cpp',
 )

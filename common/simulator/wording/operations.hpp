@@ -19,6 +19,7 @@ public:
         if (stream >= counts_.size()) counts_.resize(stream + 1);
         ++counts_[stream];
     }
+    void retreat(std::uint32_t stream) { --counts_[stream]; }
     void join(const VectorClock& other) {
         counts_.resize(std::max(counts_.size(), other.counts_.size()));
         for (std::uint32_t stream = 0; stream < other.counts_.size(); ++stream)
@@ -67,6 +68,9 @@ struct Operation {
     bool read_unwritten = false;
     const char* stream_setter = nullptr;  // For a library's routine: "cublasSetStream".
     MemoryRole role = MemoryRole::use;
+    bool talked_to_host = false;  // A kernel that ran on while the host did.
+    bool waited_for = false;      // By some host thread.
+    bool flag_seen = false;       // The host has read a flag that this kernel set.
 };
 
 // A call that records an event or waits. A finding names the one that was meant to prevent it.

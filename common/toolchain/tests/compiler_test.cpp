@@ -57,6 +57,16 @@ TEST_CASE("an unset variable becomes the root cause only of a failure that nothi
     CHECK(passed.remarks.size() == 1);
 }
 
+TEST_CASE("a dropped flag that could matter on a GPU gets a remark") {
+    const auto remarks = [](const char* flag) { return parse_nvcc_arguments({"a.cu", flag}).remarks; };
+    for (const char* flag : {"-O3", "-arch=sm_80", "-gencode=arch=compute_80,code=sm_80", "-Xptxas=-v"})
+        CHECK(remarks(flag).empty());
+    for (const char* flag : {"-arch=sm_90", "-arch=native", "-code=sm_80,sm_90", "-Xptxas=-dlcm=cg"})
+        CHECK(remarks(flag).size() == 1);
+    CHECK(parse_nvcc_arguments({"a.cu", "-Xptxas", "-v,--maxrregcount=40"}).assembler_flags ==
+          Arguments{"-maxrregcount=40"});
+}
+
 TEST_CASE("an nvcc command line is sorted") {
     const ProgramBuild build = parse_nvcc_arguments({"-O3",
                                                      "-arch=sm_90",

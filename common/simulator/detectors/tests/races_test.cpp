@@ -92,8 +92,7 @@ bool has_race(const std::vector<Step>& steps, bool shared) {
     return false;
 }
 
-// Two remembered readers cannot stand for a mixture of reads and atomics, so that may hide a race.
-void compare_with_all_pairs(const std::vector<Action>& actions, bool finds_all) {
+void compare_with_all_pairs(const std::vector<Action>& actions) {
     int racy = 0;
     constexpr int kernels = 1000;
     for (unsigned seed = 0; seed < kernels; ++seed) {
@@ -106,8 +105,7 @@ void compare_with_all_pairs(const std::vector<Action>& actions, bool finds_all) 
         Rig rig(kernel);
         const auto finding = rig.run(blocks, threads, {.track_undefined = false});
         REQUIRE(rig.outcome == machine::Outcome::finished);
-        const bool expected = has_race(steps, shared);
-        if (finds_all || !expected) REQUIRE(finding.has_value() == expected);
+        REQUIRE(finding.has_value() == has_race(steps, shared));
         racy += finding ? 1 : 0;
     }
     CHECK(racy > kernels / 20);
@@ -115,15 +113,15 @@ void compare_with_all_pairs(const std::vector<Action>& actions, bool finds_all) 
 }
 
 TEST_CASE("property: among loads and stores, exactly the races are found") {
-    compare_with_all_pairs({Action::load, Action::load, Action::store, Action::store}, true);
+    compare_with_all_pairs({Action::load, Action::load, Action::store, Action::store});
 }
 
 TEST_CASE("property: among atomics and stores, exactly the races are found") {
-    compare_with_all_pairs({Action::atomic, Action::atomic, Action::store, Action::store}, true);
+    compare_with_all_pairs({Action::atomic, Action::atomic, Action::store, Action::store});
 }
 
-TEST_CASE("property: with all three, whatever is found is a race") {
-    compare_with_all_pairs({Action::load, Action::atomic, Action::store}, false);
+TEST_CASE("property: with all three, exactly the races are found") {
+    compare_with_all_pairs({Action::load, Action::atomic, Action::store});
 }
 
 TEST_CASE("a flag orders two blocks only after a fence that reaches the other block") {
@@ -138,6 +136,34 @@ TEST_CASE("a flag orders two blocks only after a fence that reaches the other bl
     CHECK(races_with(""));
     CHECK(races_with("membar.cta;"));
     CHECK(!races_with("membar.gl;"));
+}
+
+TEST_CASE("a fence of block scope passes on nothing to another block, even in a chain") {
+    const auto races_with = [](const std::string& fence) {
+        const auto wait = [](int flag) {
+            return fmt::format(
+                "w{0}: atom.add.u32 %r0, [%data+{0}], 0; setp.eq.u32 %p1, %r0, 0; @%p1 bra w{0};", flag);
+        };
+        Rig rig(
+            "setp.eq.u32 %p0, %i, 1; @%p0 bra w4; setp.eq.u32 %p0, %i, 2; @%p0 bra w8;"
+            "st.u32 [%data], 7; membar.gl; atom.exch.b32 %r1, [%data+4], 1; ret;" +
+            wait(4) + fence + "atom.exch.b32 %r2, [%data+8], 1; ret;" + wait(8) + "ld.u32 %r3, [%data];");
+        rig.clear();
+        return rig.run(3, 1).has_value();
+    };
+    CHECK(races_with("membar.cta;"));
+    CHECK(!races_with("membar.gl;"));
+}
+
+TEST_CASE("the first block's write is still known after 36 million accesses") {
+    Rig rig(
+        "setp.eq.u32 %p0, %i, 1; @%p0 st.u32 [%data], 7; mov.u32 %r0, 0; mov.u32 %r9, tile;"
+        "again: st.shared.u32 [%r9], 0; bar.warp.sync 1; add.u32 %r0, %r0, 1;"
+        "setp.lt.u32 %p1, %r0, 1000000; @%p1 bra again;"
+        "setp.eq.u32 %p2, %i, 35; @%p2 ld.u32 %r1, [%data];");
+    const std::string message = rig.run(36, 1).value().message;
+    CHECK(message.find("block 35 reads") != std::string::npos);
+    CHECK(message.find("block 1 writes") != std::string::npos);
 }
 
 TEST_CASE("a race is found at any offset of a buffer that starts at an odd address") {

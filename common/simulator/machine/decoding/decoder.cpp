@@ -35,6 +35,13 @@ Decoder::Decoder(Program& program, Definition definition)
       function_{.unit = definition.unit},
       registers_(body_.registers.size()) {
     lay_out_variables(*definition.function);
+    if (!definition.unit->is_debug_build()) return;
+    try {
+        check_typed_addresses(*definition.unit, *definition.function, body_, address_checks_);
+        check_split_vectors(*definition.unit, body_, address_checks_);
+    } catch (const ptx::ParseError&) {
+        // The code runs all the same, if its debug information is damaged.
+    }
 }
 
 Function Decoder::decode() && {
@@ -96,6 +103,7 @@ void Decoder::decode_instruction(const ptx::Instruction& instruction) {
     const std::size_t ops_before = function_.code.size();
     try {
         if (instruction.guard) guard_ = row_of(*instruction.guard);
+        emit_address_checks();
         if (instruction.opcode != ".branchtargets") translate();
     } catch (const Unsupported& unsupported) {
         function_.code.resize(ops_before);
@@ -103,6 +111,14 @@ void Decoder::decode_instruction(const ptx::Instruction& instruction) {
                                     ? "the instruction " + std::string(instruction.opcode)
                                     : unsupported.what);
     }
+}
+
+void Decoder::emit_address_checks() {
+    const auto number = static_cast<std::size_t>(instruction_ - body_.instructions.data());
+    const auto [first, last] = address_checks_.subscripts.equal_range(number);
+    for (auto check = first; check != last; ++check) emit_check(*this, check->second);
+    if (const auto check = address_checks_.alignments.find(number); check != address_checks_.alignments.end())
+        emit_check(*this, check->second);
 }
 
 void Decoder::translate() {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "simulator/machine/decoding/address_checks.hpp"
 #include "simulator/machine/decoding/program.hpp"
 
 namespace warpbook::simulator::machine {
@@ -99,6 +100,7 @@ private:
     void lay_out_variables(const ptx::Function& source);
 
     void decode_instruction(const ptx::Instruction& instruction);
+    void emit_address_checks();
     void translate();
     RowId allocate(int rows);
     RowId row_of(const ptx::Operand& reg);
@@ -115,6 +117,7 @@ private:
     std::map<std::int64_t, std::uint32_t> depot_variables_;
     std::map<std::uint64_t, RowId> constants_;
     std::optional<Operand> carry_;
+    AddressChecks address_checks_;
 
     const ptx::Instruction* instruction_ = nullptr;
     std::string_view name_;

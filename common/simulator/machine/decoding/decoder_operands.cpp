@@ -134,7 +134,7 @@ Operand Decoder::address_of(const ptx::Operand& operand, ptx::Type type) {
     const ptx::Variable* variable = is_own ? &body_.variables[operand.index] : unit.variable(operand.name);
     std::optional<std::uint64_t> address;
     if (variable && variable->space == ptx::StateSpace::shared) {
-        address = program_.shared_address(unit, *variable);
+        address = program_.shared_address(unit, *variable, is_own ? operand.index + 1 : 0);
     } else if (!is_own) {
         address = program_.loader().address_of(unit, operand.name);
     }

@@ -31,8 +31,11 @@ const ptx::Variable* Unit::variable(std::string_view name) const {
 }
 
 const std::vector<ptx::SourceVariable>& Unit::source_variables(std::string_view symbol) {
-    if (!source_variables_) source_variables_ = ptx::read_source_variables(module_);
-    return (*source_variables_)[symbol];
+    return debug_info().variables_at(symbol);
+}
+
+ptx::DebugInfo& Unit::debug_info() {
+    return debug_info_ ? *debug_info_ : debug_info_.emplace(module_);
 }
 
 Shape Unit::shape_of(std::string_view symbol) {

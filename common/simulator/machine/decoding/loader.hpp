@@ -23,12 +23,14 @@ public:
     // What the source calls the variables at a symbol; nothing unless it is a debug build.
     const std::vector<ptx::SourceVariable>& source_variables(std::string_view symbol);
     Shape shape_of(std::string_view symbol);
+    bool is_debug_build() const { return !module_.debug_entries.empty(); }
+    ptx::DebugInfo& debug_info();
 
 private:
     ptx::Module module_;
     std::unordered_map<std::string_view, const ptx::Function*> functions_;
     std::unordered_map<std::string_view, const ptx::Variable*> variables_;
-    std::optional<ptx::SourceVariables> source_variables_;
+    std::optional<ptx::DebugInfo> debug_info_;
 };
 
 Shape shape_of(const ptx::SourceVariable& variable);

@@ -31,6 +31,19 @@ enum class Propagation : std::uint8_t {
 
 enum class Strength : std::uint8_t { plain, volatile_, atomic };
 enum class Scope : std::uint8_t { block, device };
+// What an access says about the accesses after it. Volatile ones, and atomicAdd and its like, say nothing.
+enum class Ordering : std::uint8_t { unstated, relaxed, acquire };
+// What an op has to do with memory. Those from `accumulate` on are atomics; a `bound` is min, max, and or or.
+enum class Role : std::uint8_t {
+    none,
+    frame_address,
+    load,
+    store,
+    accumulate,
+    exchange,
+    compare_and_swap,
+    bound
+};
 enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
 
 // A value in one row, or in two if it has 64 bits.
@@ -98,9 +111,12 @@ struct Op {
     int location = -1;
 
     // For an op that accesses memory.
-    Address address{};
+    Address address{};  // For a fixed place in the frame, the base is that place's row and has no bytes.
     Strength strength = Strength::plain;
     Via via = Via::registers;
+    Role role = Role::none;
+    Scope scope = Scope::device;
+    Ordering ordering = Ordering::unstated;
 
     // Each of these is for one kind of flow, which the warp carries out.
     BarrierKind barrier = BarrierKind::sync;

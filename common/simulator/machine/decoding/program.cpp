@@ -9,12 +9,23 @@ namespace warpbook::simulator::machine {
 namespace {
 
 constexpr std::uint64_t reserved_shared_bytes = 1024;
+constexpr std::uint64_t widest_alignment = 16;
 
 }  // namespace
 
 Program::Program(Loader& loader, Definition kernel) : loader_(loader), kernel_(kernel), shared_arrays_(1) {
-    // Everything that is called by name is decoded now, since its shared arrays are part of the launch.
-    for (std::vector<Definition> waiting{kernel}; !waiting.empty();) {
+    decode_all();
+    // The ops hold the arrays' addresses, which depend on all the arrays that there are.
+    if (skew_shared_arrays()) {
+        functions_.clear();
+        decode_all();
+    }
+    add_frame({.function = &decoded(kernel)});
+}
+
+// Everything that is called by name is decoded at once, since its shared arrays are part of the launch.
+void Program::decode_all() {
+    for (std::vector<Definition> waiting{kernel_}; !waiting.empty();) {
         const Definition next = waiting.back();
         waiting.pop_back();
         if (functions_.contains(next.function)) continue;
@@ -22,7 +33,28 @@ Program::Program(Loader& loader, Definition kernel) : loader_(loader), kernel_(k
             if (call.callee.function) waiting.push_back(call.callee);
         }
     }
-    add_frame({.function = &decoded(kernel)});
+}
+
+// A GPU packs shared arrays in the order of their declarations, each no better aligned than it asks to be. A
+// debug build puts byte arrays last instead, so any other array may come before one of those. Returns whether
+// an array has moved.
+bool Program::skew_shared_arrays() {
+    std::vector<SharedArray*> arrays;
+    for (SharedArray& array : shared_arrays_) {
+        if (array.alignment != 0) arrays.push_back(&array);
+    }
+    std::ranges::stable_sort(arrays, {}, &SharedArray::declared);
+    std::uint64_t end = 0;
+    for (SharedArray* array : arrays) {
+        end += -end % array->alignment;
+        std::uint64_t unaligned = end;
+        for (const SharedArray* other : arrays) {
+            if (array->alignment == 1 && other != array) unaligned |= other->bytes;
+        }
+        array->skew = (unaligned & -unaligned) % widest_alignment;
+        end += array->bytes;
+    }
+    return std::ranges::any_of(arrays, [](const SharedArray* array) { return array->skew != 0; });
 }
 
 Frame& Program::callee(Frame& caller, std::uint32_t called_at, Definition definition) {
@@ -44,14 +76,18 @@ std::uint64_t Program::local_bytes() const {
     return 4 * rows;
 }
 
-std::optional<std::uint32_t> Program::shared_address(Unit& unit, const ptx::Variable& variable) {
+std::optional<std::uint32_t> Program::shared_address(Unit& unit, const ptx::Variable& variable,
+                                                     std::uint32_t declared) {
     if (variable.external && variable.bytes == 0) {
         if (shared_arrays_[0].shape.name.empty()) shared_arrays_[0].shape = unit.shape_of(variable.name);
         return addresses::of_shared_slot(0);
     }
     const std::size_t before = shared_arrays_.size();
     const auto address =
-        add_shared(std::string(variable.name), {unit.shape_of(variable.name), variable.bytes});
+        add_shared(std::string(variable.name), {.shape = unit.shape_of(variable.name),
+                                                .bytes = variable.bytes,
+                                                .alignment = unit.is_debug_build() ? variable.alignment : 0,
+                                                .declared = declared});
     if (shared_arrays_.size() > before) {
         static_shared_bytes_ += -static_shared_bytes_ % variable.alignment + variable.bytes;
     }
@@ -62,8 +98,17 @@ std::optional<std::uint32_t> Program::reserved_shared_address() {
     return add_shared("", {{.name = "the block's reserved memory"}, reserved_shared_bytes, true});
 }
 
+const Function* Program::function(Definition definition) const {
+    const auto known = functions_.find(definition.function);
+    return known == functions_.end() ? nullptr : &known->second;
+}
+
+const Frame& Program::frame_of(Site site) const {
+    return *std::prev(std::ranges::upper_bound(frames_, site, {}, &Frame::first_site));
+}
+
 std::vector<SourceLine> Program::lines(Site site) const {
-    const Frame* frame = &*std::prev(std::ranges::upper_bound(frames_, site, {}, &Frame::first_site));
+    const Frame* frame = &frame_of(site);
     std::vector<SourceLine> lines;
     for (std::uint32_t op = site - frame->first_site; frame; op = frame->called_at, frame = frame->caller) {
         const Function& function = *frame->function;
@@ -95,7 +140,8 @@ std::optional<std::uint32_t> Program::add_shared(const std::string& key, SharedA
         shared_slots_[key] = shared_arrays_.size();
         shared_arrays_.push_back(std::move(array));
     }
-    return addresses::of_shared_slot(shared_slots_[key]);
+    const std::uint32_t slot = shared_slots_[key];
+    return addresses::of_shared_slot(slot) + shared_arrays_[slot].skew;
 }
 
 }  // namespace warpbook::simulator::machine

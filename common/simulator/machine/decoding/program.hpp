@@ -37,6 +37,18 @@ struct Call {
     std::vector<RowRange> arguments{};
 };
 
+// One subscript of an array whose bounds the machine would not know otherwise: a row, or a member of a
+// struct.
+struct Subscript {
+    std::string array{};
+    int dimension = 0;  // How many subscripts come before it.
+    bool is_member = false;
+    bool in_first_row = false;  // The one before it is the constant 0.
+    std::uint64_t extent = 0;
+    std::uint64_t stride = 0;
+    std::optional<Direction> direction{};  // None if the element's address is passed to a function.
+};
+
 struct Function {
     Unit* unit = nullptr;
     std::vector<Op> code{};
@@ -50,6 +62,7 @@ struct Function {
     std::vector<Call> calls{};
     std::vector<std::vector<std::uint32_t>> jump_tables{};
     std::vector<Fragment> fragments{};
+    std::vector<Subscript> subscripts{};
     std::vector<std::string> unsupported{};  // A description for each op that cannot be run.
     std::vector<ptx::Location> locations{};
 };
@@ -72,6 +85,9 @@ struct SharedArray {
     Shape shape{};
     std::uint64_t bytes = 0;
     bool starts_zeroed = false;
+    std::uint32_t alignment = 0;  // 0 for one that the simulator need not place as a GPU does.
+    std::uint32_t declared = 0;   // Rises in the order of the declarations.
+    std::uint32_t skew = 0;       // From the start of its slot, which is aligned for anything.
 };
 
 struct SourceLine {
@@ -96,14 +112,20 @@ public:
     std::uint64_t static_shared_bytes() const { return static_shared_bytes_; }
     std::uint64_t local_bytes() const;
     // Nothing if there is no room for another array, or the kernel has already been laid out.
-    std::optional<std::uint32_t> shared_address(Unit& unit, const ptx::Variable& variable);
+    std::optional<std::uint32_t> shared_address(Unit& unit, const ptx::Variable& variable,
+                                                std::uint32_t declared);
     // What cooperative groups keeps for itself.
     std::optional<std::uint32_t> reserved_shared_address();
 
+    // Null if it has not been decoded.
+    const Function* function(Definition definition) const;
+    const Frame& frame_of(Site site) const;
     // The line of a site, then the lines that it was inlined into and called from.
     std::vector<SourceLine> lines(Site site) const;
 
 private:
+    void decode_all();
+    bool skew_shared_arrays();
     const Function& decoded(Definition definition);
     Frame& add_frame(Frame frame);
     std::optional<std::uint32_t> add_shared(const std::string& key, SharedArray array);

@@ -17,7 +17,7 @@ Block::Block(Launch& launch, std::uint32_t resident_index)
         const std::uint64_t bytes = slot == 0 ? launch.configuration.dynamic_shared_bytes : array.bytes;
         Region& region = shared_.emplace_back(Region{
             .kind = slot == 0 ? Region::Kind::dynamic_shared : Region::Kind::shared,
-            .address = addresses::shared_window + addresses::of_shared_slot(slot),
+            .address = addresses::shared_window + addresses::of_shared_slot(slot) + array.skew,
             .bytes = bytes,
             .index = slot,
             .assumed_written = array.starts_zeroed,
@@ -63,6 +63,8 @@ void Block::arrive(Warp& warp, const Op& op, Mask lanes) {
     Barrier& barrier = barriers_[number];
     barrier.arrived += std::popcount(lanes);
     barrier.expected = registers[exchange::barrier_threads][first_lane(lanes)];
+    if (op.barrier != BarrierKind::arrive) barrier.waiting_warps |= Mask{1} << warp.number();
+    if (barrier.expected != 0) launch_.announce(&Observer::warp_arrived, warp, number);
     if (op.barrier >= BarrierKind::count) {
         const Row& votes = registers[exchange::value];
         barrier.votes += std::popcount(lanes & lanes_where([&](int lane) { return votes[lane] != 0; }));
@@ -89,8 +91,11 @@ void Block::release_all_barriers() {
 
 void Block::release(std::uint32_t barrier) {
     for (Warp& warp : warps_) warp.release(barrier, barriers_[barrier].arrived, barriers_[barrier].votes);
-    barriers_[barrier] = {};
+    const Barrier passed = std::exchange(barriers_[barrier], {});
+    const bool whole =
+        passed.expected == 0 || std::cmp_equal(std::popcount(passed.waiting_warps), warps_.size());
     launch_.announce(&Observer::barrier_passed, *this);
+    launch_.announce(&Observer::warps_released, *this, barrier, whole ? ~Mask{0} : passed.waiting_warps);
 }
 
 }  // namespace warpbook::simulator::machine

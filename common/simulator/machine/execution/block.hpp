@@ -32,6 +32,7 @@ private:
         std::uint32_t arrived = 0;
         std::uint32_t expected = 0;  // 0 for the whole block.
         std::uint32_t votes = 0;
+        Mask waiting_warps = 0;
     };
 
     void release_all_barriers();

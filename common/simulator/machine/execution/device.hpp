@@ -9,8 +9,10 @@ namespace warpbook::simulator::machine {
 
 // What both simulated GPUs allow.
 namespace limits {
-// PTX has no register allocation. This many never limit the occupancy.
-inline constexpr int registers_per_thread = 32;
+// For a kernel of which the assembler has said nothing. This many never limit the occupancy.
+inline constexpr int assumed_registers = 32;
+inline constexpr int local_bytes_per_thread = 512 * 1024;
+inline constexpr int printf_arguments = 32;
 inline constexpr int registers_per_multiprocessor = 64 * 1024;
 inline constexpr int threads_per_block = 1024;
 inline constexpr std::array<unsigned, 3> block{1024, 1024, 64};
@@ -18,6 +20,9 @@ inline constexpr std::array<unsigned, 3> grid{2147483647, 65535, 65535};
 inline constexpr int shared_bytes_per_block = 48 * 1024;
 inline constexpr int shared_bytes_reserved = 1024;
 }  // namespace limits
+
+// How many threads with so many registers each fit on a multiprocessor, and so in a block.
+int threads_with_room_for(int registers);
 
 // What differs between them, so that a program cannot take one's limits for the other's.
 struct Model {
@@ -31,7 +36,8 @@ struct Model {
     constexpr int shared_bytes_on_request() const {
         return shared_bytes_per_multiprocessor - limits::shared_bytes_reserved;
     }
-    int resident_blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t shared_bytes) const;
+    int resident_blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t shared_bytes,
+                                           int registers = limits::assumed_registers) const;
 };
 
 // Small GPUs, each with the limits of its compute capability.
@@ -71,7 +77,8 @@ struct Device {
     std::string printed;  // By kernels, and not yet handed to the host.
     std::uint64_t heap_limit = 8 << 20;
     std::uint64_t heap_in_use = 0;
-    std::uint64_t clock = 0;  // Warp instructions run so far.
+    std::optional<std::uint64_t> refused_by_heap;  // The size of the last malloc that returned null.
+    std::uint64_t clock = 0;                       // Warp instructions run so far.
 };
 
 }  // namespace warpbook::simulator::machine

@@ -12,55 +12,91 @@ constexpr std::uint64_t instructions_after_failure = 1'000'000;
 // A block that runs this long may be waiting for another in a way that does not look like polling.
 constexpr std::uint64_t instructions_before_next_block = 8'000'000;
 constexpr std::uint64_t grid_barrier_bytes = 8;
+// Polls of one word of the host's before a launch pauses: many at first, and few once it is known to wait.
+constexpr std::uint32_t polls_before_first_pause = 1 << 14;
+constexpr std::uint32_t polls_before_pause = 1 << 7;
 
 }  // namespace
 
-Outcome Launch::run() {
-    device.origins.start_launch();
-    if (configuration.cooperative) {
+Launch::Launch(Device& device, Program& program, Configuration configuration, Options options)
+    : device(device), program(program), configuration(std::move(configuration)), options(std::move(options)) {
+    started_ = this->options.only_block.value_or(0);
+    if (this->options.stack) stack.emplace(*this->options.stack);
+}
+
+Launch::~Launch() = default;
+
+Outcome Launch::run(bool may_pause) {
+    may_pause_ = may_pause;
+    note_progress();
+    if (!has_paused_) {
+        device.origins.start_launch();
+        if (may_pause && device.memory.host_visible_end() != 0) listen(host_polls_);
+    }
+    if (configuration.cooperative && !has_paused_) {
         grid_barrier_ = &device.memory.allocate(Region::Kind::variable, grid_barrier_bytes);
         std::fill_n(grid_barrier_->marks, grid_barrier_bytes, defined);
     }
     try {
-        run_blocks();
+        if (!run_blocks()) {
+            has_paused_ = true;
+            host_polls_.forget();
+            return Outcome::paused;
+        }
     } catch (const Abandoned&) {
         cut_short_ = true;
     }
     running_ = nullptr;
+    resident_.clear();
+    spare_.clear();
     if (grid_barrier_) device.memory.release(*grid_barrier_);
     return outcome_;
 }
 
-void Launch::run_blocks() {
+bool Launch::run_blocks() {
     const std::uint64_t blocks = options.only_block ? *options.only_block + 1 : volume(configuration.grid);
     const std::uint64_t shared_bytes = program.static_shared_bytes() + configuration.dynamic_shared_bytes;
     const Model& model = device.model();
     const std::size_t room = model.multiprocessors * model.resident_blocks_per_multiprocessor(
                                                          volume(configuration.block), shared_bytes);
-    std::vector<std::unique_ptr<Block>> resident;
-    std::vector<std::unique_ptr<Block>> spare;
-    std::uint64_t started = options.only_block.value_or(0);
-    std::uint64_t last_start = 0;
+    std::uint64_t last_start = instructions_;
     bool all_wait = true;
-    while (started < blocks || !resident.empty()) {
+    while (started_ < blocks || !resident_.empty()) {
+        if (waits_for_host()) return false;
         const bool overdue = instructions_ - last_start > instructions_before_next_block;
-        if (started < blocks && (resident.empty() || ((all_wait || overdue) && resident.size() < room))) {
-            if (spare.empty()) spare.push_back(std::make_unique<Block>(*this, resident.size()));
-            resident.push_back(std::move(spare.back()));
-            spare.pop_back();
-            resident.back()->start(started++);
+        if (started_ < blocks && (resident_.empty() || ((all_wait || overdue) && resident_.size() < room))) {
+            if (spare_.empty()) spare_.push_back(std::make_unique<Block>(*this, resident_.size()));
+            resident_.push_back(std::move(spare_.back()));
+            spare_.pop_back();
+            resident_.back()->start(started_++);
             last_start = instructions_;
         }
         all_wait = true;
-        for (auto& block : resident) {
+        for (auto& block : resident_) {
             const Progress progress = block->run();
             all_wait = all_wait && progress == Progress::polling;
             if (progress != Progress::finished) continue;
-            last_finish_ = instructions_;
-            spare.push_back(std::move(block));
+            note_progress();
+            spare_.push_back(std::move(block));
         }
-        std::erase(resident, nullptr);
+        std::erase(resident_, nullptr);
     }
+    return true;
+}
+
+// An atomic that changes nothing is more often a maximum than a lock, so at first it counts only in a stuck
+// launch.
+bool Launch::waits_for_host() const {
+    if (!may_pause_ || outcome_ != Outcome::finished) return false;
+    return has_paused_ || is_stuck_ ? host_polls_.has_polled(polls_before_pause)
+                                    : host_polls_.has_loaded(polls_before_first_pause);
+}
+
+void Launch::note_progress() {
+    last_progress_ = instructions_;
+    next_verdict_ = options.budget;
+    is_stuck_ = false;
+    if (watch_) watch_->restart();
 }
 
 void Launch::fail(Outcome outcome) {
@@ -84,11 +120,27 @@ void Launch::add_instructions(std::uint64_t instructions, const Warp& warp) {
     device.clock += instructions;
     if (outcome_ != Outcome::finished && instructions_ - failed_at_ > instructions_after_failure)
         abandon(outcome_);
-    if (instructions_ - last_finish_ > options.budget && warp.is_looping()) {
-        announce(&Observer::halted, Halt::out_of_time, warp.loop_site(),
-                 warp.thread(first_lane(warp.loop_lanes())));
-        abandon(Outcome::timeout);
+    if (instructions_ - last_progress_ > options.budget / 2) watch_progress(instructions, warp);
+}
+
+void Launch::watch_progress(std::uint64_t instructions, const Warp& warp) {
+    if (!watch_) listen(*(watch_ = std::make_unique<ProgressWatch>(options.budget / 2, options.is_patient)));
+    watch_->turn_ended(warp, instructions);
+    if (is_nearly_out_of_time()) watch_->count_new_memory();
+    if (instructions_ - last_progress_ <= next_verdict_ || !warp.is_looping()) return;
+    const ProgressWatch::Verdict verdict = watch_->verdict();
+    if (verdict == ProgressWatch::Verdict::progressing) {
+        is_slow_ = true;
+        return note_progress();
     }
+    // Warps that have run too little to be judged get as long again.
+    next_verdict_ += options.budget / 8;
+    if (verdict == ProgressWatch::Verdict::unclear && next_verdict_ <= 2 * options.budget) return;
+    is_stuck_ = true;
+    if (waits_for_host()) return;
+    announce(&Observer::halted, Halt::out_of_time, warp.loop_site(),
+             warp.thread(first_lane(warp.loop_lanes())));
+    abandon(Outcome::timeout);
 }
 
 }  // namespace warpbook::simulator::machine

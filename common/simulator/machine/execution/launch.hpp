@@ -2,11 +2,17 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "simulator/machine/execution/device.hpp"
+#include "simulator/machine/execution/host_polls.hpp"
+#include "simulator/machine/execution/progress_watch.hpp"
+#include "simulator/machine/execution/stack_use.hpp"
 
 namespace warpbook::simulator::machine {
+
+class NonFiniteObserver;
 
 using Extent = std::array<unsigned, 3>;
 
@@ -28,11 +34,16 @@ struct Configuration {
 };
 
 struct Options {
-    // Warp instructions without any block finishing, after which the kernel is taken to hang.
+    // Warp instructions without any block finishing, after which a kernel that makes no progress is taken
+    // to hang.
     std::uint64_t budget = 400'000'000;
+    // A warp that keeps changing much memory then makes progress too. That may be a sort until nothing moves,
+    // but it may be endless, and only a time limit ends it.
+    bool is_patient = false;
     bool track_undefined = true;
     std::optional<std::uint64_t> only_block{};  // Run this one alone. Labelled buffers then start as zeros.
     bool details = false;                       // Announce branches and local accesses too.
+    std::optional<StackLimit> stack{};
 };
 
 // As a GPU would tell the host.
@@ -44,16 +55,22 @@ enum class Outcome : std::uint8_t {
     failure,
     timeout,
     unsupported,
+    paused,  // It waits for the host. `run` takes it up again.
 };
 
 class Launch {
 public:
-    Launch(Device& device, Program& program, Configuration configuration, Options options)
-        : device(device), program(program), configuration(std::move(configuration)), options(options) {}
+    Launch(Device& device, Program& program, Configuration configuration, Options options);
+    Launch(const Launch&) = delete;
+    Launch& operator=(const Launch&) = delete;
+    ~Launch();
 
     void listen(Observer& observer) { observers_.push_back(&observer); }
     // Throws ptx::ParseError for a function that is first reached through a pointer.
-    Outcome run();
+    Outcome run(bool may_pause = false);
+    bool has_paused() const { return has_paused_; }
+    // Whether it has outlasted its budget, and was let go on.
+    bool is_slow() const { return is_slow_; }
 
     std::uint64_t instructions() const { return instructions_; }
     // Whether the launch ended before all its threads had.
@@ -71,9 +88,9 @@ public:
     void fail(Outcome outcome);
     [[noreturn]] void abandon(Outcome outcome);
     void resume(const Warp& warp);
-    // Counts instructions, and ends a launch that has used up its budget.
+    // Counts instructions, and ends a launch that has used up its budget and makes no progress.
     void add_instructions(std::uint64_t instructions, const Warp& warp);
-    bool is_nearly_out_of_time() const { return instructions_ - last_finish_ > options.budget / 8 * 7; }
+    bool is_nearly_out_of_time() const { return instructions_ - last_progress_ > options.budget / 8 * 7; }
     std::uint64_t grid_barrier_address() const { return grid_barrier_ ? grid_barrier_->address : 0; }
 
     Device& device;
@@ -82,20 +99,39 @@ public:
     const Options options;
     std::uint64_t multiply_adds = 0;  // As LaunchCount has them.
     std::uint64_t tensor_multiply_adds = 0;
+    std::optional<StackUse> stack;
+    NonFiniteObserver* non_finite =
+        nullptr;  // Apart from the others, since most launches have nothing for it.
 
 private:
     struct Abandoned {};
 
-    void run_blocks();
+    // Returns false if it has paused.
+    bool run_blocks();
+    void note_progress();
+    void watch_progress(std::uint64_t instructions, const Warp& warp);
+    bool waits_for_host() const;
 
     std::vector<Observer*> observers_;
     Outcome outcome_ = Outcome::finished;
     bool cut_short_ = false;
     std::uint64_t instructions_ = 0;
-    std::uint64_t last_finish_ = 0;  // Both in instructions.
+    std::uint64_t last_progress_ = 0;  // Both in instructions.
     std::uint64_t failed_at_ = 0;
     const Warp* running_ = nullptr;
     Region* grid_barrier_ = nullptr;
+
+    std::vector<std::unique_ptr<Block>> resident_;
+    std::vector<std::unique_ptr<Block>> spare_;
+    std::uint64_t started_ = 0;
+
+    std::unique_ptr<ProgressWatch> watch_;
+    std::uint64_t next_verdict_ = 0;  // In instructions since the last progress.
+    bool is_slow_ = false;
+    HostPolls host_polls_;
+    bool may_pause_ = false;
+    bool is_stuck_ = false;
+    bool has_paused_ = false;
 };
 
 }  // namespace warpbook::simulator::machine

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "simulator/machine/execution/block.hpp"
+#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 
 namespace warpbook::simulator::machine {
@@ -229,6 +230,7 @@ bool Warp::call(Path& path, const Op& op) {
     const Call& call = caller.function->calls[op.call];
     if (caller.depth + 1 >= addresses::deepest_call) halt(Halt::stack_overflow, op, path.lanes);
     Frame*& callee = caller.callees[op.call];
+    const ptx::Function* source = call.callee.function;
     if (!call.callee.function) {
         const Operand& pointer = op.in[0];
         require_defined(pointer, Use::branch, op, path.lanes);
@@ -240,9 +242,11 @@ bool Warp::call(Path& path, const Op& op) {
         const auto definition = launch.program.loader().function_at(address);
         if (!definition) halt(Halt::bad_function, op, path.lanes);
         callee = &launch.program.callee(caller, path.next, *definition);
+        source = definition->function;
     } else if (!callee) {
         callee = &launch.program.callee(caller, path.next, call.callee);
     }
+    if (launch.stack && !launch.stack->enter(*callee, *source)) halt(Halt::stack_overflow, op, path.lanes);
     open_frame(*callee, path.lanes);
     const auto& parameters = callee->function->parameters;
     for (std::size_t i = 0; i < std::min(parameters.size(), call.arguments.size()); ++i) {
@@ -263,6 +267,7 @@ void Warp::leave(Path& path) {
         registers.copy(call.results[i].first, results[i].first.in_frame_at(callee.base),
                        std::min(results[i].count, call.results[i].count), path.lanes);
     }
+    if (callee.function->locations.empty()) trace_library_call(*this, path.op(), call, path.lanes);
     ++path.next;
 }
 

@@ -40,6 +40,11 @@ public:
     Site loop_site() const { return loop_.site; }
     Mask loop_lanes() const { return loop_.lanes; }
 
+    // Between turns: the frame and the lanes of each group that is at one op.
+    void for_each_path(const auto& visit) const {
+        for (const Path& path : paths_) visit(*path.frame, path.lanes);
+    }
+
     // For the block's barriers.
     std::uint32_t barrier_of(Mask lanes) const;
     // Returns whether any of them is at a barrier that all threads must reach by the same instruction.

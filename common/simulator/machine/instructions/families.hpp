@@ -17,6 +17,8 @@ RowId emit_special(Decoder& decoder, std::string_view name);
 void emit_frame_address(Decoder& decoder, Operand to, FrameAddress address);
 // Takes the modifiers for space, ordering and scope, and emits an op with the address in `operand`.
 Op& emit_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand, bool in_frame = false);
+void emit_check(Decoder& decoder, const SubscriptCheck& check);
+void emit_check(Decoder& decoder, const AlignmentCheck& check);
 // cp.async.mbarrier.arrive
 void decode_arrival_of_copies(Decoder& decoder);
 // Returns false if the name is no function that the device provides.

@@ -230,7 +230,8 @@ RowId emit_special(Decoder& decoder, std::string_view name) {
 }
 
 void emit_frame_address(Decoder& decoder, Operand to, FrameAddress address) {
-    decoder.emit(with_data<run_frame_address>(address), Propagation::compute, {to});
+    decoder.emit(with_data<run_frame_address>(address), Propagation::compute, {to}).role =
+        Role::frame_address;
 }
 
 }  // namespace warpbook::simulator::machine

@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "simulator/machine/instructions/access/targets.hpp"
+#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
 #include "simulator/machine/instructions/families.hpp"
 
 namespace warpbook::simulator::machine {
@@ -45,6 +46,16 @@ public:
         return text;
     }
 
+    void misprinted(std::string_view conversion) const {
+        warp_.launch.announce(&Observer::misprinted, warp_.site(op_), warp_.thread(lane_), conversion);
+    }
+
+    double printed(double value) const {
+        if (!std::isfinite(value) && warp_.launch.non_finite)
+            warp_.launch.non_finite->printed(warp_.thread(lane_), value);
+        return value;
+    }
+
 private:
     Warp& warp_;
     const Op& op_;
@@ -79,7 +90,7 @@ public:
 
 private:
     std::uint64_t take(int bytes) {
-        ++taken_;
+        if (++taken_ > limits::printf_arguments) caller_.misprinted("");
         next_ += -next_ % bytes + bytes;
         return caller_.load(next_ - bytes, bytes);
     }
@@ -98,8 +109,12 @@ private:
         };
         const bool is_long = written.find_first_of("ljzt") != std::string_view::npos;
         if (conversion == '%') return "%";
+        const auto has = [written](const char* part) { return written.find(part) != std::string_view::npos; };
+        if (is_among("diouxXfFeEgGaAcsp") &&
+            std::ranges::any_of(std::array{"z", "j", "t", "L", "hh", ".*"}, has))
+            caller_.misprinted(std::string(written) + conversion);
         if (is_among("fFeEgGaA"))
-            return formatted(specification + conversion, std::bit_cast<double>(take(8)));
+            return formatted(specification + conversion, caller_.printed(std::bit_cast<double>(take(8))));
         if (is_among("diouxX") && is_long)
             return formatted(specification + "ll" + conversion, static_cast<long long>(take(8)));
         if (is_among("diouxXc")) return formatted(specification + conversion, static_cast<int>(take(4)));
@@ -147,6 +162,7 @@ void run_malloc(Warp& warp, const Op& op, Mask lanes) {
         const bool fits =
             device.heap_in_use <= device.heap_limit && bytes <= device.heap_limit - device.heap_in_use;
         if (fits) device.heap_in_use += bytes;
+        if (!fits) device.refused_by_heap = bytes;
         caller.set_result(fits ? device.memory.allocate(Region::Kind::heap, bytes).address : 0);
     }
 }

@@ -8,7 +8,7 @@ namespace warpbook::simulator::machine {
 namespace {
 
 constexpr std::uint64_t host_margin = 16 << 20;
-// Writing the pattern touches every page, so larger host-visible allocations are taken as written.
+// Writing the pattern touches every page, so larger host-visible allocations get it page by page.
 constexpr std::uint64_t largest_poisoned = 128 << 20;
 
 }  // namespace
@@ -25,9 +25,13 @@ Region& Memory::allocate(Region::Kind kind, std::uint64_t bytes) {
     }
     fresh.data = guarded_pages(bytes, host_margin);
     fresh.address = reinterpret_cast<std::uint64_t>(fresh.data);
-    fresh.assumed_written = bytes > largest_poisoned;
     Region& region = add(std::move(fresh));
-    if (!region.assumed_written) region.poison(0, bytes);
+    if (bytes <= largest_poisoned) {
+        region.poison(0, bytes);
+    } else {
+        keep_pages_apart(region.data, bytes);
+        region.fresh_pages.assign((bytes + page_bytes() - 1) / page_bytes(), true);
+    }
     add_host_range(region, host_margin);
     return region;
 }

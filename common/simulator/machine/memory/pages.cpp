@@ -1,7 +1,9 @@
 #include "simulator/machine/memory/pages.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -43,6 +45,22 @@ std::uint8_t* guarded_pages(std::size_t bytes, std::size_t margin) {
 void retire_pages(std::uint8_t* start, std::size_t bytes) {
     // If this fails the pages merely stay readable.
     [[maybe_unused]] const void* mapped = mmap(start, bytes, PROT_NONE, private_memory | MAP_FIXED, -1, 0);
+}
+
+std::size_t page_bytes() {
+    static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    return bytes;
+}
+
+void keep_pages_apart(std::uint8_t* start, std::size_t bytes) {
+    madvise(start, bytes, MADV_NOHUGEPAGE);
+}
+
+bool is_untouched(std::uint8_t* page) {
+    unsigned char state = 0;
+    // A page that was swapped out is not resident either.
+    return mincore(page, page_bytes(), &state) == 0 && state % 2 == 0 &&
+           std::all_of(page, page + page_bytes(), [](std::uint8_t byte) { return byte == 0; });
 }
 
 }  // namespace warpbook::simulator::machine

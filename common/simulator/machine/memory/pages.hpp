@@ -22,4 +22,10 @@ Pages zeroed_pages(std::size_t bytes);
 std::uint8_t* guarded_pages(std::size_t bytes, std::size_t margin);
 void retire_pages(std::uint8_t* start, std::size_t bytes);
 
+std::size_t page_bytes();
+// Touching one of these pages will not bring in its neighbours.
+void keep_pages_apart(std::uint8_t* start, std::size_t bytes);
+// Whether nothing has read or written the page since it was mapped. Asking counts as reading it.
+bool is_untouched(std::uint8_t* page);
+
 }  // namespace warpbook::simulator::machine

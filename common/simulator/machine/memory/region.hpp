@@ -82,7 +82,12 @@ struct Region {
     bool freed_in_stream = false;  // By cudaFreeAsync.
     bool awaits_graph = false;     // A graph allocates it, and has not run yet.
 
-    mutable BulkWrite last_bulk_write{};  // Only to explain a finding.
+    // Only to explain a finding: the last copy or fill, and the last copy that brought unwritten host memory.
+    mutable BulkWrite last_bulk_write{};
+    mutable BulkWrite unwritten_upload{};
+    // Of a host-visible allocation that was too large to poison at once: the pages that nothing here has
+    // used.
+    mutable std::vector<bool> fresh_pages{};
 
     Pages owned_data{};
     Pages owned_marks{};
@@ -105,6 +110,8 @@ struct Region {
     // `poison` writes it, and `detect_host_writes` marks as defined the bytes that no longer hold it.
     void poison(std::uint64_t offset, std::uint64_t length) const;
     void detect_host_writes(std::uint64_t offset, std::uint64_t length) const;
+    // Call it before any use of the bytes. A page that was used without it counts as written.
+    void poison_fresh_pages(std::uint64_t offset, std::uint64_t length) const;
 };
 
 }  // namespace warpbook::simulator::machine

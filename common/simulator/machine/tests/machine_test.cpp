@@ -48,6 +48,36 @@ TEST_CASE("the budget is for one block, not for the whole launch") {
     CHECK(!rig.run(100, 1, {.budget = 10'000}));
 }
 
+TEST_CASE("a loop that comes closer to its end outlasts the budget, unless it is in an endless one") {
+    const std::string loop = "outer: mov.u32 %r0, 0; again: add.u32 %r0, %r0, 1; setp.lt.u32 %p0, %r0, ";
+    CHECK(!Rig(loop + "3000000; @%p0 bra again;").run(1, 1, {.budget = 2'000'000}));
+    CHECK(Rig(loop + "30000; @%p0 bra again; bra outer;").run(1, 1, {.budget = 2'000'000}));
+}
+
+TEST_CASE("a loop that keeps reaching new memory outlasts the budget") {
+    constexpr std::size_t words = 1 << 18;
+    Rig rig(R"(next: ld.global.u32 %r0, [%data]; add.u64 %data, %data, 4;
+               setp.eq.u32 %p0, %r0, 0; @%p0 bra next;)",
+            words);
+    rig.clear();
+    rig.data.data[4 * (words - 1)] = 1;
+    CHECK(!rig.run(1, 1, {.budget = 200'000}));
+}
+
+TEST_CASE("a loop that keeps changing an array outlasts the budget only in a patient launch") {
+    const auto run = [](bool is_patient) {
+        Rig rig(R"(again: mov.u64 %rd0, %data; mov.u32 %r1, 0;
+                   next: ld.global.u32 %r0, [%rd0]; add.u32 %r0, %r0, 1; st.global.u32 [%rd0], %r0;
+                   add.u64 %rd0, %rd0, 4; add.u32 %r1, %r1, 1; setp.lt.u32 %p0, %r1, 300; @%p0 bra next;
+                   shr.u32 %r0, %r0, 12; setp.eq.u32 %p0, %r0, 0; @%p0 bra again;)",
+                300);
+        rig.clear();
+        return rig.run(1, 1, {.budget = 2'000'000, .is_patient = is_patient});
+    };
+    CHECK(run(false));
+    CHECK(!run(true));
+}
+
 TEST_CASE("an unknown instruction or modifier is named if it is reached, and harmless if not") {
     for (const std::string opcode : {"frobnicate.b32", "add.sideways.u32"}) {
         const std::string body = "setp.eq.u32 %p0, %t, 9; @%p0 " + opcode + " %r0, %t, %t;";

@@ -71,7 +71,8 @@ TEST_CASE("a body's labels are scoped, and its lines know where they were inline
 }
 
 TEST_CASE("a source variable's shape comes from the debug information") {
-    const SourceVariable variable = read_source_variables(parse_module(sample)).at("depot").at(0);
+    DebugInfo info(parse_module(sample));
+    const SourceVariable variable = info.variables_at("depot").at(0);
     CHECK(variable.name == "w");
     CHECK(variable.offset == 16);
     CHECK(variable.extents == std::vector<std::uint64_t>{3, 5});
@@ -140,7 +141,7 @@ TEST_CASE("property: damaged text is parsed or refused, and nothing else") {
         try {
             const Module module = parse_module(text);
             for (const Function& function : module.functions) parse_body(function);
-            read_source_variables(module);
+            const DebugInfo info(module);
             ++parsed;
         } catch (const ParseError&) {
             ++refused;

@@ -5,8 +5,6 @@
 namespace warpbook::simulator::runtime {
 namespace {
 
-constexpr std::size_t largest_stack = 512 << 10;
-
 cudaError_t ask(const char* name, const std::function<void(Call&)>& body) {
     return enter(name, body, Needs::nothing);
 }
@@ -57,7 +55,7 @@ WARPBOOK_ENTRY cudaError_t cudaDeviceSynchronize() {
 }
 
 WARPBOOK_ENTRY cudaError_t cudaDeviceReset() {
-    return ask(__func__, [](Call& call) { call.runtime.reset_device(call.device); });
+    return ask(__func__, [](Call& call) { call.runtime.reset_device(call); });
 }
 
 WARPBOOK_ENTRY cudaError_t cudaSetDeviceFlags(unsigned flags) {
@@ -74,7 +72,7 @@ WARPBOOK_ENTRY cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 
 WARPBOOK_ENTRY cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
     return enter(__func__, [&](Call& call) {
-        call.require(limit != cudaLimitStackSize || value <= largest_stack,
+        call.require(limit != cudaLimitStackSize || value <= machine::limits::local_bytes_per_thread,
                      "asks for a larger stack than a thread can have");
         call.device_settings().limits[limit] = value;
     });

@@ -9,8 +9,6 @@
 namespace warpbook::simulator::runtime {
 namespace {
 
-namespace limits = machine::limits;
-
 // What stood between <<< and >>>. An argument of the launch may itself launch a kernel, hence a stack.
 struct PushedConfiguration {
     dim3 grid;
@@ -123,9 +121,9 @@ WARPBOOK_ENTRY cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
         const Kernel& kernel = call.kernel(host_symbol);
         cudaFuncAttributes& out = call.out(attributes) = {};
         out.sharedSizeBytes = kernel.program->static_shared_bytes();
-        out.localSizeBytes = kernel.program->local_bytes();
+        out.localSizeBytes = kernel.resources ? kernel.resources->frame_bytes : kernel.program->local_bytes();
         out.maxThreadsPerBlock = most_threads(kernel);
-        out.numRegs = limits::registers_per_thread;
+        out.numRegs = registers_of(kernel);
         out.ptxVersion = machine::models.front().compute_capability;
         out.binaryVersion = call.model().compute_capability;
         out.maxDynamicSharedSizeBytes = most_dynamic_shared_bytes(kernel);

@@ -11,7 +11,7 @@ int resident_blocks(const Call& call, const Kernel& kernel, int threads, std::si
     call.require(threads > 0, "needs a block of at least one thread");
     if (std::cmp_greater(shared_bytes, most_dynamic_shared_bytes(kernel))) return 0;
     return call.model().resident_blocks_per_multiprocessor(
-        threads, shared_bytes + kernel.program->static_shared_bytes());
+        threads, shared_bytes + kernel.program->static_shared_bytes(), registers_of(kernel));
 }
 
 }  // namespace

@@ -16,10 +16,12 @@ constexpr int greatest_priority = -5;
 constexpr double ticks_per_millisecond = 1e6;
 
 // Work that the host has not waited for is "not ready" once and complete when asked again, so that a polling
-// loop ends and a query whose answer is ignored orders nothing.
+// loop ends and a query whose answer is ignored orders nothing. Work in the backlog really is not ready.
 template <class StreamOrEvent>
 void query(Call& call, StreamOrEvent& asked, const VectorClock& clock) {
-    if (!call.runtime.streams.is_complete(clock) && !asked.queried.includes(clock)) {
+    call.runtime.backlog.advance();
+    if (call.runtime.backlog.holds_any_of(clock) ||
+        (!call.runtime.streams.is_complete(clock) && !asked.queried.includes(clock))) {
         asked.queried = clock;
         call.runtime.host_detectors.stream_order.remember({.kind = wording::SyncCall::Kind::failed_query,
                                                            .call = call.name,
@@ -155,6 +157,7 @@ WARPBOOK_ENTRY cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStream
                                                  void* data, unsigned flags) {
     return enter(__func__, [&](Call& call) {
         call.require(callback != nullptr && flags == 0, "needs a function, and 0 for its flags");
+        forbid_callback_if_captured(call, call.stream(handle));
         run_on_host(call, handle, [=] { callback(handle, cudaSuccess, data); });
     });
 }

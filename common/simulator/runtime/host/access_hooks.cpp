@@ -3,7 +3,10 @@
 #include <cstring>
 
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/machine/memory/poison.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/host/atomic_access.hpp"
+#include "simulator/runtime/host/unwritten.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -14,10 +17,12 @@ using Use = wording::HostUse;
     Runtime& runtime = process_runtime();
     const auto lock = runtime.lock();
     runtime.check_host_access(address, bytes, use);
+    track_host_access(runtime, {address, bytes, use});
 }
 
 inline void watch(const volatile void* pointer, std::size_t bytes, Use use) {
     const auto address = reinterpret_cast<std::uint64_t>(pointer);
+    if (use == Use::write && (address | bytes) % 4 != 0) machine::note_partial_words(address, bytes);
     const bool watched = address + bytes > watched_start.load(std::memory_order_relaxed) &&
                          address < watched_end.load(std::memory_order_relaxed);
     if ((watched || machine::addresses::is_device(address)) && bytes != 0) [[unlikely]]
@@ -47,6 +52,7 @@ constexpr int strictest = __ATOMIC_SEQ_CST;
 #define WARPBOOK_UPDATE_HOOK(bits, name, builtin)                                                     \
     WARPBOOK_ENTRY std::uint##bits##_t __tsan_atomic##bits##_##name(volatile std::uint##bits##_t* at, \
                                                                     std::uint##bits##_t value, int) { \
+        const AtomicAccess access(at, sizeof *at, Direction::atomic);                                 \
         return builtin(at, value, strictest);                                                         \
     }
 
@@ -54,16 +60,19 @@ constexpr int strictest = __ATOMIC_SEQ_CST;
     WARPBOOK_ENTRY int __tsan_atomic##bits##_compare_exchange_##name(volatile std::uint##bits##_t* at,      \
                                                                      std::uint##bits##_t* expected,         \
                                                                      std::uint##bits##_t value, int, int) { \
+        const AtomicAccess access(at, sizeof *at, Direction::atomic);                                       \
         return __atomic_compare_exchange_n(at, expected, value, false, strictest, strictest);               \
     }
 
 #define WARPBOOK_ATOMIC_HOOKS(bits)                                                                       \
     WARPBOOK_ENTRY std::uint##bits##_t __tsan_atomic##bits##_load(const volatile std::uint##bits##_t* at, \
                                                                   int) {                                  \
+        const AtomicAccess access(at, sizeof *at, Direction::load);                                       \
         return __atomic_load_n(at, strictest);                                                            \
     }                                                                                                     \
     WARPBOOK_ENTRY void __tsan_atomic##bits##_store(volatile std::uint##bits##_t* at,                     \
                                                     std::uint##bits##_t value, int) {                     \
+        const AtomicAccess access(at, sizeof *at, Direction::store);                                      \
         __atomic_store_n(at, value, strictest);                                                           \
     }                                                                                                     \
     WARPBOOK_UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                             \
@@ -87,8 +96,10 @@ WARPBOOK_ATOMIC_HOOKS(16)
 WARPBOOK_ATOMIC_HOOKS(32)
 WARPBOOK_ATOMIC_HOOKS(64)
 
-WARPBOOK_ENTRY void __tsan_init() {}
-WARPBOOK_ENTRY void __tsan_func_entry(void*) {}
+WARPBOOK_ENTRY void __tsan_init() { forget_local_variables(); }
+WARPBOOK_ENTRY void __tsan_func_entry(void*) {
+    poison_local_variables(address_of(__builtin_return_address(0)), address_of(__builtin_dwarf_cfa()));
+}
 WARPBOOK_ENTRY void __tsan_func_exit() {}
 WARPBOOK_ENTRY void __tsan_vptr_update(void** at, void*) { watch(at, sizeof *at, Use::write); }
 WARPBOOK_ENTRY void __tsan_read_range(void* at, std::size_t bytes) { watch(at, bytes, Use::copy_from); }

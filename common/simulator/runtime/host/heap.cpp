@@ -9,6 +9,7 @@
 #include <new>
 
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/machine/memory/poison.hpp"
 #include "simulator/runtime/call.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the C library's and the linker's own names.
@@ -27,6 +28,8 @@ namespace warpbook::simulator::runtime::heap {
 namespace {
 
 constexpr const char* unnamed = "the host's buffer";
+// Poison touches every page, and a program may use little of a huge block.
+constexpr std::uint64_t most_poisoned_bytes = 64 << 20;
 
 struct Block {
     std::uint64_t address = 0;
@@ -55,18 +58,25 @@ constinit std::recursive_mutex mutex;
 constinit Blocks* blocks = nullptr;
 constinit std::uint64_t blocks_so_far = 0;
 
-void* remember(void* block, std::size_t bytes, const void* caller) {
+// The block's first `written` bytes hold data already. It gets a new number, unless it is given its old one.
+void* remember(void* block, std::size_t bytes, const void* caller, std::size_t written = 0,
+               std::uint64_t number = 0) {
     if (!block || (caller >= __ehdr_start && caller < __etext)) return block;
+    if (written < bytes)
+        machine::poison_host(static_cast<char*>(block) + written,
+                             std::min(bytes - written, most_poisoned_bytes));
     const std::scoped_lock lock(mutex);
     if (!blocks) blocks = new (__libc_malloc(sizeof(Blocks))) Blocks;
-    (*blocks)[address_of(block)] = {address_of(block), bytes, ++blocks_so_far};
+    (*blocks)[address_of(block)] = {address_of(block), bytes, number != 0 ? number : ++blocks_so_far};
     return block;
 }
 
-// Returns whether it was known.
-bool forget(void* block) {
+// Returns what was known of it.
+std::optional<Block> forget(void* block) {
     const std::scoped_lock lock(mutex);
-    return blocks && blocks->erase(address_of(block)) != 0;
+    if (!blocks) return std::nullopt;
+    const auto known = blocks->extract(address_of(block));
+    return known ? std::optional(known.mapped()) : std::nullopt;
 }
 
 // Memory from CUDA that is handed to free or delete would corrupt the heap.
@@ -131,12 +141,18 @@ std::optional<wording::KnownBuffer> buffer_at(std::uint64_t address) {
     return wording::KnownBuffer{unnamed, block->address, block->bytes};
 }
 
+std::optional<std::uint64_t> block_number_at(std::uint64_t address) {
+    const std::scoped_lock lock(mutex);
+    const auto block = block_at(address);
+    return block ? std::optional(block->number) : std::nullopt;
+}
+
 WARPBOOK_ENTRY void* malloc(std::size_t bytes) noexcept {
     return remember(__libc_malloc(bytes), bytes, __builtin_return_address(0));
 }
 
 WARPBOOK_ENTRY void* calloc(std::size_t count, std::size_t bytes) noexcept {
-    return remember(__libc_calloc(count, bytes), count * bytes, __builtin_return_address(0));
+    return remember(__libc_calloc(count, bytes), count * bytes, __builtin_return_address(0), count * bytes);
 }
 
 // An aligned `new` ends in one of these two.
@@ -153,8 +169,10 @@ WARPBOOK_ENTRY int posix_memalign(void** result, std::size_t alignment, std::siz
 }
 
 WARPBOOK_ENTRY void* realloc(void* block, std::size_t bytes) noexcept {
-    forget(block);
-    return remember(__libc_realloc(block, bytes), bytes, __builtin_return_address(0));
+    const Block old = forget(block).value_or(Block{.bytes = block ? bytes : 0});
+    void* resized = __libc_realloc(block, bytes);
+    return remember(resized, bytes, __builtin_return_address(0), old.bytes,
+                    address_of(resized) == old.address ? old.number : 0);
 }
 
 WARPBOOK_ENTRY void free(void* block) noexcept {

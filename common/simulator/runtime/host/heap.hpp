@@ -1,5 +1,5 @@
 // The bounds of the program's heap blocks, so that a copy which runs past one can be named. The library
-// stands in for malloc and free to learn them.
+// stands in for malloc and free to learn them, and to poison each new block.
 #pragma once
 
 #include "simulator/wording/buffer.hpp"
@@ -10,5 +10,7 @@ namespace warpbook::simulator::runtime::heap {
 void label(std::uint64_t address, std::uint64_t bytes, const machine::Shape& shape);
 // The labelled buffer or else the block that the address lies in, or just past.
 std::optional<wording::KnownBuffer> buffer_at(std::uint64_t address);
+// No two blocks have the same, even at one address.
+std::optional<std::uint64_t> block_number_at(std::uint64_t address);
 
 }  // namespace warpbook::simulator::runtime::heap

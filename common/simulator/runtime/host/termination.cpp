@@ -40,14 +40,21 @@ Interrupted interrupted_state([[maybe_unused]] const mcontext_t& context) {
 }
 
 report::Finding explain_timeout(Runtime& runtime, const report::Position& here) {
-    const machine::Warp* warp =
-        runtime.devices.running_launch() ? runtime.devices.running_launch()->running() : nullptr;
-    if (!warp)
-        return {"timeout/host", "The program does not finish", here,
-                "It was still running here, on the host, when its time ran out. Does this loop ever end?"};
-    report::Finding finding{"timeout/kernel", "The kernel does not finish", here,
-                            "It was still running in the simulator when its time ran out. Either a loop "
-                            "never ends, or there is far more work than a simulator can do."};
+    const machine::Launch* launch = runtime.devices.running_launch();
+    const machine::Warp* warp = launch ? launch->running() : nullptr;
+    if (!warp && !this_thread().current_call) {
+        return {"timeout/host", "Time ran out", here,
+                "The program was still running here, on the host, when it reached its time limit. If it only "
+                "needs longer, raise --time-limit. If it should have been quick, check that this loop ends."};
+    }
+    report::Finding finding{
+        "timeout/time-limit", "Time ran out", here,
+        fmt::format("The simulator was still working on this when the program reached its time limit. {}A "
+                    "simulator is far slower than a GPU: try a smaller size, or raise --time-limit.",
+                    launch && launch->is_slow()
+                        ? "The kernel was making progress, but one block does very much work. "
+                        : "")};
+    if (!warp) return finding;
     const report::Position loop =
         runtime.reporter.sources().position(warp->launch.program.lines(warp->loop_site()));
     if (warp->is_looping() && loop.line != 0)
@@ -110,6 +117,17 @@ void on_signal(int number, siginfo_t* signal, void* context) {
                                       std::move(message)});
 }
 
+// Another machine, or a larger GPU, may have enough.
+[[noreturn]] void give_up_for_want_of_memory() {
+    Runtime& runtime = process_runtime();
+    runtime.reporter.give_up(
+        {runtime.reporter.sources().position(wording::current_host_stack()),
+         fmt::format(
+             "{} ran out of memory here, and nothing caught the std::bad_alloc. Check the size that is "
+             "asked for, and that earlier buffers are freed. If both are right, try a smaller size.",
+             runtime.devices.ran_out_of_memory() ? "The simulated GPU" : "This machine")});
+}
+
 [[noreturn]] void on_terminate() {
     std::string message = "An exception was thrown here, and nothing caught it.";
     try {
@@ -117,6 +135,9 @@ void on_signal(int number, siginfo_t* signal, void* context) {
             end_here("crash/signal-abort", crashed, "std::terminate was called here.");
         throw;
     } catch (const std::exception& exception) {
+        if (dynamic_cast<const std::bad_alloc*>(&exception) &&
+            !dynamic_cast<const std::bad_array_new_length*>(&exception))
+            give_up_for_want_of_memory();
         message += fmt::format(" It says: {}", exception.what());
     } catch (...) {  // NOLINT(bugprone-empty-catch): there is nothing more to say about it.
     }

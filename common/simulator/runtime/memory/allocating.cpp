@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -23,6 +24,18 @@ using wording::MemoryRole;
     call.fail(cudaErrorMemoryAllocation);
 }
 
+// A pointer that is passed without its & is null, or holds the poison of a variable that was never set.
+void clear_result(const Call& call, void** pointer) {
+    call.require(
+        pointer && address_of(pointer) < machine::addresses::device_end,
+        "api-misuse/allocation-without-address",
+        fmt::format(
+            "needs the address of your pointer, so that it can set it, but was given {}. Is the & missing? "
+            "Write {}(&pointer, ...), with no cast: one to void** hides this mistake from the compiler",
+            pointer ? "a pointer that was never set" : "a null pointer", call.name));
+    *pointer = nullptr;
+}
+
 // An allocation or a free is ordered like a write of all of the memory.
 Effect touching_all_of(const Region& region) {
     Effect effect;
@@ -34,7 +47,7 @@ Effect touching_all_of(const Region& region) {
 
 Region* allocate_region(Call& call, void** pointer, Region::Kind kind, __uint128_t bytes) {
     machine::Memory& memory = call.runtime.devices.memory();
-    call.out(pointer) = nullptr;
+    clear_result(call, pointer);
     if (bytes == 0) return nullptr;
     if (bytes + memory.bytes_in_use(call.device) > call.model().memory_bytes &&
         !call.runtime.large_run.samples())
@@ -94,7 +107,7 @@ void release_region(const Call& call, Region& region) {
 
 std::optional<Work> prepare_allocation(Call& call, void** pointer, std::size_t bytes, Pool& pool,
                                        bool in_graph) {
-    call.out(pointer) = nullptr;
+    clear_result(call, pointer);
     if (bytes > pool.most_bytes - pool.allocated) run_out_of_memory(call, bytes, "its pool");
     call.move_to(pool.device);
     Region* region = allocate_region(call, pointer, Region::Kind::device, bytes);
@@ -114,7 +127,11 @@ std::optional<Work> prepare_allocation(Call& call, void** pointer, std::size_t b
 }
 
 Work prepare_free(const Call& call, const void* pointer, bool in_graph) {
-    Region& region = to_be_freed(call, pointer, false);
+    // A graph's allocation comes back at its address with each launch, so it need not be live now.
+    Region* const near = call.region_near(address_of(pointer));
+    const bool comes_back =
+        in_graph && near && near->allocation == address_of(pointer) && call.runtime.pools.is_of_graph(*near);
+    Region& region = comes_back ? *near : to_be_freed(call, pointer, false);
     call.require(region.kind != Region::Kind::managed, "api-misuse/wrong-free-function",
                  "cannot free managed memory, which needs cudaFree", cudaErrorNotSupported);
     call.require(!in_graph || call.runtime.pools.is_of_graph(region), "api-misuse/graph-frees-other-memory",

@@ -1,5 +1,5 @@
-// Checks what a copy or a fill is given: its pointers (endpoints.cpp), and its widths and pitches
-// (pitches.cpp).
+// Checks what a copy or a fill is given: its pointers (endpoints.cpp, overlap.cpp), and its widths and
+// pitches (pitches.cpp).
 #pragma once
 
 #include "simulator/runtime/memory/transfers.hpp"
@@ -8,6 +8,9 @@ namespace warpbook::simulator::runtime {
 
 // The kind must agree with where the two pointers point.
 void check_direction(const Call& call, std::uint64_t to, std::uint64_t from, cudaMemcpyKind kind);
+
+// Reports a copy that writes bytes which it also reads.
+void check_overlap(const Call& call, const Placement& to, const Placement& from, const Box& box);
 
 // The address must be one that the GPU can reach.
 void require_reachable(const Call& call, std::uint64_t address);

@@ -3,6 +3,7 @@
 
 #include "simulator/machine/memory/addresses.hpp"
 #include "simulator/runtime/host/heap.hpp"
+#include "simulator/runtime/host/variables.hpp"
 #include "simulator/runtime/memory/copy_checks.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -30,6 +31,41 @@ std::string symbol_advice(const Call& call, std::uint64_t address) {
            "cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress.";
 }
 
+// Refuses &pointer where the GPU's memory is needed.
+void require_not_address_of_pointer(const Call& call, std::uint64_t address, Direction direction,
+                                    report::Cause cause) {
+    const auto variable = is_pageable(call, address) ? host_variable_at(address) : std::nullopt;
+    if (!variable || !variable->is_pointer || variable->buffer.address != address ||
+        call.runtime.registry.is_variable(reinterpret_cast<const void*>(address)))
+        return;
+    if (is_pageable(call, *reinterpret_cast<const std::uint64_t*>(address))) return;
+    call.refuse(cudaErrorInvalidValue, wording::explain_address_of(call.name, cause, *variable, direction));
+}
+
+// Nothing if the host's memory holds the whole box, as far as is known.
+std::optional<report::Finding> fault_in_pageable(const Call& call, const Placement& placement, const Box& box,
+                                                 Direction direction) {
+    auto buffer = heap::buffer_at(placement.address);
+    const auto variable = buffer ? std::nullopt : host_variable_at(placement.address);
+    if (variable) buffer = variable->buffer;
+    if (!buffer) return std::nullopt;
+    const std::uint64_t bytes = reach(placement, box);
+    const bool overruns = bytes > buffer->address + buffer->bytes - placement.address;
+    if (variable && placement.address == buffer->address) {
+        if (overruns && (variable->is_pointer || variable->is_vector))
+            return wording::explain_address_of(call.name, "out-of-bounds/address-of-pointer", *variable,
+                                               direction);
+        // Nobody means to copy a part of a pointer.
+        if (variable->is_pointer && bytes < buffer->bytes)
+            return wording::explain_address_of(call.name, "api-misuse/address-of-pointer", *variable,
+                                               direction);
+    }
+    if (!overruns) return std::nullopt;
+    report::Finding finding = wording::explain_overrun(call.name, placement, box, direction, *buffer);
+    finding.message += "\nCUDA cannot tell, and would run over whatever lies there.";
+    return finding;
+}
+
 }  // namespace
 
 void check_direction(const Call& call, std::uint64_t to, std::uint64_t from, cudaMemcpyKind kind) {
@@ -44,6 +80,10 @@ void check_direction(const Call& call, std::uint64_t to, std::uint64_t from, cud
         (says_to_device && is_pageable(call, to)) || (says_from_device && is_pageable(call, from));
     if (!refused && (says_to_device || !is_device(to)) && (says_from_device || !is_device(from))) return;
 
+    if (says_to_device)
+        require_not_address_of_pointer(call, to, Direction::store, "api-misuse/address-of-pointer");
+    if (says_from_device)
+        require_not_address_of_pointer(call, from, Direction::load, "api-misuse/address-of-pointer");
     report::Finding finding = wording::explain_direction(call.name, kind, is_device(to), is_device(from),
                                                          symbol_advice(call, to) + symbol_advice(call, from));
     if (refused) call.refuse(cudaErrorInvalidValue, finding);
@@ -54,6 +94,7 @@ void check_direction(const Call& call, std::uint64_t to, std::uint64_t from, cud
 void require_reachable(const Call& call, std::uint64_t address) {
     require_not_null(call, address, "destination");
     if (!is_pageable(call, address)) return;
+    require_not_address_of_pointer(call, address, Direction::store, "host-pointer/address-of-pointer");
     call.refuse(cudaErrorInvalidValue,
                 wording::finding_for_call(
                     "host-pointer/runtime-call", "Host pointer where device memory is needed",
@@ -68,11 +109,9 @@ const Region* resolve_endpoint(const Call& call, const Placement& placement, con
     if (!region) {
         call.require(placement.address < machine::addresses::device_start, "api-misuse/wild-pointer",
                      "was given a pointer that is nowhere near any allocation");
-        const auto buffer = heap::buffer_at(placement.address);
-        if (!buffer || bytes <= buffer->address + buffer->bytes - placement.address) return nullptr;
-        report::Finding finding = wording::explain_overrun(call.name, placement, box, direction, *buffer);
-        finding.message += "\nCUDA cannot tell, and would run over whatever lies there.";
-        call.report(finding);
+        const auto finding = fault_in_pageable(call, placement, box, direction);
+        if (!finding) return nullptr;
+        call.report(*finding);
         call.fail(cudaErrorInvalidValue);
     }
     if (region->holds(placement.address, bytes)) return region;

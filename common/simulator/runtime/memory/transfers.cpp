@@ -4,7 +4,9 @@
 #include <cstring>
 
 #include "simulator/interface/probe.hpp"
+#include "simulator/machine/memory/poison.hpp"
 #include "simulator/runtime/memory/copy_checks.hpp"
+#include "simulator/runtime/memory/host_lifetime.hpp"
 #include "simulator/runtime/streams/capture.hpp"
 #include "simulator/runtime/streams/scheduling.hpp"
 
@@ -57,16 +59,41 @@ void download(Runtime& runtime, const Region& from, std::uint64_t source, std::u
     }
 }
 
-void copy_row(Runtime& runtime, const Region* to, std::uint64_t destination, const Region* from,
+// What the host has not written arrives as unwritten. Returns whether there was any of that.
+bool upload(const Region& to, std::uint64_t destination, const Region* from, std::uint64_t source,
+            std::uint64_t bytes) {
+    machine::Mark* const marks = marks_at(to, destination);
+    bool any_unwritten = false;
+    if (from && from->kind != Region::Kind::registered) {
+        from->detect_host_writes(source - from->address, bytes);
+        std::memmove(marks, marks_at(*from, source), bytes);
+        any_unwritten = std::memchr(marks, machine::unwritten, bytes) != nullptr;
+    } else {
+        any_unwritten = machine::mark_by_poison(marks, source, bytes);
+    }
+    std::memmove(bytes_at(&to, destination), bytes_at(from, source), bytes);
+    for (std::uint64_t at = 0; any_unwritten && to.host_visible() && at < bytes; ++at) {
+        if (marks[at] == machine::unwritten) to.poison(destination - to.address + at, 1);
+    }
+    return any_unwritten;
+}
+
+// Returns whether the row came from the host with unwritten bytes in it.
+bool copy_row(Runtime& runtime, const Region* to, std::uint64_t destination, const Region* from,
               std::uint64_t source, std::uint64_t bytes) {
-    std::memmove(bytes_at(to, destination), bytes_at(from, source), bytes);
     const bool carries_marks = from && !from->host_visible();
+    // Optimised code announces none of its writes.
+    if (to && !carries_marks && runtime.settings.mode != Settings::Mode::count)
+        return upload(*to, destination, from, source, bytes);
+    std::memmove(bytes_at(to, destination), bytes_at(from, source), bytes);
+    if (!to || to->host_visible()) machine::note_partial_words(destination, bytes);
     if (carries_marks && to && !to->host_visible()) {
         std::memmove(marks_at(*to, destination), marks_at(*from, source), bytes);
-        return;
+        return false;
     }
     if (carries_marks) download(runtime, *from, source, destination, bytes);
     if (to) std::memset(marks_at(*to, destination), machine::defined, bytes);
+    return false;
 }
 
 void fill_row(std::uint8_t* row, std::uint32_t value, unsigned value_bytes, std::uint64_t bytes) {
@@ -118,20 +145,27 @@ Transfer prepare_copy(Call& call, Placement to, Placement from, Box box, cudaMem
     const Region* source = resolve_endpoint(call, from, box, Direction::load);
     compare_with_rows(call, destination, to, box);
     compare_with_rows(call, source, from, box);
+    check_overlap(call, to, from, box);
     using Way = CallCount::Transfer;
     call.transfer = on_device(destination) ? (on_device(source) ? Way::on_device : Way::to_device)
                                            : (on_device(source) ? Way::to_host : Way::on_host);
     call.bytes = box.bytes();
-    const auto run = [to, from, box](Call& running) {
+    const std::array lifetimes{HostLifetime(call, to.address, Direction::store),
+                               HostLifetime(call, from.address, Direction::load)};
+    const auto run = [to, from, box, lifetimes](Call& running) {
+        for (const HostLifetime& lifetime : lifetimes) lifetime.require_alive(running);
         const Region* written = resolve_endpoint(running, to, box, Direction::store);
         const Region* read = resolve_endpoint(running, from, box, Direction::load);
         remember_filling(running, written, to, box);
         Effect effect;
+        bool any_unwritten = false;
         for_each_row(box, [&](auto row_in) {
-            copy_row(running.runtime, written, row_in(to), read, row_in(from), box.width);
+            any_unwritten |= copy_row(running.runtime, written, row_in(to), read, row_in(from), box.width);
             add_to_footprint(effect, written, row_in(to), box.width, Direction::store);
             add_to_footprint(effect, read, row_in(from), box.width, Direction::load);
         });
+        if (any_unwritten)
+            written->unwritten_upload = {running.name, running.stack, to.address, reach(to, box)};
         return effect;
     };
     const Step::Kind step = call.transfer == Way::to_device ? Step::Kind::upload

@@ -202,6 +202,14 @@ void forbid_if_captured(const Call& call, const Event& event) {
                   "is nothing to wait for");
 }
 
+void forbid_callback_if_captured(const Call& call, const Stream& stream) {
+    if (!is_captured(call, stream)) return;
+    break_capture(call, *stream.captured.capture, cudaErrorStreamCaptureUnsupported,
+                  "api-misuse/capture-callback",
+                  "cannot become part of a graph, and its stream is being captured. Use cudaLaunchHostFunc, "
+                  "which can");
+}
+
 void remark_if_left_out_of_capture(const Call& call, const Work& work) {
     const auto& captures = call.runtime.graphs.captures();
     if (std::ranges::none_of(captures, [](const auto& capture) { return is_this_threads(*capture); })) return;

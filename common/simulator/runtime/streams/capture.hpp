@@ -23,6 +23,7 @@ void forbid_in_strict_capture(const Call& call);  // For what allocates, frees o
 void forbid_in_any_capture(const Call& call);     // On the call's device.
 void forbid_if_captured(const Call& call, const Stream& stream);
 void forbid_if_captured(const Call& call, const Event& event);
+void forbid_callback_if_captured(const Call& call, const Stream& stream);
 
 void remark_if_left_out_of_capture(const Call& call, const Work& work);
 

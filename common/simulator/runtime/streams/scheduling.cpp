@@ -48,7 +48,7 @@ detectors::StreamOrder& stream_order(const Call& call) {
 
 void finish_waiting(Call& call, const VectorClock& clock) {
     Runtime& runtime = call.runtime;
-    stream_order(call).host_waited(runtime.streams.host_waited(clock));
+    runtime.host_waited(call, clock);
     runtime.pools.host_waited();
     runtime.devices.flush_printed();
     if (runtime.streams.is_complete(runtime.reporter.held_operation()) || runtime.devices.has_failed())
@@ -57,16 +57,6 @@ void finish_waiting(Call& call, const VectorClock& clock) {
 }
 
 }  // namespace
-
-Work host_function(std::function<void()> function) {
-    const auto run = [function = std::move(function)](Call& running) {
-        this_thread().in_host_function = true;
-        Effect effect{running.runtime.host_detectors.accesses.footprint_of(function)};
-        this_thread().in_host_function = false;
-        return effect;
-    };
-    return {"the host function", run, Step::Kind::host_function};
-}
 
 void submit(Call& call, Stream& stream, const Work& work) {
     if (work.kind == Step::Kind::kernel) require_own_stream(call, stream);
@@ -84,11 +74,26 @@ void perform(Call& call, StreamSlot slot, const Work& work) {
     operation.stream_setter = work.stream_setter;
     operation.role = work.role;
     runtime.devices.advance_clock(ticks_per_operation);
+    // The program may reuse pageable memory as soon as the call returns.
+    if (work.pageable) runtime.backlog.wait_for(call, operation.clock);
+    if (runtime.backlog.holds_any_of(operation.clock))
+        return runtime.backlog.add(call,
+                                   {std::move(operation), std::move(slot), work, call.name, call.device});
+    call.operation = &operation;
     runtime.large_run.before(work);
     const std::uint64_t rewritten = runtime.activity.bytes_changed(runtime.devices.memory());
     Effect effect = work.run(call);
+    call.operation = nullptr;
+    effect.bytes_rewritten_by_host = rewritten;
     runtime.activity.bytes_changed(runtime.devices.memory());
     runtime.large_run.after(work, effect);
+    if (!effect.rest) return conclude(call, std::move(slot), operation, work, std::move(effect));
+    runtime.backlog.add(call,
+                        {std::move(operation), std::move(slot), work, call.name, call.device, effect.rest});
+}
+
+void conclude(Call& call, StreamSlot slot, wording::Operation& operation, const Work& work, Effect effect) {
+    Runtime& runtime = call.runtime;
     if (work.kind == Step::Kind::kernel) {
         if (auto finding = find_other_devices_memory(call, effect.footprint)) {
             // The kernel's own finding has the better line. Accesses to the wrong device need no ordering.
@@ -101,10 +106,20 @@ void perform(Call& call, StreamSlot slot, const Work& work) {
     }
     if (runtime.activity.is_counting()) {
         Step step = step_for(work, effect.footprint);
-        step.bytes_rewritten_by_host = rewritten;
-        log_step(call, std::move(slot), std::move(step));
+        step.id = operation.id;
+        step.bytes_rewritten_by_host = effect.bytes_rewritten_by_host;
+        step.after = std::move(slot.after);
+        log_step(call, &slot.queue, std::move(step));
     }
+    if (work.kind == Step::Kind::download && runtime.host_detectors.non_finite.any()) {
+        for (const auto& [region, touches] : effect.footprint) {
+            for (const auto& run : touches[Direction::load].runs())
+                runtime.host_detectors.non_finite.reached_host(*region, run);
+        }
+    }
+    runtime.remark_on_non_finite();
 
+    operation.talked_to_host = effect.talked_to_host;
     operation.read_unwritten = effect.finding && effect.finding->kind() == report::Kind::uninitialized;
     // A missing wait comes first: it may be why the kernel went wrong.
     if (const auto finding = stream_order(call).issued(operation, std::move(effect.footprint)))

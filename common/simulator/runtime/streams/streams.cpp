@@ -48,7 +48,7 @@ Event* Streams::event(cudaEvent_t handle) {
 
 VectorClock Streams::frontier(const Stream& stream) const {
     VectorClock clock = stream.clock;
-    clock.join(host_);
+    clock.join(threads_.known());
     clock.join(serialized_);
     if (const Stream* legacy = legacy_before(stream)) clock.join(legacy->clock);
     if (!stream.is_legacy()) return clock;

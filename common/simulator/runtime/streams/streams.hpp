@@ -1,4 +1,4 @@
-// Streams and events, and what the host knows to be complete.
+// Streams and events, and the order of their work.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "simulator/machine/memory/memory.hpp"
+#include "simulator/runtime/host/threads.hpp"
 #include "simulator/wording/operations.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -64,7 +65,7 @@ struct StreamSlot {
 
 class Streams {
 public:
-    Streams() { legacy(0); }
+    explicit Streams(HostThreads& threads) : threads_(threads) { legacy(0); }
 
     // Each device has default streams of its own, which are made when they are first asked for.
     Stream& legacy(int device);
@@ -95,13 +96,8 @@ public:
     std::deque<Stream>& all() { return streams_; }
     void destroy_all(int device);
 
-    // Whether the host has waited for an operation, or for all those of a clock.
-    bool is_complete(const auto& operations) const { return host_.includes(operations); }
-    // Returns all that the host now knows to be complete.
-    const VectorClock& host_waited(const VectorClock& clock) {
-        host_.join(clock);
-        return host_;
-    }
+    // Whether the calling thread knows an operation, or all those of a clock, to be complete.
+    bool is_complete(const auto& operations) const { return threads_.known().includes(operations); }
     // Whatever is issued later, to any stream of any device, comes after this stream's work so far.
     void serialize_after(const Stream& stream) { serialized_ = stream.clock; }
 
@@ -111,11 +107,11 @@ private:
         return stream.is_blocking() ? legacy_[stream.name.device] : nullptr;
     }
 
+    HostThreads& threads_;
     std::deque<Stream> streams_;
     std::deque<Event> events_;
     std::array<Stream*, machine::device_count> legacy_{};
     std::map<std::pair<std::thread::id, int>, Stream*> per_thread_;
-    VectorClock host_;
     VectorClock serialized_;
 };
 

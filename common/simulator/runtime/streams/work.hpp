@@ -13,6 +13,10 @@ class Call;
 struct Effect {
     detectors::Footprint footprint{};
     std::optional<report::Finding> finding{};
+    // Set if the work cannot finish yet, since it waits for the host. It takes the work up again.
+    std::function<Effect(Call&)> rest{};
+    bool talked_to_host = false;
+    std::uint64_t bytes_rewritten_by_host = 0;  // As Step has them.
 };
 
 // It owns all that it needs, so that a graph can keep it and run it again.
@@ -31,6 +35,7 @@ struct Work {
     machine::Region* memory = nullptr;  // That it allocates or frees.
 };
 
+// It runs in a thread of its own, as with a GPU, since it may wait for the thread that issues it.
 Work host_function(std::function<void()> function);
 
 }  // namespace warpbook::simulator::runtime

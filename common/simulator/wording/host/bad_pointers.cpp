@@ -1,4 +1,4 @@
-// The host's own reads and writes of memory that is the GPU's, is freed, or ends sooner.
+// The host's own reads and writes of memory that is the GPU's, is freed, ends sooner, or holds nothing yet.
 #include <fmt/format.h>
 
 #include "simulator/wording/buffer.hpp"
@@ -48,6 +48,19 @@ report::Finding explain_freed_or_outside(Sources& sources, const HostAccess& acc
     return {"out-of-bounds/host-access",
             out_of_bounds_title(use == HostUse::write ? Direction::store : Direction::load), here,
             fmt::format("{}, but {} has only {}.", did, buffer.name(), buffer.size()), buffer.history()};
+}
+
+report::Finding explain_unwritten_read(Sources& sources, const HostAccess& access,
+                                       const machine::Region& region) {
+    const Buffer buffer(sources, region, access.bytes <= widest_value ? access.bytes : 1);
+    return {
+        "uninitialized/read-by-the-host", "Uninitialized value", sources.position(current_host_stack()),
+        fmt::format("The host read {}, which neither it nor a kernel had given a value.\n{} memory does not "
+                    "start at zero, although it often looks that way. Clear it first, or see that the kernel "
+                    "writes every element.",
+                    buffer.element(static_cast<std::int64_t>(access.address - region.address)),
+                    region.kind == machine::Region::Kind::managed ? "Managed" : "Pinned"),
+        buffer.history()};
 }
 
 }  // namespace warpbook::simulator::wording

@@ -59,6 +59,7 @@ public:
                         place_of(later), later.what, does(later, conflict_.second),
                         later.role == MemoryRole::use ? element() : buffer(), place_of(earlier_),
                         earlier_.what, earlier_line(), does(earlier_, conflict_.first));
+        if (earlier_.waited_for) return between_host_threads();
         if (earlier_.role == MemoryRole::allocation) {
             finding_.title = "Memory is used before it is allocated";
             finding_.message +=
@@ -106,6 +107,16 @@ public:
             "its work is done.\n",
             does(conflict_.second), element(), finding_.where.line != 0 ? "here" : "afterwards",
             place_of(earlier_), earlier_.what, earlier_line(), does(conflict_.first));
+        if (earlier_.waited_for) return between_host_threads();
+        if (earlier_.flag_seen && conflict_.first == Direction::store) {
+            finding_.cause = "stream-order/flag-without-fence";
+            finding_.message +=
+                "The host has seen a flag that the kernel set, but a flag vouches only for what was written "
+                "before a fence. In the kernel, write the data, call __threadfence_system(), and then set "
+                "the "
+                "flag. Or wait for the kernel.";
+            return finding_;
+        }
         finding_.message += useless_host_wait();
         finding_.message +=
             earlier_.stream->kind == StreamKind::legacy
@@ -132,6 +143,17 @@ public:
     }
 
 private:
+    report::Finding between_host_threads() {
+        finding_.cause = "stream-order/host-threads-in-no-order";
+        finding_.title = "Two host threads in no order";
+        finding_.message +=
+            "Another host thread has waited for that work, but this one only happened to come later. Give "
+            "each "
+            "thread a buffer of its own, or hand over after the wait: with a mutex, a join, a promise or an "
+            "atomic.";
+        return finding_;
+    }
+
     template <class Test>
     const SyncCall* latest(SyncCall::Kind kind, Test test) const {
         for (const SyncCall& sync_call : sync_calls_) {

@@ -11,6 +11,8 @@ namespace {
 using machine::Fault;
 using machine::Region;
 
+constexpr std::int64_t far_before_the_start = 1 << 26;  // In elements.
+
 // "read", "write" or "atomic"
 const char* access_noun(const Fault& fault) {
     return std::array{"read", "write", "atomic"}[static_cast<int>(fault.direction)];
@@ -25,6 +27,12 @@ std::string thread_did(const FindingContext& context, const Fault& fault) {
 // Continues the sentence that names the access.
 Explanation explain_outside(const Fault& fault, const Buffer& buffer) {
     const Region* region = fault.place->region;
+    if (fault.place->offset < -far_before_the_start * fault.bytes) {
+        return {"out-of-bounds/index-overflow",
+                fmt::format(", which is far before the start of {}. An index like that usually comes from an "
+                            "overflow: an int holds at most {}, and a larger product or sum turns negative.",
+                            buffer.name(), grouped(INT32_MAX))};
+    }
     if (fault.place->offset < 0)
         return {"out-of-bounds/before-the-start",
                 fmt::format(", which is before the start of {}.", buffer.name())};
@@ -60,6 +68,15 @@ report::Finding explain_bad_access(const FindingContext& context, const Fault& f
                                 explain_async_free(*region)),
                     buffer.history()};
         case Fault::Cause::misaligned:
+            if (region && region->is_shared() && fault.place->offset % fault.bytes == 0) {
+                return {
+                    "misaligned/missing-alignas", fmt::format("Misaligned {}", access_noun(fault)), here,
+                    fmt::format(
+                        "{0} as one value of {1} bytes, so its address must be a multiple of {1}. But {2} "
+                        "is aligned only as its own type needs, and other shared arrays come before it."
+                        "\nDeclare {2} with alignas({1}).",
+                        access, fault.bytes, buffer.name())};
+            }
             return {fault.via == Via::async_copy ? report::Cause("misaligned/async-copy")
                                                  : report::Cause("misaligned/address"),
                     fmt::format("Misaligned {}", access_noun(fault)), here,
@@ -99,6 +116,21 @@ report::Finding explain_wild_pointer(const FindingContext& context, const Fault&
         {{context.launch_position(), "launched here"}}};
 }
 
+report::Finding explain_full_heap(const FindingContext& context, const Fault& fault) {
+    const machine::Device& device = context.launch.device;
+    return {"out-of-bounds/full-heap",
+            fmt::format("{} through a null pointer", capitalized(access_noun(fault))),
+            context.position(fault.site),
+            fmt::format("{} through a null pointer. A malloc or new in a kernel had returned null, since the "
+                        "device's heap of {} had no room for {} more.\nTest the result, and free what you no "
+                        "longer need. "
+                        "For a larger heap, call cudaDeviceSetLimit with cudaLimitMallocHeapSize before the "
+                        "first launch.",
+                        thread_did(context, fault), counted(device.heap_limit, "byte"),
+                        grouped(*device.refused_by_heap)),
+            {{context.launch_position(), "launched here"}}};
+}
+
 report::Finding explain_host_pointer(const FindingContext& context, const Fault& fault,
                                      const std::optional<PointerArgument>& argument) {
     Explanation why{"host-pointer/stored-in-memory",
@@ -119,7 +151,7 @@ report::Finding explain_host_pointer(const FindingContext& context, const Fault&
             "Host pointer in a kernel",
             context.position(fault.site),
             thread_did(context, fault) +
-                " through a pointer to the host's memory, which a kernel cannot reach. " + why.text,
+                " through a pointer to the host's memory, which most GPUs cannot reach. " + why.text,
             {{context.launch_position(), "launched here"}}};
 }
 

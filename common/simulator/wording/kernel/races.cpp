@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "simulator/wording/buffer.hpp"
-#include "simulator/wording/kernel_findings.hpp"
+#include "simulator/wording/kernel/race_remedies.hpp"
 
 namespace warpbook::simulator::wording {
 namespace {
@@ -55,8 +55,9 @@ std::optional<Explanation> special_remedy(const Race& race) {
     return Explanation{"race/missing-barrier", "A __syncthreads() between the two would order them."};
 }
 
-Explanation race_remedy(const Race& race, bool on_one_line) {
+Explanation race_remedy(const Race& race, bool on_one_line, bool several_blocks) {
     if (const auto special = special_remedy(race)) return *special;
+    if (const auto handoff = remedy_for_handoff(race)) return *handoff;
     const machine::Thread one = race.earlier.thread;
     const machine::Thread other = race.later.thread;
     const bool both_write =
@@ -78,6 +79,15 @@ Explanation race_remedy(const Race& race, bool on_one_line) {
         return {"race/same-element-written",
                 "Which value stays is a matter of luck. If each thread should have an element of its own, "
                 "check the index."};
+    }
+    if (race.place.space == Space::global && several_blocks && one_is_atomic &&
+        (race.earlier.direction == Direction::load || race.later.direction == Direction::load)) {
+        return {
+            "race/read-beside-atomic",
+            "An ordinary read may see the value before or after any other thread's atomic. For the value "
+            "just before your own atomic, use what that returns. For the final value, read it in a second "
+            "launch, or after a __syncthreads() if only this block uses the place. (A flag orders two blocks "
+            "only if __threadfence() comes before it is set.)"};
     }
     if (one.block != other.block) {
         return {"race/between-blocks",
@@ -143,14 +153,19 @@ report::Finding explain_race(const FindingContext& context, const Race& race) {
     const report::Position here = context.position(race.later.site);
     const report::Position there = context.position(race.earlier.site);
     const Buffer buffer(context.sources, race.place, race.bytes);
-    const auto [cause, remedy] = race_remedy(race, here == there);
+    std::vector<report::Related> calls;
+    const auto for_calls = remedy_for_calls(context, race, calls);
+    const auto [cause, remedy] =
+        for_calls ? *for_calls
+                  : race_remedy(race, here == there, machine::volume(context.launch.configuration.grid) > 1);
     report::Finding finding{
         cause, race.place.space == Space::shared ? "Race in shared memory" : "Race in global memory", here,
         fmt::format("{} {} {} here, and {} {} it {}. Nothing says which comes first.\n{}",
                     capitalized(party_name(context, race.later)), verb(race.later),
                     buffer.element(race.place.offset), party_name(context, race.earlier), verb(race.earlier),
                     other_line(there, here), remedy)};
-    if (here == there && machine::volume(context.launch.configuration.block) == 1) {
+    const bool about_indices = !for_calls && !remedy_for_handoff(race);
+    if (about_indices && here == there && machine::volume(context.launch.configuration.block) == 1) {
         finding.cause = "race/one-thread-per-block";
         finding.message +=
             "\nEach block has just one thread, so threadIdx.x is always 0. In <<<blocks, threads>>>, the "
@@ -160,6 +175,7 @@ report::Finding explain_race(const FindingContext& context, const Race& race) {
         finding.related = {
             {there, fmt::format("the {} {} it here", race.earlier.via == Via::tile ? "warp" : "other thread",
                                 verb(race.earlier))}};
+    finding.related.insert(finding.related.end(), calls.begin(), calls.end());
     return finding;
 }
 
@@ -181,6 +197,39 @@ report::Finding explain_copy_in_flight(const FindingContext& context, const Copy
     if (here != there) finding.related = {{there, "the copy starts here"}};
     if (copy.wait_site) finding.related.push_back({wait, "this wait does not cover it"});
     return finding;
+}
+
+report::Finding explain_overwritten_source(const FindingContext& context, const Race& race) {
+    const report::Position here = context.position(race.later.site);
+    const report::Position there = context.position(race.earlier.site);
+    const bool own = race.earlier.thread == race.later.thread;
+    report::Finding finding{
+        "race/async-copy-source-overwritten", "Write to the source of a copy that is still in flight", here,
+        fmt::format(
+            "{} {} {} here, while the asynchronous copy that {} started {} may still be reading it.\n"
+            "A copy reads its source at any time until it has been waited for. Wait for it{} before you "
+            "change the source.",
+            capitalized(context.thread(race.later.thread)), verb(race.later),
+            Buffer(context.sources, race.place, race.bytes).element(race.place.offset),
+            own ? "it" : context.thread(race.earlier.thread), other_line(there, here),
+            own ? "" : ", and then pass a __syncthreads(),")};
+    if (here != there) finding.related = {{there, "the copy starts here"}};
+    return finding;
+}
+
+report::Remark remark_on_shortcut(const FindingContext& context, machine::Site read) {
+    return {context.position(read),
+            "This ordinary read races with other threads' atomics. Its value only decides whether to try an "
+            "atomic, so an old value does no harm. Strictly, it should be a relaxed load through "
+            "cuda::atomic_ref."};
+}
+
+report::Remark remark_on_forgotten_accesses(const FindingContext& context) {
+    return {
+        context.launch_position(),
+        "This launch was too large to remember all its accesses, so a race between an early one and a late "
+        "one was not looked for. Run it with a smaller size too.",
+        report::unchecked_topic};
 }
 
 }  // namespace warpbook::simulator::wording

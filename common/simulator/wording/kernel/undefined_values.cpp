@@ -45,6 +45,22 @@ report::Position short_filling(Sources& sources, const Origin& origin) {
     return Sources::text_at(where).find("sizeof") == std::string::npos ? where : report::Position{};
 }
 
+// The copy that brought the element from the host, if it was unwritten there.
+const machine::BulkWrite* unwritten_upload(const Origin& origin) {
+    const machine::Region* region = origin.place.region;
+    if (!region) return nullptr;
+    const machine::BulkWrite& upload = region->unwritten_upload;
+    return region->address + origin.place.offset - upload.address < upload.bytes ? &upload : nullptr;
+}
+
+// Whether the line is like `auto scratch = *reinterpret_cast<Reduce::TempStorage*>(pool);`.
+bool copies_temp_storage(const report::Position& where) {
+    const std::string text = Sources::text_at(where);
+    const std::size_t copied = text.find("= *");
+    return copied != std::string::npos && text.find('&') > copied &&
+           text.find("TempStorage") != std::string::npos;
+}
+
 bool is_in_a_tile(const Origin& origin) {
     if (!origin.program || origin.place.space == Space::local) return false;
     const auto lines = origin.program->lines(origin.site);
@@ -112,6 +128,21 @@ report::Finding explain_undefined(Sources& sources, const Origin& origin, const 
                              filling.function, line_name(filled, where),
                              counted(static_cast<std::int64_t>(filling.bytes), "byte"));
         related = {{filled, "this stops short"}};
+    }
+    if (origin.place.space == Space::shared && copies_temp_storage(where)) {
+        cause = "uninitialized/temp-storage-copied";
+        advice =
+            "This line gives each thread a private copy of the TempStorage, but the threads must share one. "
+            "Declare a reference to it, as with auto&.";
+    }
+    if (const machine::BulkWrite* upload = unwritten_upload(origin)) {
+        const report::Position copied = sources.position(upload->called_at);
+        cause = "uninitialized/unwritten-on-the-host";
+        advice = fmt::format(
+            "{}{} copied it from memory that the host had not written either. Memory from malloc or "
+            "new, and a local array, do not start at zero: fill all of it before the copy.",
+            upload->function, copied.line > 0 ? " at " + line_name(copied, where) : "");
+        if (copied.line > 0) related = {{copied, "copied here"}};
     }
     return uninitialized(cause,
                          fmt::format("{} read {}, {}. That value {}.\n{}", thread,

@@ -123,6 +123,14 @@ const std::string& users_module() {
     return *path;
 }
 
+std::string users_file() {
+    return users_module().empty() ? own_executable() : users_module();
+}
+
+std::uintptr_t users_load_bias() {
+    return users_image().bias;
+}
+
 Sources::Sources(std::vector<std::string> system_folders, std::string addr2line)
     : system_folders_(std::move(system_folders)), addr2line_(std::move(addr2line)) {
     system_folders_.insert(system_folders_.end(), {"/usr/include", "/usr/lib"});
@@ -145,8 +153,7 @@ report::Position Sources::position(const machine::HostStack& stack) {
 }
 
 void Sources::prepare(std::span<const machine::HostStack> stacks) {
-    const std::string file = users_module().empty() ? own_executable() : users_module();
-    std::vector<std::string> command{addr2line_, "--addresses", "--inlines", "--exe=" + file};
+    std::vector<std::string> command{addr2line_, "--addresses", "--inlines", "--exe=" + users_file()};
     std::vector<report::Position*> wanted;
     for (const machine::HostStack& stack : stacks) {
         for (void* address : stack) {

@@ -17,6 +17,9 @@ machine::HostStack current_host_stack(const void* interrupted = nullptr);
 
 // See settings::module. Empty if the user's code is the program itself.
 const std::string& users_module();
+// The file that holds the user's code, and what to add to an address in that file to find it in memory.
+std::string users_file();
+std::uintptr_t users_load_bias();
 
 class Sources {
 public:

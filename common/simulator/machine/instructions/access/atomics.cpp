@@ -8,7 +8,7 @@ namespace {
 
 using std::uint64_t;
 
-// In the order of their modifiers. Those from `compare_and_swap` on are the conditional ones.
+// In the order of their modifiers.
 enum class AtomicOperation : std::uint8_t {
     add,
     increment,
@@ -79,8 +79,14 @@ void run_atomic(Warp& warp, const Op& op, Mask lanes, Atomic atomic) {
             if (write_target(warp, *target, lane, bytes, fresh)) changed |= lane_bit(lane);
             if (op.out.size() != 0) warp.registers.write(op.out[0].row, lane, 4 * op.out[0].rows(), old);
         }
-        targets.announce(changed, atomic.operation >= AtomicOperation::compare_and_swap);
+        targets.announce(changed);
     }
+}
+
+Role role_of(AtomicOperation operation) {
+    if (operation == AtomicOperation::exchange) return Role::exchange;
+    if (operation == AtomicOperation::compare_and_swap) return Role::compare_and_swap;
+    return operation >= AtomicOperation::least ? Role::bound : Role::accumulate;
 }
 
 void decode_atomic(Decoder& decoder) {
@@ -96,6 +102,7 @@ void decode_atomic(Decoder& decoder) {
     op.in = in;
     if (address == 1) op.out.push_back(decoder.destination(0, type));
     op.strength = Strength::atomic;
+    op.role = role_of(*operation);
 }
 
 const Family atomic_family = {{"atom", decode_atomic}, {"red", decode_atomic}};

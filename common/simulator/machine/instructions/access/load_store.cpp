@@ -171,8 +171,8 @@ Handler store_handler(ptx::Type type) {
     return type.bytes() == 4 ? run_store<std::uint32_t> : run_store<std::uint64_t>;
 }
 
-void run_fence(Warp& warp, const Op&, Mask, Scope scope) {
-    warp.launch.announce(&Observer::fenced, warp, scope);
+void run_fence(Warp& warp, const Op&, Mask lanes, Fence fence) {
+    warp.launch.announce(&Observer::fenced, warp, lanes, fence);
 }
 
 Scope take_scope(Decoder& decoder) {
@@ -204,12 +204,14 @@ void decode_load_store(Decoder& decoder) {
         data.push_back(loads ? decoder.destination(value, type) : decoder.source(value, type));
     Op& op = emit_access(decoder, run, address, in_frame);
     (loads ? op.out : op.in) = data;
+    op.role = loads ? Role::load : Role::store;
+    if (in_frame) op.address.base.row = decoder.function().variables[*variable].row + address.value / 4;
 }
 
 void decode_fence(Decoder& decoder) {
     const bool only_acquires = decoder.take_one_of({"acquire", "sc", "acq_rel", "release"}) == 0;
     const Scope scope = take_scope(decoder);
-    if (!only_acquires) decoder.emit(with_data<run_fence>(scope));
+    decoder.emit(with_data<run_fence>({scope, !only_acquires}));
 }
 
 void decode_prefetch(Decoder& decoder) {
@@ -230,12 +232,15 @@ Op& emit_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand,
     decoder.take_one_of({"global", "local", "const", "param", "param::entry", "param::func"});
     decoder.take("weak");
     const Scope scope = take_scope(decoder);
-    const bool releases = decoder.take_one_of({"release", "acq_rel"}).has_value();
-    const bool atomic = releases || decoder.take_one_of({"acquire", "relaxed"});
+    const bool releases = decoder.has("release") || decoder.has("acq_rel");
+    const bool acquires = decoder.take_one_of({"acquire", "acq_rel"}).has_value();
+    const bool atomic = acquires || decoder.take_one_of({"release", "relaxed"});
     const Address address = in_frame ? Address{} : decoder.address(operand, shared);
-    if (releases) decoder.emit(with_data<run_fence>(scope));
+    if (releases) decoder.emit(with_data<run_fence>({scope}));
     Op& op = decoder.emit(run);
     op.address = address;
+    op.scope = scope;
+    if (atomic) op.ordering = acquires ? Ordering::acquire : Ordering::relaxed;
     op.strength = decoder.take("volatile") ? Strength::volatile_
                   : atomic                 ? Strength::atomic
                                            : Strength::plain;

@@ -51,7 +51,7 @@ void run_barrier_arrive(Warp& warp, const Op& op, Mask lanes, Arrival arrival) {
             warp.copies.attach_to_barrier(warp, same, barrier);
             rest &= ~same;
         }
-        warp.launch.announce(&Observer::fenced, warp, Scope::block);
+        warp.launch.announce(&Observer::fenced, warp, target->lanes, Fence{Scope::block});
         for (const int lane : Lanes(target->lanes)) {
             const std::uint32_t count = warp.registers[op.in[0].row][lane];
             BarrierState state = read_barrier(warp, op, *target, lane);

@@ -107,6 +107,9 @@ const Target* Targets::next() {
             for (int lane = 0; lane < warp_size; ++lane)
                 target_.offsets[lane] = addresses_[lane] - span->start;
             for (const int lane : Lanes(~served)) target_.offsets[lane] = first_offset;
+            if (region && !region->fresh_pages.empty()) [[unlikely]] {
+                for (const int lane : Lanes(served)) region->poison_fresh_pages(target_.offsets[lane], size);
+            }
             target_.lanes = served;
             remaining_ &= ~served;
             return &target_;
@@ -115,11 +118,11 @@ const Target* Targets::next() {
     return nullptr;
 }
 
-void Targets::announce(Mask changed, bool conditional) const {
+void Targets::announce(Mask changed) const {
     const Site site = warp_.site(op_);
     if (target_.region) {
         const Strength strength = op_.strength;
-        const Access access{&warp_, site,          target_.region, direction_,       strength, conditional,
+        const Access access{&warp_, site,          target_.region, direction_,       strength,
                             bytes_, target_.lanes, changed,        &target_.offsets, op_.via};
         warp_.launch.announce(&Observer::accessed, access);
         if (strength != Strength::plain && changed == 0)
@@ -180,6 +183,8 @@ Datum read_target(Warp& warp, const Op& op, const Target& target, int lane, int 
             for (int i = 0; i < bytes; ++i) origin.written_bytes += datum.mark(i) == defined ? 1 : 0;
             return origin;
         }));
+        // Where the host can write, the byte holds poison already, or else data that merely looks like it.
+        if (target.region && target.region->host_visible()) continue;
         datum.value = (datum.value & ~(0xFFULL << (8 * byte))) | std::uint64_t{unwritten_byte} << (8 * byte);
     }
     return datum;

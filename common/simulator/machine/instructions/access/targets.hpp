@@ -41,7 +41,7 @@ public:
     // Null once every lane has been served or has faulted.
     const Target* next();
     // Announces what was done to the current region.
-    void announce(Mask changed = 0, bool conditional = false) const;
+    void announce(Mask changed = 0) const;
 
 private:
     struct Span {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simulator/machine/instructions/arithmetic/per_thread.hpp"
+#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
 #include "simulator/machine/instructions/families.hpp"
 
 namespace warpbook::simulator::machine {
@@ -132,6 +132,10 @@ Outputs saturate_and_pack(const Modes& modes, const Inputs& in) {
     return in[2] << (2 * bits) | field(in[0]) << bits | field(in[1]);
 }
 
+void run_narrowing(Warp& warp, const Op& op, Mask lanes, PerThread<Modes> call) {
+    run_traced_per_thread(warp, op, lanes, call, "cvt", call.modes.source_type);
+}
+
 void decode_convert(Decoder& decoder) {
     Modes modes{take_real_modes(decoder), decoder.type(1)};
     const ptx::Type to = modes.type;
@@ -154,7 +158,9 @@ void decode_convert(Decoder& decoder) {
     const Handler vectorised = vectorised_conversion(modes);
     const auto formula = from.is_floating() ? (to.is_floating() ? real_to_real : real_to_integer)
                                             : (to.is_floating() ? integer_to_real : saturate_integer);
-    const BoundHandler run = vectorised ? vectorised : per_thread(formula, modes, modes.rounding);
+    BoundHandler run = vectorised ? vectorised : per_thread(formula, modes, modes.rounding);
+    if (from.is_floating() && to.is_floating() && to.bits < from.bits)
+        run = with_data<run_narrowing>({formula, modes, modes.rounding});
     to.count == 2 ? decoder.emit_formula(run, to, {from, from}) : decoder.emit_formula(run, to, {from});
 }
 

@@ -50,15 +50,20 @@ inline void write_outputs(Registers& registers, const Op& op, Mask lanes, const 
 }
 
 template <class Modes>
-void run_per_thread(Warp& warp, const Op& op, Mask lanes, PerThread<Modes> call) {
+PerLane<Outputs> compute_per_thread(const PerThread<Modes>& call, const PerLane<Inputs>& inputs, Mask lanes) {
     static constexpr int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD, FE_TONEAREST};
-    const PerLane<Inputs> inputs = read_inputs(warp.registers, op, lanes);
     const bool directed = call.rounding != Rounding::nearest;
     if (directed) std::fesetround(host_modes[static_cast<int>(call.rounding)]);
     PerLane<Outputs> results{};
     for (const int lane : Lanes(lanes)) results[lane] = call.formula(call.modes, inputs[lane]);
     if (directed) std::fesetround(FE_TONEAREST);
-    write_outputs(warp.registers, op, lanes, results);
+    return results;
+}
+
+template <class Modes>
+void run_per_thread(Warp& warp, const Op& op, Mask lanes, PerThread<Modes> call) {
+    write_outputs(warp.registers, op, lanes,
+                  compute_per_thread(call, read_inputs(warp.registers, op, lanes), lanes));
 }
 
 template <class Modes>

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "simulator/machine/decoding/decoder.hpp"
-#include "simulator/machine/instructions/arithmetic/per_thread.hpp"
+#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
@@ -130,8 +130,8 @@ Outputs each_element(const Modes& modes, const Inputs& in) {
     return result;
 }
 
-// `run_any` takes the formats and modes for which there is no vectorised handler.
-template <auto run_any = run_per_thread<Modes>>
+// `run_other` takes the formats and modes for which there is no vectorised handler.
+template <auto run_other = run_per_thread<Modes>>
 void decode_real(Decoder& decoder, PerThread<Modes>::Formula any, Handler single, Handler for_double) {
     const ptx::Type type = decoder.type();
     unsupported_if(!type.is_floating());
@@ -141,34 +141,48 @@ void decode_real(Decoder& decoder, PerThread<Modes>::Formula any, Handler single
     const bool plain = modes.rounding == Rounding::nearest && !modes.flush && !modes.saturate &&
                        !modes.relu && !modes.keeps_nan && !modes.approximate;
     BoundHandler run = type.bits == 64 ? for_double : single;
-    if (!plain || type.bits < 32 || !single) run = with_data<run_any>({any, modes, modes.rounding});
+    if (!plain || type.bits < 32 || !single) run = with_data<run_other>({any, modes, modes.rounding});
     decoder.emit_formula(run, decoder.operand_count() - 1);
 }
 
+// For those that only move or choose a value, and so never make a NaN or an infinity.
 template <Formula any, auto single, auto for_double>
-void decode_common(Decoder& decoder) {
+void decode_untraced(Decoder& decoder) {
     decode_real(decoder, each_element<any>, lanewise<single>, lanewise<for_double>);
 }
 
-template <Formula any>
-void decode_rare(Decoder& decoder) {
-    decode_real(decoder, each_element<any>, nullptr, nullptr);
+template <OperationName name>
+void run_any(Warp& warp, const Op& op, Mask lanes, PerThread<Modes> call) {
+    run_traced_per_thread(warp, op, lanes, call, name.letters.data(), call.modes.type);
 }
 
-template <auto formula>
+template <OperationName name, Formula any, auto single, auto for_double>
+void decode_common(Decoder& decoder) {
+    decode_real<run_any<name>>(decoder, each_element<any>, Traced<name, single>::run,
+                               Traced<name, for_double>::run);
+}
+
+template <OperationName name, Formula any>
+void decode_rare(Decoder& decoder) {
+    decode_real<run_any<name>>(decoder, each_element<any>, nullptr, nullptr);
+}
+
+template <OperationName name, auto formula>
 void run_product(Warp& warp, const Op& op, Mask lanes) {
     warp.launch.multiply_adds += std::popcount(lanes);
-    lanewise<formula>(warp, op, lanes);
+    Traced<name, formula>::run(warp, op, lanes);
 }
 
+template <OperationName name>
 void run_any_product(Warp& warp, const Op& op, Mask lanes, PerThread<Modes> call) {
     warp.launch.multiply_adds += std::uint64_t{call.modes.type.count} * std::popcount(lanes);
-    run_per_thread(warp, op, lanes, call);
+    run_any<name>(warp, op, lanes, call);
 }
 
-template <Formula any, auto single, auto for_double>
+template <OperationName name, Formula any, auto single, auto for_double>
 void decode_product(Decoder& decoder) {
-    decode_real<run_any_product>(decoder, each_element<any>, run_product<single>, run_product<for_double>);
+    decode_real<run_any_product<name>>(decoder, each_element<any>, run_product<name, single>,
+                                       run_product<name, for_double>);
 }
 
 Outputs copy_sign(const ptx::Type& type, const Inputs& in) {
@@ -207,24 +221,24 @@ void decode_test_class(Decoder& decoder) {
 }
 
 const Family real_family = {
-    {"add", decode_common<call<add<double>, 0, 1>, add<float>, add<double>>},
-    {"sub", decode_common<call<subtract<double>, 0, 1>, subtract<float>, subtract<double>>},
-    {"mul", decode_product<call<multiply<double>, 0, 1>, multiply<float>, multiply<double>>},
-    {"div", decode_common<any_divide, divide<float>, divide<double>>},
-    {"fma", decode_product<any_multiply_add, multiply_add<float>, multiply_add<double>>},
-    {"mad", decode_product<any_multiply_add, multiply_add<float>, multiply_add<double>>},
-    {"neg", decode_common<call<negate<double>, 0>, negate<float>, negate<double>>},
-    {"abs", decode_common<call<absolute<double>, 0>, absolute<float>, absolute<double>>},
-    {"min", decode_common<any_extreme<least<double>>, least<float>, least<double>>},
-    {"max", decode_common<any_extreme<greatest<double>>, greatest<float>, greatest<double>>},
-    {"sqrt", decode_common<call<square_root<double>, 0>, square_root<float>, square_root<double>>},
-    {"rcp", decode_common<in_upper_word<reciprocal<double>>, reciprocal<float>, reciprocal<double>>},
-    {"rsqrt", decode_rare<in_upper_word<reciprocal_root>>},
-    {"sin", decode_rare<unary<::sin>>},
-    {"cos", decode_rare<unary<::cos>>},
-    {"lg2", decode_rare<unary<::log2>>},
-    {"ex2", decode_rare<unary<::exp2>>},
-    {"tanh", decode_rare<unary<::tanh>>},
+    {"add", decode_common<"add", call<add<double>, 0, 1>, add<float>, add<double>>},
+    {"sub", decode_common<"sub", call<subtract<double>, 0, 1>, subtract<float>, subtract<double>>},
+    {"mul", decode_product<"mul", call<multiply<double>, 0, 1>, multiply<float>, multiply<double>>},
+    {"div", decode_common<"div", any_divide, divide<float>, divide<double>>},
+    {"fma", decode_product<"fma", any_multiply_add, multiply_add<float>, multiply_add<double>>},
+    {"mad", decode_product<"fma", any_multiply_add, multiply_add<float>, multiply_add<double>>},
+    {"neg", decode_untraced<call<negate<double>, 0>, negate<float>, negate<double>>},
+    {"abs", decode_untraced<call<absolute<double>, 0>, absolute<float>, absolute<double>>},
+    {"min", decode_untraced<any_extreme<least<double>>, least<float>, least<double>>},
+    {"max", decode_untraced<any_extreme<greatest<double>>, greatest<float>, greatest<double>>},
+    {"sqrt", decode_common<"sqrt", call<square_root<double>, 0>, square_root<float>, square_root<double>>},
+    {"rcp", decode_common<"rcp", in_upper_word<reciprocal<double>>, reciprocal<float>, reciprocal<double>>},
+    {"rsqrt", decode_rare<"rsqrt", in_upper_word<reciprocal_root>>},
+    {"sin", decode_rare<"sin", unary<::sin>>},
+    {"cos", decode_rare<"cos", unary<::cos>>},
+    {"lg2", decode_rare<"lg2", unary<::log2>>},
+    {"ex2", decode_rare<"ex2", unary<::exp2>>},
+    {"tanh", decode_rare<"tanh", unary<::tanh>>},
     {"copysign", decode_copy_sign},
     {"testp", decode_test_class},
 };

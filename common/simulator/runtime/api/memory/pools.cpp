@@ -1,4 +1,5 @@
 // Stream-ordered allocation, and the pools that it draws on.
+#include "simulator/runtime/host/variables.hpp"
 #include "simulator/runtime/memory/allocating.hpp"
 #include "simulator/runtime/streams/capture.hpp"
 #include "simulator/runtime/streams/scheduling.hpp"
@@ -26,6 +27,16 @@ int device_named(const Call& call, const cudaMemLocation& location, cudaError_t 
 void allocate_in_stream(Call& call, void** pointer, std::size_t bytes, Pool& pool, Stream& stream) {
     if (const auto work = prepare_allocation(call, pointer, bytes, pool, is_captured(call, stream)))
         submit(call, stream, *work);
+}
+
+// The value comes through a void*, so the compiler cannot check its type.
+void require_64_bits(const Call& call, const void* value) {
+    const auto variable = host_buffer_at(address_of(value));
+    if (!variable || variable->address + variable->bytes - address_of(value) >= sizeof(std::uint64_t)) return;
+    call.report(wording::finding_for_call(
+        "out-of-bounds/attribute-type", "The variable is too small",
+        fmt::format("For this attribute {} uses 8 bytes, but the variable has {}. Make it a std::uint64_t.",
+                    call.name, variable->bytes)));
 }
 
 // Every attribute but the reuse policies is a number of bytes.
@@ -125,6 +136,7 @@ WARPBOOK_ENTRY cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t handle, cudaMem
         if (pool.reuse.contains(attribute)) {
             call.out(static_cast<int*>(value)) = pool.reuse[attribute];
         } else {
+            require_64_bits(call, value);
             call.out(static_cast<std::uint64_t*>(value)) = amount_of(call, pool, attribute);
         }
     });
@@ -140,6 +152,7 @@ WARPBOOK_ENTRY cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t handle, cudaMem
             return;
         }
         std::uint64_t& amount = amount_of(call, pool, attribute);
+        require_64_bits(call, value);
         const std::uint64_t wanted = *static_cast<const std::uint64_t*>(value);
         if (attribute == cudaMemPoolAttrReleaseThreshold) {
             amount = wanted;

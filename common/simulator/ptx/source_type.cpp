@@ -1,0 +1,74 @@
+#include "simulator/ptx/source_type.hpp"
+
+#include "simulator/ptx/module.hpp"
+
+namespace warpbook::simulator::ptx {
+
+using dwarf::Tag;
+
+SourceType::SourceType(const dwarf::Unit& unit, std::size_t entry) : unit_(&unit) {
+    dwarf::Entry described;
+    for (int depth = 0; entry != 0 && depth < deepest_type; ++depth, entry = described.type) {
+        described = unit.entry(entry_ = entry);
+        const Tag tag = described.tag;
+        if (tag != Tag::typedef_ && tag != Tag::const_ && tag != Tag::volatile_ && tag != Tag::restrict_)
+            break;
+    }
+    name_ = described.name;
+    bytes_ = described.bytes;
+    target_ = described.type;
+    switch (described.tag) {
+        case Tag::pointer: kind_ = Kind::pointer; break;
+        case Tag::reference:
+        case Tag::rvalue_reference: kind_ = Kind::reference; break;
+        case Tag::class_:
+        case Tag::structure: kind_ = Kind::structure; break;
+        case Tag::array:
+            kind_ = Kind::array;
+            for (const dwarf::Entry& child : unit.children(described)) {
+                if (child.tag == Tag::subrange) extents_.push_back(child.extent);
+            }
+            break;
+        default: break;
+    }
+    if (kind_ == Kind::pointer || kind_ == Kind::reference) bytes_ = sizeof(void*);
+}
+
+std::uint64_t SourceType::bytes() const {
+    std::uint64_t count = 1;
+    SourceType type = *this;
+    for (int depth = 0; type.kind_ == Kind::array; ++depth, type = type.target()) {
+        if (depth == deepest_type) throw ParseError("an array contains itself");
+        count *= type.extent();
+    }
+    return count * type.bytes_;
+}
+
+SourceType SourceType::target() const {
+    if (extents_.size() <= 1) return unit_ ? SourceType(*unit_, target_) : SourceType();
+    SourceType row = *this;
+    row.extents_.erase(row.extents_.begin());
+    return row;
+}
+
+SourceType SourceType::element() const {
+    SourceType type = *this;
+    for (int depth = 0; type.kind_ == Kind::array && depth < deepest_type; ++depth) type = type.target();
+    return type;
+}
+
+std::optional<SourceType::Member> SourceType::member_at(std::uint64_t offset) const {
+    if (kind_ != Kind::structure) return std::nullopt;
+    // An empty base class shares its place with what follows it, so the last match counts.
+    std::optional<Member> found;
+    for (const dwarf::Entry& child : unit_->children(unit_->entry(entry_))) {
+        const bool has_place =
+            (child.tag == Tag::member || child.tag == Tag::base_class) && child.member_offset;
+        if (!has_place || *child.member_offset > offset) continue;
+        const SourceType type(*unit_, child.type);
+        if (offset - *child.member_offset < type.bytes()) found = {child.name, *child.member_offset, type};
+    }
+    return found;
+}
+
+}  // namespace warpbook::simulator::ptx

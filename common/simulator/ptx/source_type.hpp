@@ -1,0 +1,50 @@
+// A C++ type as the debug information describes it, without typedefs, const and volatile.
+#pragma once
+
+#include "simulator/ptx/dwarf.hpp"
+
+namespace warpbook::simulator::ptx {
+
+// It reads from its unit, which must outlive it, and throws ParseError if that is damaged.
+class SourceType {
+public:
+    enum class Kind : std::uint8_t { other, pointer, reference, array, structure };
+    struct Member;
+
+    SourceType() = default;
+    SourceType(const dwarf::Unit& unit, std::size_t entry);
+
+    bool operator==(const SourceType&) const = default;
+
+    Kind kind() const { return kind_; }
+    std::string_view name() const { return name_; }
+    std::uint64_t bytes() const;  // 0 if unknown.
+    // Of an array's outermost dimension; 0 if unknown.
+    std::uint64_t extent() const { return extents_.empty() ? 0 : extents_.front(); }
+    // What a pointer or a reference leads to, or what one subscript of an array gives.
+    SourceType target() const;
+    // What all the subscripts of an array give. Any other type is its own.
+    SourceType element() const;
+    // The member or base class that holds the byte.
+    std::optional<Member> member_at(std::uint64_t offset) const;
+
+private:
+    const dwarf::Unit* unit_ = nullptr;
+    std::size_t entry_ = 0;
+    std::size_t target_ = 0;
+    Kind kind_ = Kind::other;
+    std::string_view name_;
+    std::uint64_t bytes_ = 0;
+    std::vector<std::uint64_t> extents_;
+};
+
+struct SourceType::Member {
+    std::string_view name{};
+    std::uint64_t offset = 0;
+    SourceType type{};
+};
+
+// No real type is nested more deeply. A damaged one may contain itself.
+inline constexpr int deepest_type = 64;
+
+}  // namespace warpbook::simulator::ptx
