@@ -33,6 +33,13 @@ constexpr Run detect{"detect", "check", "looking for mistakes"};
 constexpr Run count{"count", "count", "counting memory accesses"};
 constexpr Run measure{"measure", "", "timing on the GPU"};
 
+// A case of over 2^24 elements takes about a gigabyte and a few seconds, which must not count against an
+// answer.
+bool has_room_for_large_case(const Request& request) {
+    return request.cpu_seconds >= Request{}.cpu_seconds &&
+           (request.memory_mib == 0 || request.memory_mib >= 2048);
+}
+
 std::string new_verdict_token() {
     std::random_device source;
     return std::to_string(source()) + std::to_string(source()) + std::to_string(source());
@@ -163,6 +170,7 @@ private:
                             {"WARPBOOK_GPU_FOLLOWS", &run == &count && judge_.gpu().usable() ? "1" : ""},
                             {report::diagram_variable, request_.diagrams ? "1" : ""},
                             {report::yardsticks_variable, yardsticks_},
+                            {"WARPBOOK_NO_LARGE_CASE", has_room_for_large_case(request_) ? "" : "1"},
                             {"WARPBOOK_MATRIX", request_.matrix},
                             {pictures::pixels_variable, request_.picture_pixels},
                             {pictures::name_variable, request_.picture_name},

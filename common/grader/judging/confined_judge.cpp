@@ -33,6 +33,12 @@ std::string digest_of_files(const std::vector<fs::path>& files) {
     return digests;
 }
 
+judge::Request request_under(const Conditions& conditions) {
+    judge::Request request = conditions.request;
+    request.memory_mib = conditions.confinement.memory_mib;
+    return request;
+}
+
 std::string cause_of(const report::Result& result) {
     if (result.findings.empty()) return result.not_judged ? result.not_judged->reason : "It passes.";
     const report::Finding& finding = result.findings[0];
@@ -84,7 +90,7 @@ ConfinedJudge::ConfinedJudge(const Conditions& conditions, const Store& store,
                              const std::vector<PendingAnswer>& cases, fs::path gpu_lock, std::size_t jobs)
     : store_(store),
       confinement_(conditions.confinement),
-      judge_(conditions.request),
+      judge_(request_under(conditions)),
       gpu_lock_(std::move(gpu_lock)) {
     if (conditions.on_gpu() && !judge_.gpu().usable())
         throw Error("The GPU cannot be used. " + judge_.gpu().problem);

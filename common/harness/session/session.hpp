@@ -34,6 +34,7 @@ struct Settings {
     std::string output_folder{};
     bool diagrams = false;      // Needs a probe.
     bool makes_trials = false;  // Needs a process that can be copied, which Octave's cannot.
+    bool allows_large_trial = false;
 };
 
 // A buffer of a sampled trial that the answer must go all through.

@@ -41,12 +41,12 @@ std::optional<std::int64_t> room_for(std::size_t bytes_per_element, int without_
 
 constexpr int large_elements = 1 << 24;
 
-// Once for a check, unless a GPU is about to run a larger size still.
+// Once for a check.
 bool affords_large(std::size_t bytes_per_element, std::int64_t wanted, int without_gpu) {
     Session& session = Session::current();
     const bool has_quick_reference = without_gpu >= 1 << 20;
     return wanted > large_elements && bytes_per_element <= 16 && has_quick_reference &&
-           !session.settings.gpu_follows && !std::exchange(session.trials.has_tried_large, true);
+           session.settings.allows_large_trial && !std::exchange(session.trials.has_tried_large, true);
 }
 
 // Halving keeps all that a check may rely on: signs, zeros and symmetry.
