@@ -62,7 +62,12 @@ void require_coverage() {
         if (demand.is_written && coverage.repeat) session.fail(repeated_work(demand, coverage));
         const std::uint64_t reached =
             (demand.is_written ? coverage.bytes_written : coverage.bytes_read) / demand.bytes_of_each;
-        if (coverage.is_bounded && std::cmp_less(reached, demand.extent.elements()))
+        // A fill may stand for a border or for the zeros, but not for most of what a kernel has begun to
+        // write.
+        const auto all = static_cast<std::uint64_t>(demand.extent.elements());
+        const std::uint64_t filled = demand.is_written ? coverage.bytes_filled / demand.bytes_of_each : 0;
+        const bool has_begun = reached > 1 << 16;
+        if (coverage.is_bounded && reached + (has_begun ? std::min(filled, all / 2) : filled) < all)
             session.fail(too_few_blocks(demand, coverage, reached));
     }
 }

@@ -46,7 +46,8 @@ struct Coverage {
     // in the sample.
     std::uint64_t bytes_read = 0;
     std::uint64_t bytes_written = 0;
-    LaunchCount launch{};  // The first that used it: only its kernel, line and shape.
+    std::uint64_t bytes_filled = 0;  // By cudaMemset and its like, which are not among those written.
+    LaunchCount launch{};            // The first that used it: only its kernel, line and shape.
     std::optional<Repeat> repeat{};
 };
 

@@ -193,13 +193,17 @@ Effect LargeRun::sample(Call& call, machine::Program& program, const machine::Co
     return {};
 }
 
+bool LargeRun::skips(std::uint64_t bytes) const {
+    return samples_ && bytes > most_bytes_in_a_sampled_copy;
+}
+
 void LargeRun::before_launch() const {
     if (host_saw_incomplete_ || launches_ == most_sampled_launches) end_inconclusively();
 }
 
 void LargeRun::before(const Work& work) const {
     const bool is_library_routine = work.stream_setter != nullptr;
-    if (samples_ && (is_library_routine || work.bytes > most_bytes_in_a_sampled_copy)) end_inconclusively();
+    if (samples_ && (is_library_routine || (!work.is_fill && skips(work.bytes)))) end_inconclusively();
 }
 
 void LargeRun::after(const Work& work, const Effect& effect) {
@@ -207,7 +211,9 @@ void LargeRun::after(const Work& work, const Effect& effect) {
     bool reads_incomplete = false;
     for (const auto& [region, touches] : effect.footprint) {
         coverage_of(*region).bytes_read += touches[Direction::load].size();
-        coverage_of(*region).bytes_written += touches[Direction::store].size();
+        (work.is_fill ? coverage_of(*region).bytes_filled : coverage_of(*region).bytes_written) +=
+            touches[Direction::store].size();
+        if (skips(work.bytes)) incomplete_.insert(region);
         reads_incomplete =
             reads_incomplete || (touches[Direction::load].size() > 0 && incomplete_.contains(region));
     }

@@ -24,6 +24,9 @@ public:
     Effect sample(Call& call, machine::Program& program, const machine::Configuration& configuration,
                   const detectors::RuntimeFacts& facts);
 
+    // Whether a fill of this size is only noted, and not made.
+    bool skips(std::uint64_t bytes) const;
+
     // These end the process if sampling can say nothing about what follows.
     void before_launch() const;
     void before(const Work& work) const;

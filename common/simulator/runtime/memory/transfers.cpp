@@ -190,9 +190,10 @@ Transfer prepare_fill(Call& call, Placement to, std::uint32_t value, Box box, Is
         remember_filling(running, region, to, box);
         Effect effect;
         for_each_row(box, [&](auto row_in) {
+            add_to_footprint(effect, region, row_in(to), box.width, Direction::store);
+            if (running.runtime.large_run.skips(box.bytes())) return;
             fill_row(bytes_at(region, row_in(to)), value, value_bytes, box.width);
             std::memset(marks_at(*region, row_in(to)), machine::defined, box.width);
-            add_to_footprint(effect, region, row_in(to), box.width, Direction::store);
         });
         return effect;
     };
