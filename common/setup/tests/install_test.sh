@@ -258,7 +258,7 @@ test_octave_from_conda_stands_apart() {
 }
 
 test_site_needs_mdbook_and_no_build() {
-    mkdir "$checkout/common/authoring/site"
+    mkdir -p "$checkout/common/authoring/site"
     echo 'mdbook --version && mkdir -p build/book' >"$checkout/common/authoring/site/build.sh"
     add_apt
     run make book
