@@ -113,7 +113,7 @@ TEST_CASE("replaces its matrix") {
 TEST_CASE("forgets its matrix at `clear`, and can be used again") {
     if (!unloads()) return;
     const Matrix a{2, 3};
-    const Workspace octave("keep_on_device");
+    Workspace octave("keep_on_device");
     for (const char* when : {"'times' before any 'set'", "'times' after `clear keep_on_device`"}) {
         const Case named(when);
         octave.refuses({"y = keep_on_device('times', [1; 2; 3])", "No matrix is kept."});
@@ -121,6 +121,9 @@ TEST_CASE("forgets its matrix at `clear`, and can be used again") {
         Product{a}.check(octave);
         octave.prepare("clear keep_on_device");
     }
+    const Case named("`clear keep_on_device` after 'set'");
+    octave.require_exit_function();
+    a.keep(octave);
 }
 
 TEST_CASE("refuses all other calls, and still has its matrix afterwards") {

@@ -1,7 +1,10 @@
 #include "workspace.hpp"
 
+#include <dlfcn.h>
+
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 
 #include "harness/buffers/allocation.hpp"
 #include "harness/buffers/storage.hpp"
@@ -72,6 +75,11 @@ Workspace::Workspace(std::string function) : function_(std::move(function)) {
 Workspace::~Workspace() {
     prepare("clear -variables");
     if (!unloads()) return;
+    // While the file is held open here too, `clear` cannot unload it, and so runs no static destructor.
+    const std::unique_ptr<void, int (*)(void*)> held(
+        needs_exit_function_ ? dlopen(text_of("which('" + function_ + "')").c_str(), RTLD_LAZY | RTLD_NOLOAD)
+                             : nullptr,
+        dlclose);
     prepare("clear " + function_);
     Session& session = Session::current();
     auto* probe = session.settings.probe;
@@ -85,6 +93,10 @@ Workspace::~Workspace() {
                 : text("\nIt was still there after `clear ", function_,
                        "`. Free it before the call ends or, if it is kept on purpose, in a function "
                        "that you give to mexAtExit.");
+        if (held)
+            leak.message +=
+                "\nA static variable's destructor is not enough: at exit, it may run after CUDA has shut "
+                "down.";
         session.fail(std::move(leak));
     }
 }

@@ -39,6 +39,9 @@ public:
     // Clears the variables. If the run unloads, it also clears the function and then judges leaks.
     ~Workspace();
 
+    // Leaks will be judged after the function that was given to mexAtExit, but before static destructors.
+    void require_exit_function() { needs_exit_function_ = true; }
+
     // Makes a variable with the buffer's name and values, which calls must leave as it is.
     void share(const Buffer& input, const Size& size);
 
@@ -69,6 +72,7 @@ private:
 
     std::string function_;
     std::vector<const Buffer*> shared_;
+    bool needs_exit_function_ = false;
     mutable bool last_call_raised_ = false;
 };
 
