@@ -215,7 +215,7 @@ void LargeRun::after(const Work& work, const Effect& effect) {
             touches[Direction::store].size();
         if (skips(work.bytes)) incomplete_.insert(region);
         reads_incomplete =
-            reads_incomplete || (touches[Direction::load].size() > 0 && incomplete_.contains(region));
+            reads_incomplete || (!touches[Direction::load].empty() && incomplete_.contains(region));
     }
     if (!reads_incomplete) return;
     host_saw_incomplete_ = host_saw_incomplete_ || work.kind == Step::Kind::download;

@@ -56,7 +56,8 @@ void ProgressWatch::restart() {
 void ProgressWatch::turn_ended(const Warp& warp, std::uint64_t instructions) {
     WatchedWarp& watched = warps_[&warp];
     watched.ran_before = watched.ran_before || !counts_new_memory_;
-    if ((watched.since_sample += instructions) < instructions_per_sample) return;
+    watched.since_sample += instructions;
+    if (watched.since_sample < instructions_per_sample) return;
     watched.since_sample = 0;
     if (++watched.samples > samples_ignored) sample(warp, watched);
 }

@@ -12,10 +12,10 @@ constexpr std::uint64_t most_words_judged_singly = 1 << 14;
 
 // A bit for each word. Words 512 MiB apart share theirs, and none is ever cleared: that can only hide a
 // mistake.
-constinit std::array<std::atomic<std::uint8_t>, 1 << 24> partly_written{};
+std::array<std::uint8_t, 1 << 24> partly_written;
 
-std::atomic<std::uint8_t>& bits_for(std::uint64_t address) {
-    return partly_written[address / 32 % partly_written.size()];
+std::atomic_ref<std::uint8_t> bits_for(std::uint64_t address) {
+    return std::atomic_ref(partly_written[address / 32 % partly_written.size()]);
 }
 
 std::uint8_t bit_for(std::uint64_t address) {

@@ -25,7 +25,9 @@ std::string_view map_file(const std::string& path) {
 template <class Header>
 Header header_at(std::string_view file, std::uint64_t position) {
     Header header;
-    std::memcpy(&header, ptx::dwarf::Cursor(file, position).bytes(sizeof header).data(), sizeof header);
+    ptx::dwarf::Cursor(file, position)
+        .bytes(sizeof header)
+        .copy(reinterpret_cast<char*>(&header), sizeof header);
     return header;
 }
 

@@ -5,6 +5,7 @@
 #include <semaphore.h>
 
 #include <condition_variable>
+#include <memory>
 
 #include "simulator/runtime/call.hpp"
 
@@ -74,7 +75,8 @@ WARPBOOK_ENTRY int pthread_create(pthread_t* handle, const pthread_attr_t* attri
     if (HostThreads::is_starting_own()) return real(handle, attributes, routine, argument);
     HostThreads& threads = process_runtime().threads;
     HostThreads::Thread& thread = threads.prepare(is_programs_own(routine));
-    auto* const start = new Start{thread, routine, argument};  // The thread deletes it.
+    // The thread deletes it.
+    auto* const start = std::make_unique<Start>(Start{thread, routine, argument}).release();
     const std::scoped_lock lock(starting);
     const int error = real(handle, attributes, run_thread, start);
     threads.created(thread, error == 0 ? handle : nullptr);

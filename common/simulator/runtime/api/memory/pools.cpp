@@ -1,4 +1,6 @@
 // Stream-ordered allocation, and the pools that it draws on.
+#include <fmt/format.h>
+
 #include "simulator/runtime/host/variables.hpp"
 #include "simulator/runtime/memory/allocating.hpp"
 #include "simulator/runtime/streams/capture.hpp"

@@ -9,13 +9,16 @@ struct Mailbox {
 
 __global__ void serve(Mailbox* box, int rounds, int* last) {
     for (int round = 1; round <= rounds; ++round) {
-        while (box->asked.load(cuda::memory_order_acquire) != round) {}
+        while (box->asked.load(cuda::memory_order_acquire) != round) {
+        }
         *last = box->value *= 2;
         box->answered.store(round, cuda::memory_order_release);
     }
 }
 
-__global__ void add_one(int* value) { ++*value; }
+__global__ void add_one(int* value) {
+    ++*value;
+}
 
 int main() {
     constexpr int rounds = 50;
@@ -35,7 +38,8 @@ int main() {
         wrong += cudaStreamQuery(stream) != cudaErrorNotReady;
         box->value = round;
         box->asked.store(round, cuda::memory_order_release);
-        while (box->answered.load(cuda::memory_order_acquire) != round) {}
+        while (box->answered.load(cuda::memory_order_acquire) != round) {
+        }
         wrong += box->value != 2 * round;
     }
     cudaStreamSynchronize(stream);

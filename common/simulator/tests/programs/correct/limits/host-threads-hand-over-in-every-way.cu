@@ -15,19 +15,29 @@ int* cell;
 int expected = 0;
 int wrong = 0;
 
-__global__ void add_one(int* value) { ++*value; }
-__global__ void gate(const volatile int* go) { while (*go == 0) {} }
+__global__ void add_one(int* value) {
+    ++*value;
+}
+__global__ void gate(const volatile int* go) {
+    while (*go == 0) {
+    }
+}
 
 void produce() {
     add_one<<<1, 1, 0, cudaStreamPerThread>>>(cell);
     cudaStreamSynchronize(cudaStreamPerThread);
 }
 
-void consume() { wrong += *cell != ++expected; }
+void consume() {
+    wrong += *cell != ++expected;
+}
 
 template <class Signal, class Wait>
 void hand_over(Signal signal, Wait wait) {
-    std::thread producer([&] { produce(); signal(); });
+    std::thread producer([&] {
+        produce();
+        signal();
+    });
     wait();
     consume();
     producer.join();
@@ -39,20 +49,42 @@ int main() {
     std::mutex mutex;
     std::condition_variable changed;
     bool ready = false;
-    const auto announce = [&] { std::lock_guard lock(mutex); ready = true; changed.notify_one(); };
-    hand_over(announce, [&] { std::unique_lock lock(mutex); changed.wait(lock, [&] { return ready; }); });
+    const auto announce = [&] {
+        std::lock_guard lock(mutex);
+        ready = true;
+        changed.notify_one();
+    };
+    hand_over(announce, [&] {
+        std::unique_lock lock(mutex);
+        changed.wait(lock, [&] { return ready; });
+    });
     std::atomic<bool> flag = false;
-    hand_over([&] { flag = true; }, [&] { while (!flag) {} });
+    hand_over([&] { flag = true; },
+              [&] {
+                  while (!flag) {
+                  }
+              });
     volatile bool old_style = false;
-    hand_over([&] { old_style = true; }, [&] { while (!old_style) {} });
+    hand_over([&] { old_style = true; },
+              [&] {
+                  while (!old_style) {
+                  }
+              });
     std::latch latch(1);
     hand_over([&] { latch.count_down(); }, [&] { latch.wait(); });
     std::binary_semaphore semaphore(0);
     hand_over([&] { semaphore.release(); }, [&] { semaphore.acquire(); });
     std::shared_mutex shared;
     ready = false;
-    hand_over([&] { std::lock_guard lock(shared); ready = true; },
-              [&] { while (std::shared_lock(shared), !ready) {} });
+    hand_over(
+        [&] {
+            std::lock_guard lock(shared);
+            ready = true;
+        },
+        [&] {
+            while (std::shared_lock(shared), !ready) {
+            }
+        });
     std::async(std::launch::async, produce).get();
     consume();
 
@@ -61,12 +93,14 @@ int main() {
     {
         std::unique_lock lock(mutex);
         add_one<<<1, 1>>>(cell);
-        cudaLaunchHostFunc(0, [](void* call) { (*static_cast<decltype(&announce)>(call))(); }, (void*)&announce);
+        cudaLaunchHostFunc(
+            0, [](void* call) { (*static_cast<decltype(&announce)>(call))(); }, (void*)&announce);
         changed.wait(lock, [&] { return ready; });
         consume();
     }
     add_one<<<1, 1>>>(cell);
-    cudaLaunchHostFunc(0, [](void*) { std::thread(consume).join(); }, nullptr);
+    cudaLaunchHostFunc(
+        0, [](void*) { std::thread(consume).join(); }, nullptr);
     cudaDeviceSynchronize();
 
     // Another thread opens the gate while this one waits.

@@ -1,6 +1,8 @@
 // expect: none
 // The optimiser turns the second call into a loop, so a long chain to the right needs no stack.
-struct Node { int left, right; };
+struct Node {
+    int left, right;
+};
 
 __device__ void mark(const Node* nodes, int at, int* seen) {
     if (at < 0) return;
@@ -9,7 +11,9 @@ __device__ void mark(const Node* nodes, int at, int* seen) {
     mark(nodes, nodes[at].right, seen);
 }
 
-__global__ void walk(const Node* nodes, int* seen) { mark(nodes, 0, seen); }
+__global__ void walk(const Node* nodes, int* seen) {
+    mark(nodes, 0, seen);
+}
 
 int main() {
     constexpr int n = 300;

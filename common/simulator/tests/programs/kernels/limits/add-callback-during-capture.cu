@@ -3,10 +3,16 @@
 // cudaStreamAddCallback cannot be captured into a graph; cudaLaunchHostFunc can.
 #include <cuda_runtime.h>
 
-__global__ void step(int* value) { *value += 1; }
+__global__ void step(int* value) {
+    *value += 1;
+}
 
-void CUDART_CB countOld(cudaStream_t, cudaError_t, void* calls) { ++*static_cast<int*>(calls); }
-void CUDART_CB countNew(void* calls) { ++*static_cast<int*>(calls); }
+void CUDART_CB countOld(cudaStream_t, cudaError_t, void* calls) {
+    ++*static_cast<int*>(calls);
+}
+void CUDART_CB countNew(void* calls) {
+    ++*static_cast<int*>(calls);
+}
 
 int main() {
     int *dValue, value = 0, calls = 0;

@@ -11,7 +11,9 @@ __device__ float curve[ENTRIES];
 __constant__ float curve[ENTRIES];  // <-- here
 #endif
 
-__global__ void lookUp(float* out) { out[threadIdx.x] = curve[threadIdx.x * 300]; }
+__global__ void lookUp(float* out) {
+    out[threadIdx.x] = curve[threadIdx.x * 300];
+}
 
 int main() {
     std::vector<float> table(ENTRIES), got(64);
@@ -22,6 +24,7 @@ int main() {
     lookUp<<<1, 64>>>(dOut);
     cudaMemcpy(got.data(), dOut, 64 * sizeof(float), cudaMemcpyDeviceToHost);
     cudaFree(dOut);
-    for (int i = 0; i < 64; ++i) if (got[i] != 150.0f * i) return 1;
+    for (int i = 0; i < 64; ++i)
+        if (got[i] != 150.0f * i) return 1;
     return 0;
 }

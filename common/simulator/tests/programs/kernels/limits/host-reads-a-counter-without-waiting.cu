@@ -1,7 +1,9 @@
 // expect: stream-order
 // cause: stream-order/host-does-not-wait
 // With the fix, the host's plain read only prepares a compare-and-swap beside the kernel's atomics.
-__global__ void count(int* counter) { atomicAdd_system(counter, 1); }
+__global__ void count(int* counter) {
+    atomicAdd_system(counter, 1);
+}
 
 int main() {
     int* counter;
@@ -11,7 +13,9 @@ int main() {
     __sync_fetch_and_add(counter, 1);
     int seen = *counter;  // <-- here
 #ifdef FIXED
-    while (!__atomic_compare_exchange_n(counter, &seen, seen + 1, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {}
+    while (
+        !__atomic_compare_exchange_n(counter, &seen, seen + 1, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+    }
 #endif
     cudaDeviceSynchronize();
     seen = *counter;

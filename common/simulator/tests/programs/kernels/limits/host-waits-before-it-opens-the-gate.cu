@@ -2,7 +2,8 @@
 // cause: timeout/kernel
 // says: is itself waiting
 __global__ void gate(const volatile int* go) {
-    while (*go == 0) {}  // <-- here
+    while (*go == 0) {  // <-- here
+    }
 }
 
 int main() {

@@ -15,7 +15,8 @@ int main() {
     volatile int* done = box + 1;
     *done = 0;
     answer<<<1, 1>>>(box, done);
-    while (*done == 0) {}
+    while (*done == 0) {
+    }
     const int got = *box;  // <-- here
     cudaFreeHost(box);
     return got != 42;

@@ -1,6 +1,7 @@
 // expect: nan
 // says: computed 0 / 0
-// The sigmoid's overflow is harmless. The NaN is from an empty group's mean, a kernel before the one that is read.
+// The sigmoid's overflow is harmless. The NaN is from an empty group's mean, a kernel before the one that is
+// read.
 #include <cmath>
 
 __global__ void means(double* mean, float steep) {
@@ -13,7 +14,9 @@ __global__ void means(double* mean, float steep) {
 #endif
 }
 
-__global__ void shift(const double* mean, float* out) { out[threadIdx.x] = mean[threadIdx.x] + 1; }
+__global__ void shift(const double* mean, float* out) {
+    out[threadIdx.x] = mean[threadIdx.x] + 1;
+}
 
 int main() {
     double* mean;

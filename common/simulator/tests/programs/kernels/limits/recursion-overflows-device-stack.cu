@@ -1,10 +1,13 @@
 // expect: crash out-of-bounds
 // cause: crash/stack-overflow
-// The tree is 400 levels deep, and the recursion that walks it needs far more than the default 1 KiB of stack.
+// The tree is 400 levels deep, and the recursion that walks it needs far more than the default 1 KiB of
+// stack.
 #include <cuda_runtime.h>
 #include <vector>
 
-struct Node { int left, right; };
+struct Node {
+    int left, right;
+};
 
 __device__ int height(const Node* nodes, int at) {  // <-- here
     if (at < 0) return 0;
@@ -20,7 +23,8 @@ __global__ void measure(const Node* nodes, int* out) {
 int main() {
     const int n = 400, roots = 32;
     std::vector<Node> nodes(n);
-    for (int i = 0; i < n; ++i) nodes[i] = {i + 1 < n ? i + 1 : -1, -1};  // a search tree built from sorted keys
+    for (int i = 0; i < n; ++i)
+        nodes[i] = {i + 1 < n ? i + 1 : -1, -1};  // a search tree built from sorted keys
 #ifdef FIXED
     cudaDeviceSetLimit(cudaLimitStackSize, 32 * 1024);
 #endif

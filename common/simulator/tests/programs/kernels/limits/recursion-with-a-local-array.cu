@@ -9,7 +9,9 @@ static __device__ int search(int depth, int pick) {
     return board[best % 64];
 }
 
-__global__ void play(int* out, int depth) { *out = search(depth, 1) & 1; }
+__global__ void play(int* out, int depth) {
+    *out = search(depth, 1) & 1;
+}
 
 int main() {
 #ifdef FIXED

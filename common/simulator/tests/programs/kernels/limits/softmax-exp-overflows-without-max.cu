@@ -25,7 +25,8 @@ __global__ void softmaxRows(const float* scores, float* weights, int cols) {
 int main() {
     const int rows = 4, cols = 200;
     std::vector<float> h(rows * cols);
-    for (int i = 0; i < rows * cols; ++i) h[i] = 0.25f * (i / cols) * (i % cols);  // a bias that grows with position
+    for (int i = 0; i < rows * cols; ++i)
+        h[i] = 0.25f * (i / cols) * (i % cols);  // a bias that grows with position
     float *dIn, *dOut;
     cudaMalloc(&dIn, h.size() * sizeof(float));
     cudaMalloc(&dOut, h.size() * sizeof(float));

@@ -36,6 +36,7 @@ int main() {
     std::vector<unsigned> got(N);
     cudaMemcpy(got.data(), dOut, N * sizeof(unsigned), cudaMemcpyDeviceToHost);
     cudaFree(dOut);
-    for (int i = 0; i < N; ++i) if (got[i] != mix(i, 3)) return 1;
+    for (int i = 0; i < N; ++i)
+        if (got[i] != mix(i, 3)) return 1;
     return 0;
 }

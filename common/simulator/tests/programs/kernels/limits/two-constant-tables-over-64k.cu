@@ -9,8 +9,10 @@ __device__ double large[6000];
 #else
 __constant__ double large[6000];  // <-- here
 #endif
-}
+}  // namespace tables
 
-__global__ void look_up(float* out) { *out = small[threadIdx.x] + tables::large[threadIdx.x]; }
+__global__ void look_up(float* out) {
+    *out = small[threadIdx.x] + tables::large[threadIdx.x];
+}
 
 int main() {}

@@ -1,6 +1,7 @@
 // expect: stream-order
 // cause: stream-order/host-threads-in-no-order
-// Two host threads serve requests that arrive at different times in their per-thread streams, with one scratch buffer and no lock.
+// Two host threads serve requests that arrive at different times in their per-thread streams, with one
+// scratch buffer and no lock.
 #include <cuda_runtime.h>
 #include <chrono>
 #include <mutex>
@@ -9,7 +10,9 @@
 constexpr int N = 128;
 std::mutex scratchLock;
 
-__global__ void table(int* scratch, int factor) { scratch[threadIdx.x] = factor * threadIdx.x; }  // <-- here
+__global__ void table(int* scratch, int factor) {
+    scratch[threadIdx.x] = factor * threadIdx.x;  // <-- here
+}
 
 void serve(int* dScratch, int factor, int arrivesAfterMs, bool* right) {
     std::this_thread::sleep_for(std::chrono::milliseconds(arrivesAfterMs));
@@ -17,7 +20,7 @@ void serve(int* dScratch, int factor, int arrivesAfterMs, bool* right) {
     std::lock_guard<std::mutex> guard(scratchLock);
 #endif
     int got[N];
-    table<<<1, N, 0, cudaStreamPerThread>>>(dScratch, factor);  // <-- here
+    table<<<1, N, 0, cudaStreamPerThread>>>(dScratch, factor);                                 // <-- here
     cudaMemcpyAsync(got, dScratch, sizeof(got), cudaMemcpyDeviceToHost, cudaStreamPerThread);  // <-- here
     cudaStreamSynchronize(cudaStreamPerThread);
     *right = got[N - 1] == factor * (N - 1);
