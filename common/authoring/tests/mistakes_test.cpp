@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <set>
 
 #include "base/installation.hpp"
@@ -123,6 +124,7 @@ struct Verdict {
     int exit_code;
     std::string text;
     std::string kind;
+    std::string cause;
 };
 
 class Program {
@@ -135,8 +137,8 @@ public:
                                           .environment = {{"EXAMPLE", example}},
                                           .folder = folder_.path()});
         const auto findings = nlohmann::json::parse(text_of(folder_.path() / "run.json")).at("findings");
-        return {outcome.exit_code, outcome.output.text,
-                findings.empty() ? "" : findings[0].value("kind", "")};
+        if (findings.empty()) return {outcome.exit_code, outcome.output.text, "", ""};
+        return {outcome.exit_code, outcome.output.text, findings[0].at("kind"), findings[0].at("cause")};
     }
 
 private:
@@ -198,6 +200,23 @@ TEST_CASE("the messages are the runtime's, and each example goes wrong as claime
         }
     }
     CHECK(number > 15);
+}
+
+TEST_CASE("each cause that has no example goes wrong too") {
+    const std::string page = text_of(page_path);
+    const std::string source =
+        text_of(installation().source_root / "common/authoring/tests/mistake_causes.cu");
+    const Program program(source);
+    const std::regex entry(R"entry(// "(.*)" (draws|says) (.*)\nCAUSE\((\w+)\))entry");
+    int causes = 0;
+    for (std::sregex_iterator at(source.begin(), source.end(), entry), end; at != end; ++at, ++causes) {
+        const std::string claim = at->str(3);
+        const Verdict verdict = program.run(at->str(4), claim.starts_with("timeout") ? "1" : "60");
+        INFO(at->str(), "\n", verdict.text);
+        CHECK(contains(page, at->str(1)));
+        CHECK((at->str(2) == "draws" ? verdict.cause.starts_with(claim) : contains(verdict.text, claim)));
+    }
+    CHECK(causes > 50);
 }
 
 TEST_CASE("a compile error points to the page only if the page has it") {

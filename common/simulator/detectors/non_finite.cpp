@@ -53,6 +53,10 @@ void NonFiniteValues::reached_host(const machine::Region& region, Ranges::Run by
     if (const auto value = find_non_finite(region, bytes, halves)) tell(*stored->origin, *value, &region);
 }
 
+void NonFiniteValues::met_assertion(const wording::NonFiniteOrigin& origin) {
+    remarks_.push_back(wording::explain_non_finite_at_assertion(sources_, origin));
+}
+
 bool NonFiniteValues::is_told(const wording::NonFiniteOrigin& origin) const {
     return told_.size() == most_origins_told || std::ranges::count(told_, origin.where) > 0;
 }
@@ -141,6 +145,10 @@ void NonFiniteTracer::accessed(const machine::Access& access) {
             return;
         }
     }
+}
+
+void NonFiniteTracer::assertion_failed(machine::Site, machine::Thread thread, std::string_view) {
+    if (const SharedOrigin origin = blamed(thread)) values_.met_assertion(*origin);
 }
 
 void NonFiniteTracer::block_finished(const machine::Block& block) {

@@ -21,6 +21,7 @@ public:
     SharedOrigin origin_in(const machine::Region& region) const;
     void stored(const machine::Region& region, SharedOrigin origin, bool as_halves);
     void printed(const SharedOrigin& origin, double value) { tell(*origin, value, nullptr); }
+    void met_assertion(const wording::NonFiniteOrigin& origin);
     void reached_host(const machine::Region& region, Ranges::Run bytes);
     // Each line has one, once.
     std::vector<report::Remark> take_remarks() { return std::exchange(remarks_, {}); }
@@ -50,6 +51,7 @@ public:
     void absorbed(machine::Thread thread, double value) override;
     void printed(machine::Thread thread, double value) override;
     void accessed(const machine::Access& access) override;
+    void assertion_failed(machine::Site site, machine::Thread thread, std::string_view condition) override;
     void block_finished(const machine::Block& block) override;
 
 private:

@@ -200,6 +200,7 @@ Effect execute(Call& call, const std::shared_ptr<Execution>& execution) {
     detectors::Detection& detection = execution->detection;
     Effect effect{.finding = detection.conclude(), .talked_to_host = launch.has_paused()};
     for (const report::Remark& remark : detection.remarks) runtime.reporter.remark(remark);
+    if (outcome == machine::Outcome::assertion) runtime.remark_on_non_finite();
     effect.footprint = std::move(detection.footprint);
     if (detection.not_judged && !effect.finding) runtime.reporter.give_up(*detection.not_judged);
     runtime.devices.kernel_failed(error_for(outcome));

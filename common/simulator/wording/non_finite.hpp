@@ -17,5 +17,6 @@ struct NonFiniteOrigin {
 // `value` has arrived in `region`, or was printed if there is none.
 report::Remark explain_non_finite(Sources& sources, const NonFiniteOrigin& origin, double value,
                                   const machine::Region* region);
+report::Remark explain_non_finite_at_assertion(Sources& sources, const NonFiniteOrigin& origin);
 
 }  // namespace warpbook::simulator::wording

@@ -56,16 +56,25 @@ std::string advice_on(const machine::RealOperation& operation) {
             : "Scale the values down, or use a wider type.");
 }
 
+report::Remark traced(Sources& sources, const NonFiniteOrigin& origin, double value,
+                      const std::string& fate) {
+    return {origin.where.line != 0 ? origin.where : sources.position(origin.launched_at),
+            fmt::format("{} {}. It began here, where {} computed {} and got {}. {}",
+                        std::isnan(value) ? "A NaN" : "An infinity", fate, origin.thread,
+                        formula_of(origin.operation), real_text(origin.operation.result),
+                        advice_on(origin.operation))};
+}
+
 }  // namespace
 
 report::Remark explain_non_finite(Sources& sources, const NonFiniteOrigin& origin, double value,
                                   const machine::Region* region) {
-    return {origin.where.line != 0 ? origin.where : sources.position(origin.launched_at),
-            fmt::format("{} {}. It began here, where {} computed {} and got {}. {}",
-                        std::isnan(value) ? "A NaN" : "An infinity",
-                        region ? "reached the host from " + Buffer(sources, *region).name() : "was printed",
-                        origin.thread, formula_of(origin.operation), real_text(origin.operation.result),
-                        advice_on(origin.operation))};
+    return traced(sources, origin, value,
+                  region ? "reached the host from " + Buffer(sources, *region).name() : "was printed");
+}
+
+report::Remark explain_non_finite_at_assertion(Sources& sources, const NonFiniteOrigin& origin) {
+    return traced(sources, origin, origin.operation.result, "was in use when the assertion failed");
 }
 
 }  // namespace warpbook::simulator::wording
