@@ -110,12 +110,8 @@ void build_and_run(const toolchain::Toolchain& toolchain, const ProgramRun& run,
         result.not_judged = {.reason =
                                  "The program was cut short, because the reader of its output went away."};
     } else if (const auto fatal = toolchain::fatal_finding(transcript.outcome, command.limits);
-               fatal && result.findings.empty()) {
-        if (transcript.outcome.signal == SIGKILL && transcript.outcome.exceeded == Outcome::Limit::none) {
-            result.not_judged = {.reason = fatal->message};
-        } else {
-            result.findings = {*fatal};
-        }
+               fatal && result.findings.empty() && !result.not_judged) {
+        result.findings = {*fatal};
     }
 
     std::vector<toolchain::Diagnostic> warnings;

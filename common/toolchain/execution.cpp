@@ -54,6 +54,13 @@ Transcript read_transcript(Outcome outcome) {
     constexpr std::size_t most = 1000;
     transcript.findings.resize(std::min(transcript.findings.size(), most));
     transcript.remarks.resize(std::min(transcript.remarks.size(), most));
+    if (transcript.outcome.signal == SIGKILL && transcript.outcome.exceeded == Outcome::Limit::none &&
+        transcript.findings.empty()) {
+        transcript.not_judged = {.reason =
+                                     "The program was ended by signal 9, which the system sends when the "
+                                     "machine runs out of memory. The simulator needs at least twice the "
+                                     "memory that the program allocates on the GPU."};
+    }
     return transcript;
 }
 
@@ -81,14 +88,6 @@ std::optional<report::Finding> fatal_finding(const Outcome& outcome, const Limit
                                           "been quick, look for a loop or a wait that never ends."};
     }
     if (outcome.signal == 0) return std::nullopt;
-    if (outcome.signal == SIGKILL) {
-        return report::Finding{.cause = "crash/killed",
-                               .title = "Stopped from outside",
-                               .message =
-                                   "The program was ended by signal 9, which the system sends when the "
-                                   "machine runs out of memory. The simulator needs at least twice the "
-                                   "memory that the program allocates on the GPU."};
-    }
     return report::Finding{.cause = "crash/killed",
                            .title = "Crash",
                            .message = "The program was ended by signal " + std::to_string(outcome.signal) +

@@ -123,6 +123,8 @@ void in_own_process(Work work) {
     }
 
     const int status = run_again(here);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        raise(SIGKILL);  // The judge knows what that means.
     if (WIFSIGNALED(status)) {
         session.fail({.cause = "crash/signal",
                       .title = "The program crashed",
