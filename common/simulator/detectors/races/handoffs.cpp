@@ -1,7 +1,6 @@
 #include "simulator/detectors/races/handoffs.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 namespace warpbook::simulator::detectors {
@@ -53,7 +52,8 @@ private:
         const auto found = handoffs_.acquisitions_.find(block);
         if (found == handoffs_.acquisitions_.end()) return false;
         const Demand demand = demand_for(block == earlier_.thread.block);
-        for (const Acquisition& one : std::views::reverse(found->second)) {
+        for (std::size_t index = found->second.size(); index-- > 0;) {
+            const Acquisition& one = found->second[index];
             if (one.read.moment.time < earlier_.time) break;
             if (!view.sees(one.read.moment) || !is_passed_on(one.read.moment)) continue;
             // NVIDIA's own examples read a flag with no fence after it. A lock needs one, and so does a read

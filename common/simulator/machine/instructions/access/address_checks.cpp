@@ -24,7 +24,7 @@ struct SubscriptBound {
 void run_subscript_check(Warp& warp, const Op& op, Mask lanes, SubscriptBound bound) {
     const Row* rows = &warp.registers[op.in[0].row];
     const Mask outside =
-        lanes & lanes_where([&](int lane) { return (rows[0][lane] >= bound.bytes) | (rows[1][lane] != 0); });
+        lanes & lanes_where([&](int lane) { return rows[0][lane] >= bound.bytes || rows[1][lane] != 0; });
     if (outside != 0) [[unlikely]]
         announce_subscript(warp, op, outside, bound);
 }
