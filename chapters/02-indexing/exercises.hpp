@@ -1,6 +1,6 @@
 // The functions that you write in chapter 02. Every pointer is to device memory. A matrix or an image has
 // `height` rows of `width` elements, stored row after row. No size is 0. No result has more than 2^30
-// elements, and no side is longer than 65,535.
+// elements. No side of a matrix is longer than 500,000, and no side of an image longer than 65,535.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -17,8 +17,8 @@ void matrix_add(const float* a, const float* b, float* sum, int width, int heigh
 void rgb_to_gray(const unsigned char* rgb, unsigned char* gray, int width, int height);
 
 // Sets the cell at (x, y, z) to along_x[x] * along_y[y] * along_z[z]. `cells` is `depth` matrices, one after
-// another. The width is a multiple of 32; the height and the depth are multiples of 8. None of the three is
-// above 1,024.
+// another. The width is a multiple of 32; the height and the depth are multiples of 8. The width is at most
+// 1,024, and the other two are at most 65,535.
 void volume(const float* along_x, const float* along_y, const float* along_z, float* cells, int width,
             int height, int depth);
 

@@ -5,7 +5,7 @@
 #include <cuda_runtime.h>
 
 // Sets each row of `out` to the same row of `in` times gains[row]. Both have `height` rows of `width`
-// elements, and neither of the two is more than 65,535.
+// elements, and neither of the two is more than 500,000.
 void coalesce(const float* in, const float* gains, float* out, int width, int height);
 
 struct Particle {

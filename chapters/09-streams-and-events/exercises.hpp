@@ -50,6 +50,7 @@ inline constexpr int slot_count = 2;
 
 // Sets each pixel of `negatives` to 1 minus that of `frames`, and returns when they are all there. Both are
 // `count` packed frames, one after another, in pageable host memory. There are slot_count slots, all idle.
+// No side of a frame is longer than 65,535.
 void image_pipeline(const float* frames, float* negatives, int count, int width, int height,
                     const Slot* slots);
 

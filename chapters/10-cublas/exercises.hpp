@@ -1,6 +1,6 @@
 // The functions that you write in chapter 10. Unless a comment says otherwise:
 // - Matrices are column-major, and all arrays are in device memory. Every size is at least 1.
-// - No side of a matrix is longer than 65,535, and no array has more than 2^30 elements.
+// - No side of a matrix is longer than 500,000, and no array has more than 2^30 elements.
 // - An m × n matrix has m rows and n columns.
 // - A matrix that comes with a leading dimension may have padding, which you must leave as it is. A matrix
 //   that comes without one is packed.

@@ -1,6 +1,6 @@
 // The functions that you write in chapter 12. Each sets C = A·B, where A is m × k, B is k × n and C is m × n.
 // - All three are row-major, packed and in device memory. C holds nothing yet.
-// - Each size is anything from 0 to 65,535. With k = 0 every sum is empty, so C is all zeros.
+// - Each size is anything from 0 to 500,000. With k = 0 every sum is empty, so C is all zeros.
 // - No matrix has more than 2³⁰ elements, so an int can index it.
 // - Each matrix starts where cudaMalloc put it, at a multiple of 256 bytes. Its later rows start wherever
 //   they happen to.

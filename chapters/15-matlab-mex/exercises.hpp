@@ -3,7 +3,8 @@
 //
 // For all of them:
 // - Arrays are real. Unless a comment says otherwise they are also full, of class double, and have two
-//   dimensions. Any size may be 0.
+//   dimensions. Any size may be 0. No array has more than 2^30 elements, and no side of a matrix
+//   for a product is longer than 500,000.
 // - Any other call raises an error: a wrong number of inputs, too many outputs, or a wrong kind or size
 //   of array.
 // - So does a CUDA call that fails, as when the GPU's memory is full.

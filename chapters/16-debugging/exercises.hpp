@@ -17,6 +17,7 @@ int bug_three_at_once(const int* prices, int n);
 
 // Each of the `days` days has 16 prices, one for each hour of trading. Sets rises[hour], for all 16 hours, to
 // the number of days on which that hour's price was above that of the hour before. rises[0] is 0.
+// There are at most 2^30 prices.
 constexpr int hours = 16;
 void bug_two_more(const int* prices, int days, int* rises);
 

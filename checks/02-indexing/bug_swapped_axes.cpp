@@ -26,7 +26,8 @@ TEST_CASE("shares the work among a kernel's threads") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Shape shape : huge_shapes({.multiple_of = 32}, {.multiple_of = 32})) {
+    constexpr Limits side{.most = longest_picture_side, .multiple_of = 32};
+    for (const Shape shape : huge_shapes(side, side)) {
         const auto image = huge_buffer<float>("image", shape);
         const auto flipped = huge_output<float>("flipped", shape);
         bug_swapped_axes(image.device(), flipped.device(), shape.width, shape.height);

@@ -139,7 +139,9 @@ TEST_CASE("turns the learner's own picture gray") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Shape shape : huge_shapes({.multiple_of = 32}, {.multiple_of = 8}, most_elements / 2)) {
+    for (const Shape shape :
+         huge_shapes({.most = longest_picture_side, .multiple_of = 32},
+                     {.most = longest_picture_side, .multiple_of = 8}, most_elements / 2)) {
         const auto rgb = huge_buffer<unsigned char>("rgb", Shape{3 * shape.width, shape.height});
         const auto gray = huge_output<unsigned char>("gray", shape);
         rgb_to_gray(rgb.device(), gray.device(), shape.width, shape.height);

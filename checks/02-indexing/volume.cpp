@@ -46,7 +46,7 @@ TEST_CASE("shares the work among a kernel's threads") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Volume size : huge_case(Volume{1024, 1024, 1024}, "every side 1,024")) {
+    for (const Volume size : huge_volumes({{32, 65'528, 8}, {32, 8, 65'528}, {1024, 1024, 1024}})) {
         const auto along_x = huge_buffer<float>("along_x", size.width);
         const auto along_y = huge_buffer<float>("along_y", size.height);
         const auto along_z = huge_buffer<float>("along_z", size.depth);

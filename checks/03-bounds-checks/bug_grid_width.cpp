@@ -39,7 +39,7 @@ TEST_CASE("shares the work among a kernel's threads") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Shape shape : huge_shapes()) {
+    for (const Shape shape : huge_pictures()) {
         const auto frame = huge_buffer<float>("frame", shape);
         const auto background = huge_buffer<float>("background", shape);
         const auto foreground = huge_output<float>("foreground", shape);

@@ -34,7 +34,7 @@ TEST_CASE("shares the work among a kernel's threads") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Shape shape : huge_shapes()) {
+    for (const Shape shape : huge_pictures()) {
         const auto image = huge_output<float>("image", shape);
         image_edges(image.device(), 1.5f, shape.width, shape.height);
     }

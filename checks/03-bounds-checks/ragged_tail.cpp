@@ -35,7 +35,15 @@ TEST_CASE("does not launch a whole block for each element") {
         for (const auto& launch : run.optimised->launches) {
             const std::int64_t blocks = launch.grid[0];
             const std::int64_t threads = launch.block[0];
-            if (threads == 1 || blocks < n || blocks > n + threads) continue;
+            if (blocks < n || blocks > n + threads) continue;
+            if (threads == 1) {
+                rule::broken(
+                    {"rule/blocks-of-one-thread", "A block for each element"},
+                    "The result is right, but a GPU runs 32 threads of a block at once, so a block of one "
+                    "thread "
+                    "leaves 31 places empty. Use blocks of 256 threads, and let the spare ones do nothing.",
+                    launch.where);
+            }
             rule::broken({"rule/far-too-many-threads", "Far too many threads"},
                          text("The result is right, but the launch has ", blocks, " blocks of ", threads,
                               " threads for ", n,

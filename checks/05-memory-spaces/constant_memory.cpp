@@ -1,3 +1,5 @@
+#include <set>
+
 #include "exercises.hpp"
 #include "harness/harness.hpp"
 #include "reference.hpp"
@@ -14,6 +16,27 @@ auto points(int n) {
 
 Tolerance tolerance_for(const std::vector<float>& coefficients) {
     return roundings(2 * static_cast<int>(coefficients.size()), sum_of_magnitudes(coefficients));
+}
+
+// Global memory that no kernel writes, and that is not x, can only hold a copy of the coefficients.
+void no_coefficients_in_global_memory(const Observation& run) {
+    using namespace warpbook::simulator;
+    if (!run.optimised) return;
+    std::set<std::uint64_t> written;
+    for (const LaunchCount& launch : run.optimised->launches) {
+        for (const AccessCount& access : launch.accesses) {
+            if (access.direction != Direction::load) written.insert(access.buffer_address);
+        }
+        for (const AccessCount& access : launch.accesses) {
+            if (access.space != Space::global || access.buffer == "x" ||
+                written.contains(access.buffer_address))
+                continue;
+            rule::broken({"rule/constant-memory-not-used", "The coefficients come from global memory"},
+                         "The result is right, but this line reads them from global memory. Read the "
+                         "__constant__ array instead.",
+                         access.where);
+        }
+    }
 }
 
 }  // namespace
@@ -43,6 +66,7 @@ TEST_CASE("reads the coefficients from constant memory") {
             observe([&] { constant_memory(coefficients.host_pointer(), 8, x.device(), y.device(), n); });
         rule::written_by_kernel(run, y);
         rule::reads_constant_memory(run, "Declare the array of coefficients with __constant__.");
+        no_coefficients_in_global_memory(run);
         rule::work_is_shared(run, y);
         show_counters(run);
     }

@@ -11,7 +11,7 @@ auto random_ballots(int voters, int districts) {
                  random_values<int>(std::int64_t{voters} * districts, 0, candidates - 1));
 }
 
-void counts_outside_global_memory(const Observation& run) {
+void counts_outside_memory(const Observation& run, std::uint64_t ballots) {
     using namespace warpbook::simulator;
     if (!run.optimised) return;
     for (const auto& launch : run.optimised->launches) {
@@ -22,6 +22,14 @@ void counts_outside_global_memory(const Observation& run) {
                     {"rule/scratch-in-global-memory", "The votes are in global memory"},
                     "The result is right, but global memory is no nearer than local memory. Only the winners "
                     "need to be written there.",
+                    access.where);
+            }
+            if (access.space == Space::shared && access.direction != Direction::load &&
+                4 * access.lanes > ballots) {
+                rule::broken(
+                    {"rule/scratch-in-shared-memory", "The votes are in shared memory"},
+                    "The result is right, but this exercise is about registers, which are nearer still. Make "
+                    "every index into the array one that the compiler knows.",
                     access.where);
             }
         }
@@ -55,7 +63,7 @@ TEST_CASE("counts the votes in registers") {
         rule::written_by_kernel(run, winners);
         rule::no_local_memory(
             run, "Look at every index into the array: one that is known only at run time is enough.");
-        counts_outside_global_memory(run);
+        counts_outside_memory(run, ballots.size());
         rule::read_about_once(run, ballots, 1.5, "Load each ballot once, and update all the counts with it.");
         rule::work_is_shared(run, winners);
         show_counters(run);

@@ -77,3 +77,11 @@ TEST_CASE("sends the samples ahead, and copies nothing") {
         }
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    // The host reads every sample, which would take seconds at the very largest.
+    for (const int n : huge_lengths({.most = 1 << 26})) {
+        const auto samples = huge_output<float>("samples", n, Memory::managed);
+        unified_memory(samples.device(), n, gain);
+    }
+}

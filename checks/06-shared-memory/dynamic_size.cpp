@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "exercises.hpp"
 #include "harness/harness.hpp"
 #include "reference.hpp"
@@ -20,6 +22,13 @@ void sized_by_the_launch(const Observation& run, int width) {
                               "array extern __shared__, and work its size out from `width` in the launch."),
                          launch.where);
         }
+    }
+    const auto& launches = run.optimised->launches;
+    if (std::ranges::none_of(launches, [](const auto& launch) { return launch.dynamic_shared_bytes > 0; })) {
+        rule::broken(
+            {"rule/fixed-shared-memory", "The launch does not choose the size"},
+            "The result is right, but the size of the shared array is fixed when the file is compiled. "
+            "Declare it extern __shared__, and give its size in bytes as the launch's third argument.");
     }
 }
 
@@ -44,7 +53,7 @@ TEST_CASE("takes as much shared memory as a row needs") {
     for (const Shape shape : each_shape({{100, 40}})) {
         const auto matrix = in_out<float>("matrix", shape);
         const auto run = observe([&] { dynamic_size(matrix.device(), shape.width, shape.height, 7); });
-        rule::uses_shared_memory(run);
+        rule::passes_through_shared_memory(run, matrix);
         sized_by_the_launch(run, shape.width);
         // More threads than rows.
         rule::work_is_shared(run, matrix, 2 * shape.height);

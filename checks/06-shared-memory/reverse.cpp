@@ -16,7 +16,8 @@ TEST_CASE("passes the values through shared memory") {
     for (const int n : each("n", {1000})) {
         const auto values = in_out<float>("values", n);
         const auto run = observe([&] { reverse(values.device(), n); });
-        rule::uses_shared_memory(run, "Declare the array with __shared__, so that the whole block sees it.");
+        rule::passes_through_shared_memory(
+            run, values, "Declare the array with __shared__, so that the whole block sees it.");
         rule::work_is_shared(run, values);
         show_counters(run);
     }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <string_view>
 
 #include "exercises.hpp"
@@ -9,15 +8,22 @@ using namespace reductions;
 
 namespace {
 
-void done_by_library(const Observation& run, std::string_view function) {
+void done_by_library(const Observation& run, std::string_view function, int n) {
     if (!run.optimised) return;
     const auto& launches = run.optimised->launches;
-    if (std::none_of(launches.begin(), launches.end(),
-                     [](const LaunchCount& launch) { return launch.from_library; })) {
-        rule::broken({"rule/library-not-used", "The library did not do the work"},
-                     text("The result is right, but ", function, " launched no kernel of Thrust's or CUB's."),
-                     launches.empty() ? warpbook::report::Position{} : launches.front().where);
+    std::uint64_t loaded = 0;
+    for (const LaunchCount& launch : launches) {
+        for (const auto& access : launch.accesses) {
+            if (launch.from_library && access.space == Space::global && access.direction == Direction::load)
+                loaded += access.lanes * access.bytes_per_lane;
+        }
     }
+    if (loaded >= n * sizeof(int) / 2) return;
+    rule::broken({"rule/library-not-used", "The library did not do the work"},
+                 text("The result is right, but ", function,
+                      loaded == 0 ? " launched no kernel of Thrust's or CUB's."
+                                  : " left only a small part of the data to Thrust or CUB."),
+                 launches.empty() ? warpbook::report::Position{} : launches.front().where);
 }
 
 }  // namespace
@@ -32,7 +38,7 @@ TEST_CASE("library_reduce gives the dot product") {
                text("library_reduce returned ", result, " instead of ", reference::dot(a.host(), b.host()),
                     ". Thrust adds in the type of the starting value: is that an int?"));
         expect_equal("the result of library_reduce", result, reference::dot(a.host(), b.host()));
-        if (n > 1) done_by_library(run, "library_reduce");
+        if (n > 1) done_by_library(run, "library_reduce", n);
     }
 }
 
@@ -48,6 +54,14 @@ TEST_CASE("library_scan gives the prefix sum") {
                 "scratch memory, CUB only reports how many bytes it needs; allocate them and call it again.");
         }
         expect_equal(out, reference::prefix_sum(in.host()));
-        if (n > 1) done_by_library(run, "library_scan");
+        if (n > 1) done_by_library(run, "library_scan", n);
+    }
+}
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto in = huge_input<int>("in", n);
+        const auto out = huge_output<int>("out", n);
+        library_scan(in.device(), out.device(), n);
     }
 }

@@ -80,7 +80,7 @@ TEST_CASE("shares the scan among blocks") {
 
 TEST_CASE("copes with the largest sizes") {
     for (const int n : huge_lengths()) {
-        const auto in = huge_buffer<int>("in", n);
+        const auto in = huge_buffer<const int>("in", n);
         const auto out = huge_output<int>("out", n);
         const auto scratch = huge_buffer<int>("workspace", prefix_sum_workspace(n));
         prefix_sum(in.device(), out.device(), n, scratch.device());

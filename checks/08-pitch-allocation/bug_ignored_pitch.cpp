@@ -48,3 +48,11 @@ TEST_CASE("still flips them on the GPU") {
         rule::work_is_shared(run, problem.flipped);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_pictures()) {
+        const auto image = huge_buffer<const float>("image", shape, Memory::host);
+        const auto flipped = huge_output<float>("flipped", shape, Memory::host);
+        bug_ignored_pitch(image.host_pointer(), flipped.host_pointer(), shape.width, shape.height);
+    }
+}

@@ -114,7 +114,7 @@ TEST_CASE("copies all rows at once, on the device") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Shape shape : huge_shapes()) {
+    for (const Shape shape : huge_pictures()) {
         const auto source = huge_buffer<float>("source", shape);
         const auto target = huge_output<float>("target", shape);
         const std::size_t pitch = shape.width * sizeof(float);

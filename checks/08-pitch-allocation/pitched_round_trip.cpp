@@ -43,6 +43,14 @@ TEST_CASE("uses pitched memory and 2D copies") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const Shape shape : huge_pictures()) {
+        const auto image = huge_buffer<const float>("image", shape, Memory::host);
+        const auto relief = huge_output<float>("relief", shape, Memory::host);
+        pitched_round_trip(image.host_pointer(), relief.host_pointer(), shape.width, shape.height);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(2 * sizeof(float), {1921, 1080})) {
         const Problem problem{shape};

@@ -41,8 +41,8 @@ TEST_CASE("shares the work among a kernel's threads") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Shape shape : huge_shapes()) {
-        const auto image = huge_output<uchar3>("image", shape, 2);
+    for (const Shape shape : huge_pictures()) {
+        const auto image = huge_output<uchar3>("image", shape, Memory::device, 2);
         row_pointer(image.device(), shape.width * sizeof(uchar3), shape.width, shape.height);
     }
 }

@@ -81,6 +81,16 @@ TEST_CASE("replays with one launch a run, in the stream that it is given") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const CallersStream stream;
+        const auto heat = huge_output<float>("heat", n);
+        const auto flow = huge_buffer<float>("flow", n);
+        const cudaGraphExec_t executable = capture_steps(heat.device(), flow.device(), n, 1, stream.get());
+        replay(executable, 1, stream.get());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(2 * sizeof(float), 256, 256)) {
         for (const int steps : each("steps", {500})) {

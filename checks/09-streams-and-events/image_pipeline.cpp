@@ -79,6 +79,23 @@ TEST_CASE("keeps two frames on their way") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    // The host copies each frame, so these are not the very largest.
+    constexpr Limits side{.most = longest_picture_side};
+    for (const Shape shape : huge_shapes(side, side, 1 << 22)) {
+        const auto frames = huge_buffer<const float>("frames", shape, Memory::host);
+        const auto negatives = huge_buffer<float>("negatives", shape, Memory::host);
+        const auto upload = huge_buffer<float>("slots[0].upload", shape, Memory::pinned);
+        const auto download = huge_output<float>("slots[0].download", shape, Memory::pinned);
+        const auto image = huge_buffer<float>("slots[0].image", shape);
+        // With one frame, either slot will do.
+        const Slot slot{nullptr, upload.host_pointer(), download.host_pointer(), image.device(),
+                        image.pitch()};
+        image_pipeline(frames.host_pointer(), negatives.host_pointer(), 1, shape.width, shape.height,
+                       std::array{slot, slot}.data());
+    }
+}
+
 TEST_CASE("is timed") {
     constexpr int count = 32;
     for (const Shape shape : timed_shape(6 * sizeof(float), {720, 576}, 1 << 15)) {

@@ -53,6 +53,15 @@ TEST_CASE("copies one chunk while it computes another") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto keys = huge_input<unsigned>("keys", n, Memory::pinned);
+        const auto hashes = huge_output<unsigned>("hashes", n, Memory::pinned);
+        const auto scratch = huge_buffer<unsigned>("workspace", n);
+        overlap(keys.host_pointer(), hashes.host_pointer(), scratch.device(), n, 1);
+    }
+}
+
 // On an H200, 500 rounds take nearly as long as a copy. One round takes next to no time.
 TEST_CASE("is timed") {
     for (const int n : timed_length(sizeof(unsigned), 1 << 25, 1 << 14)) {

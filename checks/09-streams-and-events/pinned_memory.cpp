@@ -84,6 +84,15 @@ TEST_CASE("copies from pinned memory, in the stream, and waits once") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const CallersStream stream;
+        const Recording recording = create_recording(n);
+        require_reach(Reach::reads_all, "samples", recording.samples, n, sizeof(float), sizeof(float));
+        pinned_memory(recording, 1, stream.get());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(sizeof(float))) {
         constexpr float limit = 0.999f;

@@ -47,3 +47,17 @@ TEST_CASE("forks and joins without the host") {
                            "before you launch either.");
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const CallersStream stream;
+        const CallersStream side(cudaStreamNonBlocking, "side");
+        const auto samples = huge_input<float>("samples", n, Memory::pinned);
+        const auto device_samples = huge_buffer<float>("device_samples", n);
+        const auto highest = huge_buffer<float>("highest", n);
+        const auto lowest = huge_buffer<float>("lowest", n);
+        const auto spread = huge_output<float>("spread", n);
+        wait_event(samples.host_pointer(), device_samples.device(), highest.device(), lowest.device(),
+                   spread.device(), n, stream.get(), side.get());
+    }
+}

@@ -81,6 +81,21 @@ TEST_CASE("shares the work among threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    // Every triplet names the same element, the one whose row and column are four bytes of 1.
+    constexpr int side = 0x01010101;
+    for (const int count : huge_lengths({.most = 1 << 25})) {
+        const auto places = huge_input<int>("triplets.rows", count);
+        const auto values = huge_buffer<const float>("triplets.values", count);
+        const auto offsets = huge_buffer<int>("csr.offsets", side + 1);
+        const CsrOutput entries("csr", 0, 1);
+        const auto scratch = huge_buffer<int>("workspace", coo_to_csr_workspace(side, count));
+        cudaMemset(const_cast<int*>(places.device()), 1, count * sizeof(int));
+        coo_to_csr({side, side, count, places.device(), places.device(), values.device()},
+                   {offsets.device(), entries.columns.device(), entries.values.device()}, scratch.device());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int height : timed_length(400, 1 << 20, 1 << 14)) {
         const Matrix matrix = random_matrix(height, height, 2, 14);

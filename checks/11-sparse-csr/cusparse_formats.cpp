@@ -117,3 +117,12 @@ TEST_CASE("goes from CSR to BSR and on to dense") {
         }
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int height : huge_lengths()) {
+        const EmptyRows a("a", height);
+        const auto dense = huge_output<float>("dense", height);
+        expand_bsr({height, 1, 1, 0, a.offsets.device(), a.columns.device(), a.values.device()},
+                   dense.device());
+    }
+}

@@ -56,6 +56,16 @@ TEST_CASE("shares the work among threads") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int height : huge_lengths()) {
+        const auto dense = huge_input<float>("dense", height);
+        const auto offsets = huge_buffer<int>("csr.offsets", std::int64_t{height} + 1);
+        const CsrOutput entries("csr", 0, 0);
+        dense_to_csr(dense.device(), 1, height,
+                     {offsets.device(), entries.columns.device(), entries.values.device()});
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(2 * sizeof(float), {256, 1 << 18})) {
         const Matrix matrix = random_matrix(shape.height, shape.width, 0, 24);

@@ -96,6 +96,23 @@ TEST_CASE("shares the work among threads, and stays sparse") {
     show_counters(run);
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int height : huge_lengths()) {
+        const EmptyRows a("a", height);
+        const EmptyRows b("b", 1);
+        const auto offsets = huge_buffer<int>("offsets", std::int64_t{height} + 1);
+        spgemm_count(a.device(), b.device(), offsets.device());
+    }
+    for (const int height : huge_lengths()) {
+        const EmptyRows a("a", height);
+        const EmptyRows b("b", 1);
+        const auto offsets = huge_buffer<const int>("c.offsets", std::int64_t{height} + 1);
+        const CsrOutput entries("c", 0, 0);
+        spgemm_fill(a.device(), b.device(),
+                    {const_cast<int*>(offsets.device()), entries.columns.device(), entries.values.device()});
+    }
+}
+
 TEST_CASE("is timed") {
     // Most of the room is for cuSPARSE's buffers.
     for (const int height : timed_length(4000, 1 << 20, 1 << 13)) {

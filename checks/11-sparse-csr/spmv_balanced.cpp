@@ -82,13 +82,23 @@ TEST_CASE("shares a long row among many threads") {
 
 TEST_CASE("copes with the largest sizes") {
     for (const int height : huge_lengths()) {
-        const auto offsets = huge_buffer<int>("offsets", std::int64_t{height} + 1);
-        const auto columns = huge_buffer<int>("columns", 1);
-        const auto values = huge_buffer<float>("values", 1);
-        const auto x = huge_buffer<float>("x", 1);
+        const EmptyRows a("a", height);
+        const auto x = input<float>("x", 1);
         const auto y = huge_output<float>("y", height);
-        const auto scratch = huge_buffer<int>("scratch", spmv_balanced_workspace(height, 0));
-        spmv_balanced({height, 1, 0, offsets.device(), columns.device(), values.device()}, x.device(),
+        const auto scratch = huge_buffer<int>("workspace", spmv_balanced_workspace(height, 0));
+        spmv_balanced(a.device(), x.device(), y.device(), scratch.device());
+    }
+}
+
+TEST_CASE("copes with the longest row") {
+    for (const int nnz : huge_lengths()) {
+        const auto offsets = input("a.offsets", std::vector{0, nnz});
+        const auto columns = huge_buffer<const int>("a.columns", nnz);
+        const auto values = huge_input<float>("a.values", nnz);
+        const auto x = huge_buffer<float>("x", nnz);
+        const auto y = output<float>("y", 1);
+        const auto scratch = huge_buffer<int>("workspace", spmv_balanced_workspace(1, nnz));
+        spmv_balanced({1, nnz, nnz, offsets.device(), columns.device(), values.device()}, x.device(),
                       y.device(), scratch.device());
     }
 }

@@ -31,13 +31,10 @@ TEST_CASE("shares the rows among threads") {
 
 TEST_CASE("copes with the largest sizes") {
     for (const int height : huge_lengths()) {
-        const auto offsets = huge_buffer<int>("offsets", std::int64_t{height} + 1);
-        const auto columns = huge_buffer<int>("columns", 1);
-        const auto values = huge_buffer<float>("values", 1);
-        const auto x = huge_buffer<float>("x", 1);
+        const EmptyRows a("a", height);
+        const auto x = input<float>("x", 1);
         const auto y = huge_output<float>("y", height);
-        spmv_rows({height, 1, 0, offsets.device(), columns.device(), values.device()}, x.device(),
-                  y.device());
+        spmv_rows(a.device(), x.device(), y.device());
     }
 }
 

@@ -61,6 +61,7 @@ TEST_CASE("fetches pixels through a tile, and weights from constant memory") {
         rule::work_is_shared(run, job.out);
         // A tile of 8 × 8 with the widest halo reads each pixel 7.6 times.
         rule::read_about_once(run, job.in, 8, "Fill the tile first, and take every neighbour from there.");
+        rule::uses_shared_memory_or_shuffles(run, "Take the picture through a tile in shared memory.");
         weights_are_not_global(run, job);
         show_counters(run);
     }

@@ -111,6 +111,14 @@ TEST_CASE("keeps every device busy, whichever is current") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto keys = huge_input<unsigned>("keys", n, Memory::pinned);
+        const auto hashes = huge_output<unsigned>("hashes", n, Memory::pinned);
+        multi_gpu(keys.host_pointer(), hashes.host_pointer(), n, 1);
+    }
+}
+
 TEST_CASE("is timed") {
     for (const int n : timed_length(sizeof(unsigned), 1 << 23, 1 << 18)) {
         const Problem problem(n, 100);

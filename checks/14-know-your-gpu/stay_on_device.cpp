@@ -68,6 +68,17 @@ TEST_CASE("copies once each way") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto samples = huge_input<float>("samples", n, Memory::host);
+        const auto loudness = huge_output<float>("loudness", n, Memory::host);
+        const auto first = huge_buffer<float>("first", n);
+        const auto second = huge_buffer<float>("second", n);
+        stay_on_device(samples.host_pointer(), loudness.host_pointer(), first.device(), second.device(), n,
+                       1);
+    }
+}
+
 // On a GPU, from sizes at which the CPU wins to sizes at which it loses.
 TEST_CASE("is timed") {
     constexpr int steps = 16;

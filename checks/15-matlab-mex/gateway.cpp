@@ -7,6 +7,7 @@ using namespace mex;
 namespace {
 
 constexpr const char* statement = "c = gateway(a, b)";
+constexpr int just_past_a_float = (1 << 24) + 1;
 
 template <typename T>
 struct Sum {
@@ -94,6 +95,16 @@ TEST_CASE("raises an error, and leaks nothing, when the GPU's memory is full") {
         with_free_memory(free_bytes, [&] {
             if (octave.try_call(statement)) sum.verify(octave);
         });
+    }
+}
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : large_case(just_past_a_float, text("a column of ", just_past_a_float, " singles"))) {
+        const Sum<float> sum{{n, 1}};
+        Workspace octave("gateway");
+        sum.share(octave);
+        octave.call(statement);
+        sum.verify(octave);
     }
 }
 

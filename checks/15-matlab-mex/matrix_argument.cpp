@@ -127,6 +127,18 @@ TEST_CASE("raises an error, and leaks nothing, when the GPU's memory is full") {
     }
 }
 
+TEST_CASE("copes with the largest sizes") {
+    constexpr Sizes large{4097, 4097, 1};
+    for (const Sizes sizes : large_case(large, name_of(large))) {
+        const Product product{sizes};
+        Workspace octave("matrix_argument");
+        product.share(octave);
+        octave.call(statement);
+        octave.fetch(product.c, {product.m, product.n});
+        expect_close(product.c, product.result(), product.tolerance());
+    }
+}
+
 TEST_CASE("is timed") {
     for (const Shape shape : timed_shape(3 * sizeof(double), {1024, 1024}, 256 * 256)) {
         const Product product{{shape.height, shape.width, shape.width}};

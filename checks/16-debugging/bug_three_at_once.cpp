@@ -17,3 +17,12 @@ TEST_CASE("counts the rises in lists of every length") {
         rule::work_is_shared(run, prices);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto prices = huge_buffer<const int>("prices", n, Memory::host);
+        // Only pairs count, so the first or the last price need not be read for itself.
+        require_reach(Reach::reads_all, "prices", prices.host_pointer(), n - 1, sizeof(int), sizeof(int));
+        bug_three_at_once(prices.host_pointer(), n);
+    }
+}

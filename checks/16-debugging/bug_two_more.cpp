@@ -16,3 +16,11 @@ TEST_CASE("counts the rises of any number of days") {
         rule::work_is_shared(run, prices);
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int days : huge_lengths({.most = most_elements / hours})) {
+        const auto prices = huge_input<int>("prices", days * hours);
+        const auto rises = output<int>("rises", hours);
+        bug_two_more(prices.device(), days, rises.device());
+    }
+}

@@ -148,6 +148,26 @@ TEST_CASE("gives up in time") {
     }
 }
 
+// This plate is far from solved after so few, so x shows how many iterations have run.
+TEST_CASE("returns the number of iterations that it did") {
+    for (const int most : each("tolerance = 0, max_iterations", {10})) {
+        const Problem problem{{Plate(42, 28)}, {0, most}};
+        const int done = problem.answer();
+        if (done > 40) continue;
+        const auto after = [&](int count) { return reference::solve(problem.plate, {0, count}).x; };
+        const reference::Vector got = problem.finite_result(reference::solve(problem.plate, problem.goal));
+        const auto is = [&, allowed = 1e-7 * largest_magnitude(got)](const reference::Vector& other) {
+            return std::ranges::equal(got, other,
+                                      [&](double u, double v) { return std::abs(u - v) <= allowed; });
+        };
+        for (const int ran : {done - 2, done - 1, done + 1}) {
+            expect(ran < 0 || is(after(done)) || !is(after(ran)),
+                   text("It returned ", done, " iterations, but this is x after ", ran,
+                        ". Count each one that ran, and no other."));
+        }
+    }
+}
+
 TEST_CASE("heats the plate, with the host out of the way") {
     for (const Shape shape : each_shape({{42, 28}})) {
         const Problem problem{{Plate(shape.width, shape.height)}, {1e-3, 400}};

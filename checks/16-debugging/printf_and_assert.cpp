@@ -129,3 +129,16 @@ TEST_CASE("stops at a bad index") {
         });
     }
 }
+
+TEST_CASE("copes with the largest sizes") {
+    for (const int n : huge_lengths()) {
+        const auto indices = huge_input<int>("indices", n);
+        print_bad_indices(indices.device(), n, table_size);
+    }
+    for (const int n : huge_lengths()) {
+        const auto table = input<float>("table", table_size);
+        const auto indices = huge_buffer<const int>("indices", n);
+        const auto out = huge_output<float>("out", n);
+        look_up(table.device(), table_size, indices.device(), out.device(), n);
+    }
+}

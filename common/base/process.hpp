@@ -1,6 +1,7 @@
 // Child processes: started from an argument vector, watched, limited, and never left behind.
 #pragma once
 
+#include <csignal>
 #include <cstdint>
 #include <optional>
 #include <stop_token>
@@ -57,6 +58,9 @@ struct Outcome {
     std::string excess{};  // For `resource`: "more than 64 processes"
     Output output{};       // Standard output and standard error together.
     std::string channel{};
+
+    // As the system does when the machine runs out of memory.
+    bool was_killed_from_outside() const { return signal == SIGKILL && exceeded == Limit::none; }
 };
 
 // Safe from several threads. Throws Error if the program cannot be started, and Interrupted.

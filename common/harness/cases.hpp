@@ -88,6 +88,10 @@ private:
     std::vector<Named> cases_;
 };
 
+// "width = 3, height = 2"
+std::string case_name(Shape shape);
+std::string case_name(Volume volume);
+
 // What an exercise promises about a length, or about each side of a shape.
 struct Limits {
     int least = 0;

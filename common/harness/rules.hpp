@@ -59,6 +59,9 @@ void few_atomics(const Observation& run, std::uint64_t at_most, std::string_view
 // On average a warp split at a branch at most this many times.
 void few_divergent_branches(const Observation& run, double per_warp, std::string_view advice = {});
 
+// At least a quarter of the buffer's size was stored in shared memory, and as much was loaded from there.
+void passes_through_shared_memory(const Observation& run, const Buffer& buffer, std::string_view advice = {});
+
 void uses_shared_memory(const Observation& run, std::string_view advice = {});
 void uses_shuffles(const Observation& run, std::string_view advice = {});
 void uses_shared_memory_or_shuffles(const Observation& run, std::string_view advice = {});

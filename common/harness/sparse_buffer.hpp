@@ -18,10 +18,12 @@ void read_element(const Buffer& buffer, std::int64_t index, void* to);
 template <typename T>
 class SparseBuffer : public Buffer {
 public:
-    SparseBuffer(std::string_view name, Extent extent)
-        : Buffer(name, Role::sparse, extent, Values(nullptr, 0, element_type<std::remove_const_t<T>>), {}) {}
+    SparseBuffer(std::string_view name, Extent extent, Memory memory = Memory::device)
+        : Buffer(name, Role::sparse, extent, Values(nullptr, 0, element_type<std::remove_const_t<T>>),
+                 {.memory = memory}) {}
 
     T* device() const { return static_cast<T*>(device_address()); }
+    T* host_pointer() const { return static_cast<T*>(host_address()); }
 
     // An element that was never set holds anything on a GPU, and is uninitialised in the simulator.
     void set(std::int64_t index, const T& value) { detail::write_element(*this, index, &value); }

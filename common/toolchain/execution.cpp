@@ -54,8 +54,7 @@ Transcript read_transcript(Outcome outcome) {
     constexpr std::size_t most = 1000;
     transcript.findings.resize(std::min(transcript.findings.size(), most));
     transcript.remarks.resize(std::min(transcript.remarks.size(), most));
-    if (transcript.outcome.signal == SIGKILL && transcript.outcome.exceeded == Outcome::Limit::none &&
-        transcript.findings.empty()) {
+    if (transcript.outcome.was_killed_from_outside() && transcript.findings.empty()) {
         transcript.not_judged = {.reason =
                                      "The program was ended by signal 9, which the system sends when the "
                                      "machine runs out of memory. The simulator needs at least twice the "
@@ -75,8 +74,8 @@ std::optional<report::Finding> fatal_finding(const Outcome& outcome, const Limit
                                           "thread of a large launch."};
     }
     if (outcome.exceeded == resource) {
-        return report::Finding{.cause = "crash/resource-limit",
-                               .title = "A limit was passed",
+        return report::Finding{.cause = "timeout/resource-limit",
+                               .title = "Stopped at a limit",
                                .message = "It was stopped for using " + outcome.excess + "."};
     }
     if (outcome.exceeded != none) {

@@ -66,6 +66,12 @@ Csr CsrInput::device() const {
             columns.device(), values.device()};
 }
 
+EmptyRows::EmptyRows(const std::string& name, int height)
+    : height(height),
+      offsets(huge_buffer<const int>(name + ".offsets", std::int64_t{height} + 1)),
+      columns(huge_buffer<const int>(name + ".columns", 1)),
+      values(huge_buffer<const float>(name + ".values", 1)) {}
+
 CsrOutput::CsrOutput(const std::string& name, int height, std::int64_t room)
     : offsets(output<int>(name + ".offsets", height + 1)),
       columns(output<int>(name + ".columns", room)),

@@ -23,6 +23,17 @@ struct CsrInput {
     BufferOf<const float> values;
 };
 
+// For a loop over huge_lengths(): one column, and no entries.
+struct EmptyRows {
+    EmptyRows(const std::string& name, int height);
+    Csr device() const { return {height, 1, 0, offsets.device(), columns.device(), values.device()}; }
+
+    int height;
+    SparseBuffer<const int> offsets;
+    SparseBuffer<const int> columns;
+    SparseBuffer<const float> values;
+};
+
 struct CsrOutput {
     CsrOutput(const std::string& name, int height, std::int64_t room);
     CsrArrays device() const { return {offsets.device(), columns.device(), values.device()}; }

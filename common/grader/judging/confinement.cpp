@@ -104,7 +104,7 @@ Outcome Confinement::run(Command command, const fs::path& writable,
         options_.confines ? run_confined(std::move(command), writable, readable) : run_process(command);
     if (outcome.exit_code != 0 && fs::space(writable).available < least_free_bytes)
         throw Error("The grading machine's disk is full.");
-    if (outcome.signal == SIGKILL && outcome.exceeded == Outcome::Limit::none) {
+    if (outcome.was_killed_from_outside()) {
         throw Error(
             "It was killed, and not at one of the grader's limits. The machine may have run out of memory: "
             "try fewer --jobs.");

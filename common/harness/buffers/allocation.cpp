@@ -17,9 +17,9 @@ Allocation::Allocation(Memory memory, std::size_t bytes) : memory_(memory) {
         case Memory::managed: require(cudaMallocManaged(&start, bytes)); break;
         case Memory::pinned: require(cudaMallocHost(&start, bytes)); break;
         case Memory::host: {
-            // The simulator knows the bounds of host memory only if it comes from malloc.
+            // The simulator knows the bounds of host memory only if it comes from the heap.
             std::size_t room = bytes + alignment;
-            start = heap_block_ = std::malloc(room);
+            start = heap_block_ = std::calloc(room, 1);
             if (!start) Session::current().give_up("This machine has too little memory for the check.");
             std::align(alignment, bytes, start, room);
             break;

@@ -39,15 +39,22 @@ std::vector<Sides> fitted(std::initializer_list<Sides> candidates, std::size_t d
 }
 
 void add_shape(Cases<Shape>& cases, Shape shape) {
-    cases.add(shape, text("width = ", shape.width, ", height = ", shape.height));
+    cases.add(shape, case_name(shape));
 }
 
 void add_volume(Cases<Volume>& cases, Volume volume) {
-    cases.add(volume,
-              text("width = ", volume.width, ", height = ", volume.height, ", depth = ", volume.depth));
+    cases.add(volume, case_name(volume));
 }
 
 }  // namespace
+
+std::string case_name(Shape shape) {
+    return text("width = ", shape.width, ", height = ", shape.height);
+}
+
+std::string case_name(Volume volume) {
+    return text(case_name(Shape{volume.width, volume.height}), ", depth = ", volume.depth);
+}
 
 Case::Case(std::string_view name) : depth_(Session::current().case_names.size()) {
     Session::current().case_names.emplace_back();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/buffers/storage.hpp"
 #include "harness/session/session.hpp"
 
 namespace warpbook::harness {
@@ -39,17 +38,22 @@ Cases<Shape> huge_shapes(Limits width, Limits height, int elements) {
     Cases<Shape> cases;
     for (const Shape shape : {Shape{narrow, tall}, Shape{wide, low}, Shape{longest(width, tall), tall},
                               Shape{wide, longest(height, wide)}})
-        cases.add(shape, text("width = ", shape.width, ", height = ", shape.height), Trial::sampled);
+        cases.add(shape, case_name(shape), Trial::sampled);
     return cases;
 }
 
-void detail::demand_coverage(const Buffer& buffer, bool is_written, std::size_t bytes_of_each) {
+Cases<Volume> huge_volumes(std::initializer_list<Volume> volumes) {
+    Cases<Volume> cases;
+    for (const Volume volume : volumes) cases.add(volume, case_name(volume), Trial::sampled);
+    return cases;
+}
+
+void require_reach(Reach reach, std::string_view name, const void* start, Extent extent,
+                   std::size_t element_bytes, std::size_t bytes_of_each) {
     Session& session = Session::current();
-    const Storage& storage = buffer.storage();
     if (session.trials.current != Trial::sampled)
-        session.blame_check(text(storage.name(), " is huge, but its case is not."));
-    session.trials.demands.push_back(
-        {storage.name(), storage.extent(), storage.type().bytes(), bytes_of_each, is_written});
+        session.blame_check(text(name, " is huge, but its case is not."));
+    session.trials.demands.push_back({reach, std::string(name), start, extent, element_bytes, bytes_of_each});
 }
 
 }  // namespace warpbook::harness

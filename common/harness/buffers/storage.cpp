@@ -7,7 +7,6 @@
 #include "harness/rules/activity_facts.hpp"
 #include "harness/session/device.hpp"
 #include "harness/session/session.hpp"
-#include "harness/session/trial.hpp"
 #include "harness/text.hpp"
 
 namespace warpbook::harness {
@@ -54,8 +53,6 @@ Storage::Storage(std::string_view name, Role role, Extent extent, Values initial
     if (session.values_only_at) return;
 
     const Session::Pause pause;
-    // The simulator keeps a mark for each byte.
-    if (session.trials.current == Trial::sampled) limit_further_memory(2 * padded_bytes());
     const Allocation& whole = allocation_.emplace(memory(), front_ + padded_bytes() + guard_bytes);
     if (simulator::Probe* probe = session.settings.probe) {
         const std::size_t unit = pitch() % type().bytes() == 0 ? type().bytes() : 1;

@@ -101,6 +101,22 @@ void wide_loads(const Observation& run, int bytes, std::string_view advice) {
                   advice);
 }
 
+void passes_through_shared_memory(const Observation& run, const Buffer& buffer, std::string_view advice) {
+    uses_shared_memory(run, advice);
+    if (!run.optimised) return;
+    const auto moved = [&](Direction direction) {
+        return total_of(*run.optimised, {.space = Space::shared, .direction = direction}).bytes;
+    };
+    const std::uint64_t passed = std::min(moved(Direction::store), moved(Direction::load));
+    const Storage& storage = buffer.storage();
+    if (4 * passed >= storage.packed_bytes()) return;
+    report_breach({{"rule/shared-memory-not-used", "Shared memory is hardly used"},
+                   {},
+                   text("only ", passed, " of the ", storage.packed_bytes(), " bytes of ", storage.name(),
+                        " went through shared memory, which is what this exercise is about.")},
+                  advice);
+}
+
 void reads_constant_memory(const Observation& run, std::string_view advice) {
     if (!run.optimised || total_of(*run.optimised, {.space = Space::constant}).lanes > 0) return;
     report_breach({{"rule/constant-memory-not-used", "Constant memory is not used"},

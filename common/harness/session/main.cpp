@@ -41,7 +41,7 @@ Settings settings_from_environment() {
                       .gpu_follows = variable("WARPBOOK_GPU_FOLLOWS") == "1",
                       .output_folder = variable("WARPBOOK_OUTPUT"),
                       .diagrams = variable(report::diagram_variable) == "1",
-                      .makes_trials = variable(simulator::settings::module).empty(),
+                      .makes_trials = true,
                       .allows_large_trial = variable("WARPBOOK_NO_LARGE_CASE").empty() &&
                                             variable("WARPBOOK_GPU_FOLLOWS").empty()};
     settings.run = !settings.probe                       ? Run::measure

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/cases.hpp"
+#include "harness/huge_sizes.hpp"
+#include "harness/rules/coverage.hpp"
 #include "harness/session/diagram_collector.hpp"
 #include "report/record/channel.hpp"
 #include "simulator/interface/probe.hpp"
@@ -33,17 +34,18 @@ struct Settings {
     bool gpu_follows = false;
     std::string output_folder{};
     bool diagrams = false;      // Needs a probe.
-    bool makes_trials = false;  // Needs a process that can be copied, which Octave's cannot.
+    bool makes_trials = false;  // Each is a copy of the process.
     bool allows_large_trial = false;
 };
 
-// A buffer of a sampled trial that the answer must go all through.
+// A buffer of a sampled trial.
 struct Demand {
+    Reach reach = Reach::any;
     std::string buffer{};
+    const void* start = nullptr;
     Extent extent;
     std::size_t element_bytes = 1;
     std::size_t bytes_of_each = 1;  // That must be moved.
-    bool is_written = false;        // Otherwise it is to be read.
 };
 
 struct TrialState {
@@ -61,7 +63,8 @@ struct TrialState {
 struct TestState {
     int number = 0;  // From 1, in the order of the file.
     bool has_expectation = false;
-    int own_processes = 0;  // Calls of in_own_process() so far.
+    int own_processes = 0;       // Calls of in_own_process() so far.
+    WholePasses whole_passes{};  // In its sampled trials so far.
 };
 
 class Session {

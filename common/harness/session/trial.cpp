@@ -3,15 +3,16 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "harness/rules/coverage.hpp"
 #include "harness/session/own_process.hpp"
@@ -24,6 +25,7 @@ constexpr int trial_judged = 87;  // Not 0, which an answer that calls exit(0) w
 constexpr std::uint64_t instructions_when_repeated = 12'000'000;
 constexpr std::uint64_t instructions_when_large = 80'000'000;
 constexpr unsigned seconds_without_threads = 30;
+constexpr const char* whole_pass_topic = "whole-pass";
 
 // Being slow or short of memory at such a size is no mistake, and sampling leaves values missing.
 bool is_conclusive(const report::Finding& finding, Trial trial) {
@@ -52,14 +54,39 @@ void become_trial(Trial trial, int channel, bool lost_threads) {
     }
 }
 
-std::optional<report::Finding> first_finding_in(int channel) {
+std::uint64_t resident_bytes(pid_t process) {
+    std::uint64_t mapped = 0;
+    std::uint64_t resident = 0;
+    std::ifstream("/proc/" + std::to_string(process) + "/statm") >> mapped >> resident;
+    return resident * sysconf(_SC_PAGESIZE);
+}
+
+// Returns its status. An answer whose CPU goes through a huge array would fill the machine, so it is stopped.
+int wait_for_trial(pid_t child, Trial trial) {
+    const std::uint64_t room = Session::current().settings.allows_large_trial ? 1 << 30 : 256 << 20;
+    const std::uint64_t most = resident_bytes(getpid()) + room;
+    int status = 0;
+    for (pid_t ended = 0; ended == 0 || (ended < 0 && errno == EINTR);) {
+        ended = waitpid(child, &status, trial == Trial::sampled ? WNOHANG : 0);
+        if (ended != 0) continue;
+        if (resident_bytes(child) > most) kill(child, SIGKILL);
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return status;
+}
+
+// Returns the first finding that the copy has sent, and takes in the passes that it found whole.
+std::optional<report::Finding> read_messages(int channel) {
     std::string sent(std::size_t{1} << 20, '\0');
     sent.resize(std::max<ssize_t>(pread(channel, sent.data(), sent.size(), 0), 0));
     for (std::size_t start = 0, end = 0; (end = sent.find('\n', start)) != std::string::npos;
          start = end + 1) {
         const auto message = report::decode(std::string_view(sent).substr(start, end - start));
-        if (const auto* finding = message ? std::get_if<report::Finding>(&*message) : nullptr)
-            return *finding;
+        if (!message) continue;
+        if (const auto* finding = std::get_if<report::Finding>(&*message)) return *finding;
+        if (const auto* remark = std::get_if<report::Remark>(&*message);
+            remark && remark->topic == whole_pass_topic)
+            Session::current().test.whole_passes.insert(remark->text);
     }
     return std::nullopt;
 }
@@ -73,8 +100,8 @@ bool makes_trials() {
 }
 
 bool fork_trial(Trial trial) {
-    if (!makes_trials()) return false;
     Session& session = Session::current();
+    if (!makes_trials() || (trial == Trial::large && !session.settings.allows_large_trial)) return false;
     std::fflush(nullptr);
     std::error_code unknown;
     const bool has_threads =
@@ -86,9 +113,8 @@ bool fork_trial(Trial trial) {
         become_trial(trial, channel, has_threads);
         return true;
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    const std::optional<report::Finding> finding = first_finding_in(channel);
+    const int status = wait_for_trial(child, trial);
+    const std::optional<report::Finding> finding = read_messages(channel);
     close(channel);
     if (finding && is_conclusive(*finding, trial)) session.fail(*finding);
 
@@ -101,17 +127,12 @@ bool fork_trial(Trial trial) {
 
 void end_trial() {
     if (std::uncaught_exceptions() > 0) _exit(0);
-    if (Session::current().trials.current == Trial::sampled) require_coverage();
+    Session& session = Session::current();
+    if (session.trials.current == Trial::sampled) {
+        for (const std::string& pass : require_coverage(session.test.whole_passes))
+            session.send(report::Remark{.text = pass, .topic = whole_pass_topic});
+    }
     _exit(trial_judged);
-}
-
-void limit_further_memory(std::size_t buffer_bytes) {
-    constexpr rlim_t room = rlim_t{1} << 30;
-    rlim_t pages = 0;
-    rlimit limit{};
-    if (!(std::ifstream("/proc/self/statm") >> pages) || getrlimit(RLIMIT_AS, &limit) != 0) return;
-    limit.rlim_cur = std::min(limit.rlim_max, pages * sysconf(_SC_PAGESIZE) + buffer_bytes + room);
-    setrlimit(RLIMIT_AS, &limit);
 }
 
 void remark_on_trials() {

@@ -15,10 +15,6 @@ bool fork_trial(Trial trial);
 // The copy has come to the end of its case.
 [[noreturn]] void end_trial();
 
-// In a sampled trial, leaves room for a buffer and a gigabyte: an answer's own host array of such a size
-// would fill the machine.
-void limit_further_memory(std::size_t buffer_bytes);
-
 // Says which sizes the trials have judged.
 void remark_on_trials();
 

@@ -46,7 +46,7 @@ bool affords_large(std::size_t bytes_per_element, std::int64_t wanted, int witho
     Session& session = Session::current();
     const bool has_quick_reference = without_gpu >= 1 << 20;
     return wanted > large_elements && bytes_per_element <= 16 && has_quick_reference &&
-           session.settings.allows_large_trial && !std::exchange(session.trials.has_tried_large, true);
+           !std::exchange(session.trials.has_tried_large, true);
 }
 
 // Halving keeps all that a check may rely on: signs, zeros and symmetry.
@@ -139,7 +139,7 @@ Cases<Shape> timed_shape(std::size_t bytes_per_element, Shape wanted, int withou
             (shape.width > shape.height ? shape.width : shape.height) /= 2;
         while (trial == Trial::large && Extent(shape).elements() <= most)
             shape.height += std::max(shape.height / 16, 1);
-        cases.add(shape, text("width = ", shape.width, ", height = ", shape.height), trial);
+        cases.add(shape, case_name(shape), trial);
     };
     add(without_gpu, Trial::repeated);
     if (affords_large(bytes_per_element, Extent(wanted).elements(), without_gpu))

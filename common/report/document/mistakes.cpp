@@ -30,6 +30,7 @@ std::span<const MistakeSection> mistake_sections() {
         {"stream-order/", "missing-wait"},
         {"assert/", "failed-assertion"},
         {"timeout/time-limit", "time-limit"},
+        {"timeout/resource-limit", "time-limit"},
         {"timeout/", "endless-loop"},
         {"crash/signal", "crash"},
         {"crash/kernel-failed", "crash"},

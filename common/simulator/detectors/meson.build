@@ -19,4 +19,5 @@ detectors_sources = files(
   'races/happens_before.cpp',
   'races/idioms.cpp',
   'races/races.cpp',
+  'races/volatile_locks.cpp',
 )

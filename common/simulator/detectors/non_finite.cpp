@@ -50,22 +50,18 @@ void NonFiniteValues::reached_host(const machine::Region& region, Ranges::Run by
     const Stored* stored = own != regions_.end() ? &own->second : latest_;
     if (!stored || is_told(*stored->origin) || region.freed) return;
     const bool halves = own != regions_.end() && stored->as_halves;
-    if (const auto value = find_non_finite(region, bytes, halves)) tell(*stored->origin, *value, &region);
-}
-
-void NonFiniteValues::met_assertion(const wording::NonFiniteOrigin& origin) {
-    remarks_.push_back(wording::explain_non_finite_at_assertion(sources_, origin));
+    if (const auto value = find_non_finite(region, bytes, halves))
+        tell(*stored->origin, *value, {NonFiniteFate::Kind::copied, &region});
 }
 
 bool NonFiniteValues::is_told(const wording::NonFiniteOrigin& origin) const {
     return told_.size() == most_origins_told || std::ranges::count(told_, origin.where) > 0;
 }
 
-void NonFiniteValues::tell(const wording::NonFiniteOrigin& origin, double value,
-                           const machine::Region* region) {
+void NonFiniteValues::tell(const wording::NonFiniteOrigin& origin, double value, NonFiniteFate fate) {
     if (is_told(origin)) return;
     told_.push_back(origin.where);
-    remarks_.push_back(wording::explain_non_finite(sources_, origin, value, region));
+    remarks_.push_back(wording::explain_non_finite(sources_, origin, value, fate));
 }
 
 NonFiniteTracer::NonFiniteTracer(machine::Launch& launch, const wording::FindingContext& context,
@@ -118,7 +114,7 @@ SharedOrigin NonFiniteTracer::blamed(machine::Thread thread) const {
 }
 
 void NonFiniteTracer::printed(machine::Thread thread, double value) {
-    if (const SharedOrigin origin = blamed(thread)) values_.printed(origin, value);
+    if (const SharedOrigin origin = blamed(thread)) values_.printed(*origin, value);
 }
 
 void NonFiniteTracer::accessed(const machine::Access& access) {

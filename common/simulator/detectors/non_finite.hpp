@@ -10,9 +10,10 @@
 
 namespace warpbook::simulator::detectors {
 
+using wording::NonFiniteFate;
 using SharedOrigin = std::shared_ptr<const wording::NonFiniteOrigin>;
 
-// Those that kernels have stored in global memory.
+// Those that kernels and libraries have stored in global memory.
 class NonFiniteValues {
 public:
     explicit NonFiniteValues(wording::Sources& sources) : sources_(sources) {}
@@ -20,8 +21,15 @@ public:
     bool any() const { return latest_ != nullptr; }
     SharedOrigin origin_in(const machine::Region& region) const;
     void stored(const machine::Region& region, SharedOrigin origin, bool as_halves);
-    void printed(const SharedOrigin& origin, double value) { tell(*origin, value, nullptr); }
-    void met_assertion(const wording::NonFiniteOrigin& origin);
+    void printed(const wording::NonFiniteOrigin& origin, double value) {
+        tell(origin, value, {NonFiniteFate::Kind::printed});
+    }
+    void returned(const wording::NonFiniteOrigin& origin) {
+        tell(origin, origin.operation.result, {NonFiniteFate::Kind::returned});
+    }
+    void met_assertion(const wording::NonFiniteOrigin& origin) {
+        tell(origin, origin.operation.result, {NonFiniteFate::Kind::met_assertion});
+    }
     void reached_host(const machine::Region& region, Ranges::Run bytes);
     // Each line has one, once.
     std::vector<report::Remark> take_remarks() { return std::exchange(remarks_, {}); }
@@ -32,7 +40,7 @@ private:
         bool as_halves = false;
     };
 
-    void tell(const wording::NonFiniteOrigin& origin, double value, const machine::Region* region);
+    void tell(const wording::NonFiniteOrigin& origin, double value, NonFiniteFate fate);
     bool is_told(const wording::NonFiniteOrigin& origin) const;
 
     wording::Sources& sources_;

@@ -30,24 +30,36 @@ struct BufferLabel {
     bool column_major = false;
 };
 
-// What a sample of blocks shows about one labelled buffer.
+// The most bytes of a buffer that can have been moved, if no block does more than the busiest in the sample.
+struct Traffic {
+    bool is_bounded = true;  // Otherwise nothing is known.
+    std::uint64_t read = 0;
+    std::uint64_t written = 0;
+
+    void operator+=(const Traffic& other) {
+        *this = {is_bounded && other.is_bounded, read + other.read, written + other.written};
+    }
+};
+
+// What a sample of blocks shows about one buffer.
 struct Coverage {
     // Two blocks that store to the same bytes.
     struct Repeat {
         report::Position where{};
+        std::array<unsigned, 3> grid{};
         std::array<unsigned, 3> first_block{};
         std::array<unsigned, 3> second_block{};
         std::uint64_t offset = 0;
     };
 
-    std::string buffer{};
-    bool is_bounded = true;  // Otherwise nothing is known of the next two.
-    // The most that all launches and copies together can have moved, if no block does more than the busiest
-    // in the sample.
-    std::uint64_t bytes_read = 0;
-    std::uint64_t bytes_written = 0;
-    std::uint64_t bytes_filled = 0;  // By cudaMemset and its like, which are not among those written.
-    LaunchCount launch{};            // The first that used it: only its kernel, line and shape.
+    struct Kernel {
+        LaunchCount launch{};  // Its first: only the name, the line and the shape.
+        Traffic traffic{};     // Of all its launches.
+    };
+
+    Traffic all{};             // By kernels and copies.
+    std::uint64_t filled = 0;  // By cudaMemset and its like, which are not among the bytes written.
+    std::vector<Kernel> kernels{};
     std::optional<Repeat> repeat{};
 };
 
@@ -91,7 +103,8 @@ public:
     // After the second, device memory has no limit, and a launch runs only a sample of its blocks.
     virtual void limit_instructions(std::uint64_t instructions) = 0;
     virtual void sample_blocks() = 0;
-    virtual std::vector<Coverage> coverage() = 0;
+    // What a kernel does to the source or the target of a copy counts for the buffer at the copy's other end.
+    virtual Coverage coverage(const void* start, std::size_t bytes) = 0;
 
     // `on_exit` runs once, after a finding has been sent and before it ends the process. It may be empty.
     virtual void before_exit(std::function<void()> on_exit) = 0;

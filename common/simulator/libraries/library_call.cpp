@@ -164,7 +164,13 @@ void LibraryCall::submit_for_result(const HandleState& context, const char* name
         });
     }
     double value = 0;
-    submit_and_wait(context, [&](Access& access) { value = routine(access); });
+    submit_and_wait(context, [&](Access& access) {
+        value = routine(access);
+        std::uint64_t room = 0;
+        const Pointer rounded{&room, result.number};
+        store(rounded, value);
+        access.note_result(nullptr, rounded);
+    });
     store_on_host(name, result, value);
 }
 

@@ -45,7 +45,10 @@ void assign(Entry& entry, std::uint64_t attribute, std::uint64_t form, const Val
         case at_high_pc: entry.code_bytes = form == form_address ? number - entry.code_start : number; break;
         case at_ranges: entry.code_ranges = value.number; break;
         case at_count: entry.extent = number; break;
-        case at_upper_bound: entry.extent = value.number ? number + 1 : 0; break;
+        case at_upper_bound:
+            entry.extent = value.number ? number + 1 : 0;
+            entry.last_index = value.bytes;
+            break;
         case at_type: entry.type = value.reference; break;
         case at_abstract_origin:
         case at_specification: entry.declaration = value.reference; break;

@@ -31,7 +31,14 @@ enum class Tag : std::uint64_t {
 };
 
 // What a location's expression is made of.
-enum class Operation : std::uint8_t { address = 0x03, plus = 0x23, in_register = 0x90, in_frame = 0x91 };
+enum class Operation : std::uint8_t {
+    address = 0x03,
+    dereference = 0x06,
+    plus = 0x23,
+    from_x86_stack_pointer = 0x77,
+    in_register = 0x90,
+    in_frame = 0x91,
+};
 
 // Throws ParseError at the end of its bytes.
 class Cursor {
@@ -71,6 +78,7 @@ struct Entry {
     std::size_t declaration = 0;  // Where the attributes are that this one leaves out.
     std::uint64_t bytes = 0;
     std::uint64_t extent = 0;
+    std::string_view last_index{};  // Of an array of variable length: an expression.
     std::optional<std::uint64_t> member_offset{};
     std::string_view location{};
     // The code of a function or a block: one piece, or a list of several.

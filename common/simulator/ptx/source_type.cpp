@@ -44,6 +44,17 @@ std::uint64_t SourceType::bytes() const {
     return count * type.bytes_;
 }
 
+void SourceType::resolve_extents(
+    const std::function<std::optional<std::uint64_t>(std::string_view)>& evaluate) {
+    if (kind_ != Kind::array) return;
+    extents_.clear();
+    for (const dwarf::Entry& child : unit_->children(unit_->entry(entry_))) {
+        if (child.tag != Tag::subrange) continue;
+        const auto last = child.last_index.empty() ? std::nullopt : evaluate(child.last_index);
+        extents_.push_back(last ? *last + 1 : child.extent);
+    }
+}
+
 SourceType SourceType::target() const {
     if (extents_.size() <= 1) return unit_ ? SourceType(*unit_, target_) : SourceType();
     SourceType row = *this;

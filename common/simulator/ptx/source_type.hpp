@@ -1,6 +1,8 @@
 // A C++ type as the debug information describes it, without typedefs, const and volatile.
 #pragma once
 
+#include <functional>
+
 #include "simulator/ptx/dwarf.hpp"
 
 namespace warpbook::simulator::ptx {
@@ -21,6 +23,8 @@ public:
     std::uint64_t bytes() const;  // 0 if unknown.
     // Of an array's outermost dimension; 0 if unknown.
     std::uint64_t extent() const { return extents_.empty() ? 0 : extents_.front(); }
+    // Gives an array of variable length its extents. `evaluate` returns an expression's value, if it can.
+    void resolve_extents(const std::function<std::optional<std::uint64_t>(std::string_view)>& evaluate);
     // What a pointer or a reference leads to, or what one subscript of an array gives.
     SourceType target() const;
     // What all the subscripts of an array give. Any other type is its own.

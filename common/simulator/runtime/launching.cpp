@@ -187,7 +187,9 @@ struct Execution {
     std::optional<detectors::NonFiniteTracer> non_finite;
     LaunchCount count;
     std::vector<std::unique_ptr<counters::LaunchCounter>> counters;
-    const std::unique_ptr<machine::Observer> meter = call.runtime.large_run.meter(launch);
+    const std::unique_ptr<machine::Observer> meter =
+        call.runtime.instructions_left ? meter_instructions(launch, *call.runtime.instructions_left)
+                                       : nullptr;
 };
 
 Effect execute(Call& call, const std::shared_ptr<Execution>& execution) {
@@ -222,7 +224,7 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
                                 {request.block.x, request.block.y, request.block.z},
                                 request.dynamic_shared_bytes,
                                 request.cooperative};
-    call.runtime.large_run.before_launch();
+    if (call.runtime.sampled_run) call.runtime.sampled_run->before_launch();
     check_configuration(call, configuration, kernel);
     for (const ptx::Variable& parameter : program.kernel().parameters) {
         const std::size_t position = configuration.arguments.size();
@@ -233,9 +235,9 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
     }
     return {"the kernel " + machine::source_name(kernel.symbol),
             [&program, configuration = std::move(configuration)](Call& running) {
-                if (LargeRun& large_run = running.runtime.large_run; large_run.samples())
-                    return large_run.sample(running, program, configuration,
-                                            facts_for_detectors(running, true));
+                if (auto& sampled = running.runtime.sampled_run)
+                    return sampled->launch(running, program, configuration,
+                                           facts_for_detectors(running, true));
                 return execute(running, std::make_shared<Execution>(running, program, configuration));
             }};
 }

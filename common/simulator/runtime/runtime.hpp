@@ -10,10 +10,11 @@
 #include "simulator/detectors/non_finite.hpp"
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/devices.hpp"
-#include "simulator/runtime/large_run.hpp"
 #include "simulator/runtime/memory/pools.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/reporter.hpp"
+#include "simulator/runtime/sampling/instruction_limit.hpp"
+#include "simulator/runtime/sampling/sampled_run.hpp"
 #include "simulator/runtime/streams/backlog.hpp"
 #include "simulator/runtime/streams/graphs.hpp"
 
@@ -80,7 +81,9 @@ public:
     Reporter reporter;
     HostDetectors host_detectors{devices.memory(), reporter.sources(), threads};
     ActivityLog activity;
-    LargeRun large_run;
+    // A harness sets these for sizes that are too large to simulate as usual.
+    std::optional<std::uint64_t> instructions_left;
+    std::optional<SampledRun> sampled_run;
 
 private:
     void look_for_non_finite(std::uint64_t address, std::uint64_t bytes);

@@ -75,6 +75,9 @@ struct CopyInFlight {
 };
 
 report::Finding explain_race(const FindingContext& context, const Race& race);
+// Both threads have taken the lock with the store at the site.
+report::Finding explain_volatile_lock(const FindingContext& context, machine::Site site,
+                                      machine::Thread first, machine::Thread second);
 report::Finding explain_copy_in_flight(const FindingContext& context, const CopyInFlight& copy);
 // The earlier party started the copy, and the later one writes.
 report::Finding explain_overwritten_source(const FindingContext& context, const Race& race);

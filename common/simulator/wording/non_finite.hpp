@@ -11,12 +11,18 @@ struct NonFiniteOrigin {
     machine::RealOperation operation{};
     report::Position where{};  // Line 0 in a library's kernel.
     machine::HostStack launched_at{};
-    std::string thread{};
+    std::string thread{};  // Empty for a library's routine, whose operands are unknown too.
 };
 
-// `value` has arrived in `region`, or was printed if there is none.
+// How the value came to light.
+struct NonFiniteFate {
+    enum class Kind : std::uint8_t { copied, printed, returned, met_assertion };
+
+    Kind kind = Kind::copied;
+    const machine::Region* copied_from = nullptr;
+};
+
 report::Remark explain_non_finite(Sources& sources, const NonFiniteOrigin& origin, double value,
-                                  const machine::Region* region);
-report::Remark explain_non_finite_at_assertion(Sources& sources, const NonFiniteOrigin& origin);
+                                  NonFiniteFate fate);
 
 }  // namespace warpbook::simulator::wording

@@ -158,6 +158,7 @@ Values Access::read(const Array& array, const std::function<bool(std::int64_t)>&
               if (judged && !effect_.finding && !std::ranges::all_of(marks, is_defined))
                   note(explain_unwritten(call_, array, region, offset));
           });
+    has_met_non_finite_ |= !std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
     return values;
 }
 
@@ -174,6 +175,7 @@ Indices Access::read_indices(const Array& array) {
 }
 
 double Access::read(const Scalar& scalar) {
+    has_met_non_finite_ |= !std::isfinite(scalar.value);
     return scalar.on_device ? read(*scalar.on_device).front() : scalar.value;
 }
 
@@ -183,7 +185,26 @@ void Access::write(const Array& array, const Values& values) {
         const int parts = parts_of(array.pointer.number);
         for (int part = 0; part < parts; ++part) store(first + part, values[parts * number + part]);
         std::memset(region.marks + offset, machine::defined, bytes_of(array.pointer.number));
+        for (int part = 0; part < parts; ++part) note_result(&region, first + part);
     });
+}
+
+void Access::note_result(const Region* region, Pointer result) {
+    const double value = load(result);
+    if (std::isfinite(value) || std::exchange(has_met_non_finite_, true) ||
+        call_.runtime.settings.mode == runtime::Settings::Mode::count)
+        return;
+    const ptx::Type type{
+        result.number == Number::bfloat16 ? ptx::Type::Class::bfloat : ptx::Type::Class::real,
+        static_cast<std::uint8_t>(8 * bytes_of(result.number))};
+    const auto origin = std::make_shared<const wording::NonFiniteOrigin>(
+        wording::NonFiniteOrigin{{.name = call_.name, .type = type, .result = value}, call_.position()});
+    detectors::NonFiniteValues& values = call_.runtime.host_detectors.non_finite;
+    if (region) {
+        values.stored(*region, origin, type.bits == 16);
+    } else {
+        values.returned(*origin);
+    }
 }
 
 void Access::write(const Array& array, const Indices& indices) {

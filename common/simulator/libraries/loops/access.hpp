@@ -36,6 +36,10 @@ public:
     void write(const Array& array, const Values& values);
     void write(const Array& array, const Indices& indices);
 
+    // Traces a NaN or an infinity that the routine has made. There is no region for one that it returns to
+    // the host.
+    void note_result(const machine::Region* region, Pointer result);
+
     // output = alpha * values + beta * output, where a beta of 0 means that the output is not read.
     void update(const Array& output, double alpha, const Values& values, double beta);
     // These move what was never written without complaint, as a copy does.
@@ -73,6 +77,7 @@ private:
 
     runtime::Call& call_;
     runtime::Effect effect_;
+    bool has_met_non_finite_ = false;
 };
 
 }  // namespace warpbook::simulator::libraries

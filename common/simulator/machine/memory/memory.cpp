@@ -26,7 +26,9 @@ Region& Memory::allocate(Region::Kind kind, std::uint64_t bytes) {
     fresh.data = guarded_pages(bytes, host_margin);
     fresh.address = reinterpret_cast<std::uint64_t>(fresh.data);
     Region& region = add(std::move(fresh));
-    if (bytes <= largest_poisoned) {
+    if (!poisons_) {
+        region.assumed_written = true;
+    } else if (bytes <= largest_poisoned) {
         region.poison(0, bytes);
     } else {
         keep_pages_apart(region.data, bytes);

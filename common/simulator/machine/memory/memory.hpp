@@ -19,6 +19,8 @@ public:
 
     // Unwritten memory. Throws std::bad_alloc.
     Region& allocate(Region::Kind kind, std::uint64_t bytes);
+    // From now on, new host-visible memory holds zeros and counts as written.
+    void stop_poisoning() { poisons_ = false; }
     // Makes the host's own memory reachable, as cudaHostRegister does.
     Region& register_host(void* start, std::uint64_t bytes);
     // The region stays known, so that a later use can be told from a wild pointer.
@@ -50,6 +52,7 @@ private:
     std::uint64_t host_end_ = 0;
     std::array<std::uint64_t, device_count> device_bytes_{};
     int device_ = 0;
+    bool poisons_ = true;
 };
 
 }  // namespace warpbook::simulator::machine

@@ -66,10 +66,16 @@ public:
     void follow_values(bool is_on) override { runtime_.activity.follow_values(is_on); }
 
     void limit_instructions(std::uint64_t instructions) override {
-        runtime_.large_run.limit_instructions(instructions);
+        runtime_.instructions_left = instructions;
     }
-    void sample_blocks() override { runtime_.large_run.sample_blocks(); }
-    std::vector<Coverage> coverage() override { return runtime_.large_run.coverage(); }
+    void sample_blocks() override {
+        runtime_.sampled_run.emplace();
+        runtime_.devices.memory().stop_poisoning();
+    }
+    Coverage coverage(const void* start, std::size_t bytes) override {
+        return runtime_.sampled_run ? runtime_.sampled_run->ledger().of(address_of(start), bytes)
+                                    : Coverage{};
+    }
 
     void before_exit(std::function<void()> on_exit) override {
         runtime_.reporter.set_on_exit(std::move(on_exit));

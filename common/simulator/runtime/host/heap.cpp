@@ -35,6 +35,8 @@ struct Block {
     std::uint64_t address = 0;
     std::uint64_t bytes = 0;
     std::uint64_t number = 0;  // No two blocks have the same, even at one address.
+    std::uint64_t prepared =
+        0;  // So many of its first bytes hold data or poison. The rest lie in fresh pages.
 };
 
 template <class T>
@@ -62,12 +64,16 @@ constinit std::uint64_t blocks_so_far = 0;
 void* remember(void* block, std::size_t bytes, const void* caller, std::size_t written = 0,
                std::uint64_t number = 0) {
     if (!block || (caller >= __ehdr_start && caller < __etext)) return block;
-    if (written < bytes)
-        machine::poison_host(static_cast<char*>(block) + written,
-                             std::min(bytes - written, most_poisoned_bytes));
+    const std::size_t prepared = std::min(bytes, written + most_poisoned_bytes);
+    if (written < prepared) machine::poison_host(static_cast<char*>(block) + written, prepared - written);
+    if (prepared < bytes) {
+        const std::uint64_t first_page = address_of(block) / machine::page_bytes() * machine::page_bytes();
+        machine::keep_pages_apart(reinterpret_cast<std::uint8_t*>(first_page), bytes);
+    }
     const std::scoped_lock lock(mutex);
     if (!blocks) blocks = new (__libc_malloc(sizeof(Blocks))) Blocks;
-    (*blocks)[address_of(block)] = {address_of(block), bytes, number != 0 ? number : ++blocks_so_far};
+    (*blocks)[address_of(block)] = {address_of(block), bytes, number != 0 ? number : ++blocks_so_far,
+                                    prepared};
     return block;
 }
 
@@ -145,6 +151,19 @@ std::optional<std::uint64_t> block_number_at(std::uint64_t address) {
     const std::scoped_lock lock(mutex);
     const auto block = block_at(address);
     return block ? std::optional(block->number) : std::nullopt;
+}
+
+void poison_untouched_pages(std::uint64_t address, std::uint64_t bytes) {
+    const std::scoped_lock lock(mutex);
+    const auto block = block_at(address);
+    if (!block) return;
+    const std::uint64_t page = machine::page_bytes();
+    const std::uint64_t first = std::max(address, block->address + block->prepared + page - 1) / page * page;
+    for (std::uint64_t at = first; at < address + bytes && at + page <= block->address + block->bytes;
+         at += page) {
+        auto* const start = reinterpret_cast<std::uint8_t*>(at);
+        if (machine::is_untouched(start)) machine::poison_host(start, page);
+    }
 }
 
 WARPBOOK_ENTRY void* malloc(std::size_t bytes) noexcept {

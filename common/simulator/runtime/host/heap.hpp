@@ -12,5 +12,7 @@ void label(std::uint64_t address, std::uint64_t bytes, const machine::Shape& sha
 std::optional<wording::KnownBuffer> buffer_at(std::uint64_t address);
 // No two blocks have the same, even at one address.
 std::optional<std::uint64_t> block_number_at(std::uint64_t address);
+// Only the start of a huge block is poisoned at once. Call this before looking for poison in a range.
+void poison_untouched_pages(std::uint64_t address, std::uint64_t bytes);
 
 }  // namespace warpbook::simulator::runtime::heap

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <functional>
+#include <utility>
 
 #include "simulator/ptx/source_type.hpp"
 #include "simulator/runtime/host/executable.hpp"
@@ -90,9 +91,8 @@ const HostDebugInfo& host_debug_info() {
     return *info;
 }
 
-HostVariable describe_variable(const dwarf::Unit& unit, const dwarf::Entry& located, std::uint64_t address) {
-    const dwarf::Entry declared = unit.completed(located);
-    const ptx::SourceType type(unit, declared.type);
+HostVariable describe_variable(const dwarf::Entry& declared, const ptx::SourceType& type,
+                               std::uint64_t address) {
     HostVariable variable{{std::string(declared.name), address, type.bytes()}};
     if (type.kind() == ptx::SourceType::Kind::array)
         variable.buffer.shape.element_bytes = type.element().bytes();
@@ -105,10 +105,28 @@ bool includes(const HostVariable& variable, std::uint64_t address) {
     return address - variable.buffer.address < variable.buffer.bytes;
 }
 
-// A call in progress: where it goes on, and the address that its variables count from.
+// A call in progress: where it goes on, and the addresses that its variables lie between.
 struct HostFrame {
     std::uint64_t return_address = 0;
     std::uint64_t base = 0;
+    std::uint64_t stack_pointer = 0;
+
+    bool holds(std::uint64_t address, std::uint64_t bytes) const {
+        return address >= stack_pointer && address <= base && bytes <= base - address;
+    }
+
+    // An address in the frame, or the number that is stored at one.
+    std::optional<std::uint64_t> evaluate(std::string_view expression) const {
+        dwarf::Cursor cursor(expression);
+        const bool from_base = cursor.accept(dwarf::Operation::in_frame);
+        if (!from_base && !cursor.accept(dwarf::Operation::from_x86_stack_pointer)) return std::nullopt;
+        const std::uint64_t address = (from_base ? base : stack_pointer) + cursor.variable_length(true);
+        if (cursor.at_end()) return address;
+        if (!cursor.accept(dwarf::Operation::dereference) || !cursor.at_end() ||
+            !holds(address, sizeof address))
+            return std::nullopt;
+        return *reinterpret_cast<const std::uint64_t*>(address);
+    }
 };
 
 // The innermost one that is wanted.
@@ -121,7 +139,7 @@ std::optional<HostFrame> find_frame(const std::function<bool(const HostFrame&)>&
     // The unwinder gives a frame's base only together with its caller.
     const auto visit = [](_Unwind_Context* context, void* state) {
         Search& search = *static_cast<Search*>(state);
-        search.frame.base = _Unwind_GetCFA(context);
+        search.frame.stack_pointer = std::exchange(search.frame.base, _Unwind_GetCFA(context));
         search.found = search.frame.return_address != 0 && search.wanted(search.frame);
         if (search.found) return _URC_END_OF_STACK;
         search.frame.return_address = _Unwind_GetIP(context);
@@ -131,18 +149,22 @@ std::optional<HostFrame> find_frame(const std::function<bool(const HostFrame&)>&
     return search.found ? std::optional(search.frame) : std::nullopt;
 }
 
-// With an instruction, only the variables that are in scope there, and the parameters too.
-void collect_variables(const dwarf::Unit& unit, const dwarf::Entry& scope, std::uint64_t base,
+// With an instruction, only the variables that are in scope there, and the parameters too. Without one, only
+// those whose size is fixed.
+void collect_variables(const dwarf::Unit& unit, const dwarf::Entry& scope, const HostFrame& frame,
                        std::optional<std::uint64_t> instruction, std::vector<HostVariable>& found) {
     for (const dwarf::Entry& child : unit.children(scope)) {
         if (child.tag == dwarf::Tag::block && (!instruction || unit.covers(child, *instruction)))
-            collect_variables(unit, child, base, instruction, found);
-        dwarf::Cursor location(child.location);
+            collect_variables(unit, child, frame, instruction, found);
         const bool wanted =
             child.tag == dwarf::Tag::variable || (instruction && child.tag == dwarf::Tag::parameter);
-        if (!wanted || !location.accept(dwarf::Operation::in_frame)) continue;
-        const std::uint64_t address = base + location.variable_length(true);
-        if (location.at_end()) found.push_back(describe_variable(unit, child, address));
+        const auto address = wanted ? frame.evaluate(child.location) : std::nullopt;
+        if (!address) continue;
+        const dwarf::Entry declared = unit.completed(child);
+        ptx::SourceType type(unit, declared.type);
+        if (instruction) type.resolve_extents([&](std::string_view bound) { return frame.evaluate(bound); });
+        // Until its declaration has run, an array of variable length has rubbish for its place and size.
+        if (frame.holds(*address, type.bytes())) found.push_back(describe_variable(declared, type, *address));
     }
 }
 
@@ -150,7 +172,7 @@ std::vector<HostVariable> variables_of(const HostFrame& frame, bool in_scope) {
     const std::uint64_t instruction = frame.return_address - 1 - wording::users_load_bias();
     std::vector<HostVariable> found;
     if (const auto* function = host_debug_info().function_at(instruction)) {
-        collect_variables(*function->unit, function->entry(), frame.base,
+        collect_variables(*function->unit, function->entry(), frame,
                           in_scope ? std::optional(instruction) : std::nullopt, found);
     }
     return found;
@@ -160,8 +182,9 @@ std::optional<HostVariable> static_variable_at(std::uint64_t address) {
     const std::uint64_t bias = wording::users_load_bias();
     const auto* before = host_debug_info().static_before(address - bias);
     if (!before) return std::nullopt;
-    const HostVariable variable =
-        describe_variable(*before->second.unit, before->second.entry(), before->first + bias);
+    const dwarf::Unit& unit = *before->second.unit;
+    const dwarf::Entry declared = unit.completed(before->second.entry());
+    const HostVariable variable = describe_variable(declared, {unit, declared.type}, before->first + bias);
     return includes(variable, address) ? std::optional(variable) : std::nullopt;
 }
 
@@ -196,20 +219,20 @@ std::optional<wording::KnownBuffer> host_buffer_at(std::uint64_t address) {
 std::vector<StackSlot> local_variables_of(std::uint64_t return_address) {
     if (Lookup::is_under_way()) return {};
     const Lookup lookup;
+    if (!host_debug_info().function_at(return_address - 1 - wording::users_load_bias())) return {};
+    const auto frame = find_frame([&](const HostFrame& one) { return one.return_address == return_address; });
+    if (!frame) return {};
     std::vector<StackSlot> slots;
     try {
-        for (const HostVariable& variable : variables_of({return_address, 0}, false)) {
+        for (const HostVariable& variable : variables_of(*frame, false)) {
             // Such names are the compiler's and its library's.
-            if (!variable.buffer.name.empty() && !variable.buffer.name.starts_with("__"))
+            if (!variable.buffer.name.empty() && !variable.buffer.name.starts_with("__") &&
+                variable.buffer.bytes > 0)
                 slots.push_back({variable.buffer.address, variable.buffer.bytes});
         }
     } catch (const ptx::ParseError&) {
         return {};
     }
-    if (slots.empty()) return slots;
-    const auto frame = find_frame([&](const HostFrame& one) { return one.return_address == return_address; });
-    if (!frame) return {};
-    for (StackSlot& slot : slots) slot.address += frame->base;
     return slots;
 }
 

@@ -49,8 +49,7 @@ Region* allocate_region(Call& call, void** pointer, Region::Kind kind, __uint128
     machine::Memory& memory = call.runtime.devices.memory();
     clear_result(call, pointer);
     if (bytes == 0) return nullptr;
-    if (bytes + memory.bytes_in_use(call.device) > call.model().memory_bytes &&
-        !call.runtime.large_run.samples())
+    if (bytes + memory.bytes_in_use(call.device) > call.model().memory_bytes && !call.runtime.sampled_run)
         run_out_of_memory(call, bytes, "the simulated GPU");
     Region& region = memory.allocate(kind, call.bytes = static_cast<std::uint64_t>(bytes));
     region.allocated_at = call.stack;

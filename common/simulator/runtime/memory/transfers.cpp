@@ -5,6 +5,7 @@
 
 #include "simulator/interface/probe.hpp"
 #include "simulator/machine/memory/poison.hpp"
+#include "simulator/runtime/host/heap.hpp"
 #include "simulator/runtime/memory/copy_checks.hpp"
 #include "simulator/runtime/memory/host_lifetime.hpp"
 #include "simulator/runtime/streams/capture.hpp"
@@ -69,6 +70,7 @@ bool upload(const Region& to, std::uint64_t destination, const Region* from, std
         std::memmove(marks, marks_at(*from, source), bytes);
         any_unwritten = std::memchr(marks, machine::unwritten, bytes) != nullptr;
     } else {
+        heap::poison_untouched_pages(source, bytes);
         any_unwritten = machine::mark_by_poison(marks, source, bytes);
     }
     std::memmove(bytes_at(&to, destination), bytes_at(from, source), bytes);
@@ -158,6 +160,9 @@ Transfer prepare_copy(Call& call, Placement to, Placement from, Box box, cudaMem
         const Region* read = resolve_endpoint(running, from, box, Direction::load);
         remember_filling(running, written, to, box);
         Effect effect;
+        if (auto& sampled = running.runtime.sampled_run;
+            sampled && !sampled->note_copy({written, to.address}, {read, from.address}, box.bytes()))
+            return effect;
         bool any_unwritten = false;
         for_each_row(box, [&](auto row_in) {
             any_unwritten |= copy_row(running.runtime, written, row_in(to), read, row_in(from), box.width);
@@ -189,9 +194,11 @@ Transfer prepare_fill(Call& call, Placement to, std::uint32_t value, Box box, Is
         const Region* region = resolve_endpoint(running, to, box, Direction::store);
         remember_filling(running, region, to, box);
         Effect effect;
+        if (auto& sampled = running.runtime.sampled_run;
+            sampled && !sampled->note_fill(*region, value, box.bytes()))
+            return effect;
         for_each_row(box, [&](auto row_in) {
             add_to_footprint(effect, region, row_in(to), box.width, Direction::store);
-            if (running.runtime.large_run.skips(box.bytes())) return;
             fill_row(bytes_at(region, row_in(to)), value, value_bytes, box.width);
             std::memset(marks_at(*region, row_in(to)), machine::defined, box.width);
         });

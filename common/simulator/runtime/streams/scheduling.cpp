@@ -50,6 +50,7 @@ void finish_waiting(Call& call, const VectorClock& clock) {
     Runtime& runtime = call.runtime;
     runtime.host_waited(call, clock);
     runtime.pools.host_waited();
+    if (runtime.sampled_run) runtime.sampled_run->host_waited();
     runtime.devices.flush_printed();
     if (runtime.streams.is_complete(runtime.reporter.held_operation()) || runtime.devices.has_failed())
         runtime.reporter.release();
@@ -80,13 +81,12 @@ void perform(Call& call, StreamSlot slot, const Work& work) {
         return runtime.backlog.add(call,
                                    {std::move(operation), std::move(slot), work, call.name, call.device});
     call.operation = &operation;
-    runtime.large_run.before(work);
+    if (runtime.sampled_run) SampledRun::before(work);
     const std::uint64_t rewritten = runtime.activity.bytes_changed(runtime.devices.memory());
     Effect effect = work.run(call);
     call.operation = nullptr;
     effect.bytes_rewritten_by_host = rewritten;
     runtime.activity.bytes_changed(runtime.devices.memory());
-    runtime.large_run.after(work, effect);
     if (!effect.rest) return conclude(call, std::move(slot), operation, work, std::move(effect));
     runtime.backlog.add(call,
                         {std::move(operation), std::move(slot), work, call.name, call.device, effect.rest});

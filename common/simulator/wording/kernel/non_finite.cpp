@@ -31,6 +31,16 @@ std::string formula_of(const machine::RealOperation& operation) {
     return fmt::format("{}({})", operation.name, list);
 }
 
+constexpr const char* scale_down = "Scale the values down, or use a wider type.";
+
+std::string too_large(ptx::Type type, std::string_view remedy) {
+    const bool is_half = type.bits == 16 && type.of == ptx::Type::Class::real;
+    const char* const limit = type.bits == 64 ? "a double, which ends at 1.8e+308"
+                              : is_half       ? "a half, which ends at 65504"
+                                              : "a float, which ends at 3.4e+38";
+    return fmt::format("The true result is too large for {}. {}", limit, remedy);
+}
+
 std::string advice_on(const machine::RealOperation& operation) {
     const auto is = [&](std::string_view part) {
         return operation.name.find(part) != std::string_view::npos;
@@ -45,36 +55,40 @@ std::string advice_on(const machine::RealOperation& operation) {
                "subtract.";
     if ((is("log") || is("lg2")) && operands[0] <= 0) return "A logarithm needs a value above 0.";
     if (std::isnan(operation.result) || operands[0] == 0) return "The function is not defined there.";
-    const bool is_half = operation.type.bits == 16 && operation.type.of == ptx::Type::Class::real;
-    const char* const limit = operation.type.bits == 64 ? "a double, which ends at 1.8e+308"
-                              : is_half                 ? "a half, which ends at 65504"
-                                                        : "a float, which ends at 3.4e+38";
-    return fmt::format(
-        "The true result is too large for {}. {}", limit,
+    return too_large(
+        operation.type,
         is("exp") || is("ex2")
             ? "If you divide by a sum of such terms, first subtract the largest exponent from each."
-            : "Scale the values down, or use a wider type.");
+            : scale_down);
 }
 
-report::Remark traced(Sources& sources, const NonFiniteOrigin& origin, double value,
-                      const std::string& fate) {
-    return {origin.where.line != 0 ? origin.where : sources.position(origin.launched_at),
-            fmt::format("{} {}. It began here, where {} computed {} and got {}. {}",
-                        std::isnan(value) ? "A NaN" : "An infinity", fate, origin.thread,
-                        formula_of(origin.operation), real_text(origin.operation.result),
-                        advice_on(origin.operation))};
+std::string fate_text(Sources& sources, NonFiniteFate fate) {
+    switch (fate.kind) {
+        using enum NonFiniteFate::Kind;
+        case copied: return "reached the host from " + Buffer(sources, *fate.copied_from).name();
+        case printed: return "was printed";
+        case returned: return "was returned to the host";
+        default: return "was in use when the assertion failed";
+    }
+}
+
+std::string beginning_of(const NonFiniteOrigin& origin) {
+    const machine::RealOperation& operation = origin.operation;
+    if (origin.thread.empty()) {
+        return fmt::format("{} was given finite values and got {}. {}", operation.name,
+                           real_text(operation.result), too_large(operation.type, scale_down));
+    }
+    return fmt::format("{} computed {} and got {}. {}", origin.thread, formula_of(operation),
+                       real_text(operation.result), advice_on(operation));
 }
 
 }  // namespace
 
 report::Remark explain_non_finite(Sources& sources, const NonFiniteOrigin& origin, double value,
-                                  const machine::Region* region) {
-    return traced(sources, origin, value,
-                  region ? "reached the host from " + Buffer(sources, *region).name() : "was printed");
-}
-
-report::Remark explain_non_finite_at_assertion(Sources& sources, const NonFiniteOrigin& origin) {
-    return traced(sources, origin, origin.operation.result, "was in use when the assertion failed");
+                                  NonFiniteFate fate) {
+    return {origin.where.line != 0 ? origin.where : sources.position(origin.launched_at),
+            fmt::format("{} {}. It began here, where {}", std::isnan(value) ? "A NaN" : "An infinity",
+                        fate_text(sources, fate), beginning_of(origin))};
 }
 
 }  // namespace warpbook::simulator::wording

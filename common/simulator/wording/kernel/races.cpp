@@ -217,6 +217,17 @@ report::Finding explain_overwritten_source(const FindingContext& context, const 
     return finding;
 }
 
+report::Finding explain_volatile_lock(const FindingContext& context, machine::Site site,
+                                      machine::Thread first, machine::Thread second) {
+    return {
+        "race/volatile-lock", "A lock that two threads can take at once", context.position(site),
+        fmt::format(
+            "{} and {} each wait until this word is free, and then write to it here. That is two steps, so "
+            "both can find it free before either has written.\n"
+            "Take the lock in one step: while (atomicCAS(&lock, 0, 1) != 0) {{}}, and then __threadfence().",
+            capitalized(context.thread(first)), context.thread(second))};
+}
+
 report::Remark remark_on_shortcut(const FindingContext& context, machine::Site read) {
     return {context.position(read),
             "This ordinary read races with other threads' atomics. Its value only decides whether to try an "

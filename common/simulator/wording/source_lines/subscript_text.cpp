@@ -1,6 +1,8 @@
 #include "simulator/wording/source_lines/subscript_text.hpp"
 
 #include <cctype>
+#include <fstream>
+#include <map>
 
 namespace warpbook::simulator::wording {
 namespace {
@@ -61,6 +63,41 @@ bool could_be(std::string_view text, std::int64_t value) {
     return text.find_first_not_of("0123456789") != std::string_view::npos || text == std::to_string(value);
 }
 
+std::size_t end_of_name(std::string_view text, std::size_t at) {
+    while (at < text.size() && is_in_name(text[at])) ++at;
+    return at;
+}
+
+// The bodies of those that are defined above the line, by name.
+std::map<std::string, std::string> macros_above(const report::Position& where) {
+    std::map<std::string, std::string> macros;
+    std::ifstream file(where.file);
+    std::string* continued = nullptr;
+    std::string text;
+    for (int line = 1; line < where.line && std::getline(file, text); ++line) {
+        std::string_view code = without_blanks(std::string_view(text).substr(0, text.find("//")));
+        const std::string_view directive = skipping(code, "# \t");
+        if (!continued && code.starts_with('#') && directive.starts_with("define")) {
+            code = skipping(directive.substr(end_of_name(directive, 0)), blanks);
+            continued = &(macros[std::string(code.substr(0, end_of_name(code, 0)))] = "");
+            code.remove_prefix(end_of_name(code, 0));
+        }
+        if (continued) continued->append(code).append(" ");
+        if (!code.ends_with('\\')) continued = nullptr;
+    }
+    return macros;
+}
+
+// A macro whose address is taken is left out: that pointer may go on into the next row.
+void append_macro_bodies(std::string& statement, const report::Position& where) {
+    std::map<std::string, std::string> macros = macros_above(where);
+    for (std::size_t at = 0; at < statement.size(); at = std::max(at + 1, end_of_name(statement, at))) {
+        const auto macro = macros.extract(statement.substr(at, end_of_name(statement, at) - at));
+        if (macro && !takes_address(std::string_view(statement).substr(0, at)))
+            statement += "; " + macro.mapped();
+    }
+}
+
 }  // namespace
 
 std::string statement_at(const report::Position& where) {
@@ -71,6 +108,7 @@ std::string statement_at(const report::Position& where) {
         statement.append(code).append(" ");
         if (code.ends_with(';') || code.ends_with('{') || code.ends_with('}')) break;
     }
+    append_macro_bodies(statement, where);
     return statement;
 }
 

@@ -5,7 +5,8 @@
 
 namespace warpbook::simulator::wording {
 
-// The statement that starts at the line, without comments to the end of a line.
+// The statement that starts at the line, without comments to the end of a line. After it come the bodies of
+// the macros that it uses, if the same file defines them.
 std::string statement_at(const report::Position& where);
 
 struct SubscriptText {

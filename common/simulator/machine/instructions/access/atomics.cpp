@@ -1,5 +1,6 @@
 // atom and red.
 #include "simulator/machine/instructions/access/targets.hpp"
+#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
 #include "simulator/machine/instructions/arithmetic/number_formats.hpp"
 #include "simulator/machine/instructions/families.hpp"
 
@@ -56,6 +57,16 @@ uint64_t updated(AtomicOperation operation, const RealModes& modes, uint64_t old
     }
 }
 
+void trace_atomic_sum(Warp& warp, const Op& op, int lane, ptx::Type type, uint64_t a, uint64_t b,
+                      uint64_t sum) {
+    for (int element = 0; element < type.count; ++element) {
+        const auto real = [&](uint64_t bits) { return real_from_bits(bits, type, false, element); };
+        if (!std::isfinite(real(sum)))
+            trace_operation(
+                warp, {warp.site(op), warp.thread(lane), "add", type, {real(a), real(b)}, 2, real(sum)});
+    }
+}
+
 void run_atomic(Warp& warp, const Op& op, Mask lanes, Atomic atomic) {
     const int bytes = atomic.type.bytes();
     const Operand& operand = op.in[0];
@@ -76,6 +87,8 @@ void run_atomic(Warp& warp, const Op& op, Mask lanes, Atomic atomic) {
             }
             const Datum fresh{
                 updated(atomic.operation, modes, old.value, value(operand), value(replacement))};
+            if (warp.launch.non_finite && atomic.type.is_floating())
+                trace_atomic_sum(warp, op, lane, atomic.type, old.value, value(operand), fresh.value);
             if (write_target(warp, *target, lane, bytes, fresh)) changed |= lane_bit(lane);
             if (op.out.size() != 0) warp.registers.write(op.out[0].row, lane, 4 * op.out[0].rows(), old);
         }

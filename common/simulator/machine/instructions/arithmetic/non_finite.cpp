@@ -129,6 +129,10 @@ void trace_rows(Warp& warp, const Op& op, Mask lanes, std::string_view name, con
                                op.out[0].rows());
 }
 
+void trace_operation(Warp& warp, const RealOperation& operation) {
+    if (non_finite::is_observed(warp)) non_finite::announce(*warp.launch.non_finite, operation);
+}
+
 void trace_library_call(Warp& warp, const Op& op, const Call& call, Mask lanes) {
     if (!non_finite::is_observed(warp) || !call.callee.function || call.results.size() != 1) return;
     const int count = call.results[0].count;

@@ -52,6 +52,9 @@ void trace_lanes(Warp& warp, const Op& op, Mask lanes, const RealForm& form, con
                  const PerLane<Outputs>& results);
 void trace_rows(Warp& warp, const Op& op, Mask lanes, std::string_view name, const Row* results);
 
+// For an operation that is not one of a register's: an atomic, or a step of a tensor instruction.
+void trace_operation(Warp& warp, const RealOperation& operation);
+
 // A function without source lines has returned to `op`.
 void trace_library_call(Warp& warp, const Op& op, const Call& call, Mask lanes);
 

@@ -1,6 +1,7 @@
 // wmma.mma and mma.sync: d = a * b + c, by a whole warp.
 #include <cmath>
 
+#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
 #include "simulator/machine/instructions/arithmetic/number_formats.hpp"
 #include "simulator/machine/instructions/tensor/tensor_cores.hpp"
 
@@ -49,6 +50,28 @@ struct Product {
     bool saturate = false;
 };
 
+// Finds the term at which each sum that is not finite became so. `sums` are those that the instruction
+// started from.
+void trace_sums(Warp& warp, const Op& op, ProductShape shape, const std::vector<double>& left,
+                const std::vector<double>& right, const std::vector<double>& sums, const Matrix& results,
+                ptx::Type type) {
+    for (int at = 0; at < shape.m * shape.n; ++at) {
+        if (results[at].marks != repeated(defined) ||
+            std::isfinite(real_from_bits(results[at].value, type, false)))
+            continue;
+        double sum = sums[at];
+        for (int k = 0; k < shape.k && !std::isnan(sum); ++k) {
+            const std::array operands{left[at / shape.n * shape.k + k], right[k * shape.n + at % shape.n],
+                                      sum};
+            sum = std::fma(operands[0], operands[1], sum);
+            const double rounded = real_from_bits(bits_of_sum(sum, type, false), type, false);
+            if (std::isfinite(rounded)) continue;
+            trace_operation(warp, {warp.site(op), warp.thread(0), "fma", type, operands, 3, rounded});
+            sum = rounded;
+        }
+    }
+}
+
 void run_matrix_product(Warp& warp, const Op& op, Mask lanes, Product product) {
     const std::vector<Fragment>& fragments = warp.frame().function->fragments;
     const ProductShape shape{fragments[product.a].rows, fragments[product.b].columns,
@@ -59,7 +82,8 @@ void run_matrix_product(Warp& warp, const Op& op, Mask lanes, Product product) {
     Matrix d = gather(warp, op, fragments[product.c], exchange::c);
     const std::vector<double> left = numbers_in(a, fragments[product.a].type);
     const std::vector<double> right = numbers_in(b, fragments[product.b].type);
-    std::vector<double> sums = numbers_in(d, fragments[product.c].type);
+    const std::vector<double> starts = numbers_in(d, fragments[product.c].type);
+    std::vector<double> sums = starts;
     for (int row = 0; row < shape.m; ++row) {
         for (int k = 0; k < shape.k; ++k) {
             for (int column = 0; column < shape.n; ++column) {
@@ -71,6 +95,8 @@ void run_matrix_product(Warp& warp, const Op& op, Mask lanes, Product product) {
     for (std::size_t at = 0; at < d.size(); ++at)
         d[at].value = bits_of_sum(sums[at], fragments[product.d].type, product.saturate);
     propagate_to_results(d, a, b, shape);
+    if (warp.launch.non_finite && fragments[product.d].type.is_floating())
+        trace_sums(warp, op, shape, left, right, starts, d, fragments[product.d].type);
     scatter(warp, fragments[product.d], d, product.result_rows);
     warp.launch.tensor_multiply_adds += d.size() * shape.k;
     // It takes as long to simulate as this many instructions, so it uses up as much of the budget.
