@@ -7,7 +7,13 @@ test(
 
 test(
   'mistakes-page',
-  executable('mistakes_test', 'mistakes_test.cpp', dependencies: [judge_dep, json_dep, test_main_dep], build_by_default: false),
+  executable(
+    'mistakes_test',
+    'build_errors_test.cpp',
+    'mistakes_test.cpp',
+    dependencies: [judge_dep, json_dep, test_main_dep],
+    build_by_default: false,
+  ),
   depends: warpbook,
   suite: 'slow',
   timeout: 300,

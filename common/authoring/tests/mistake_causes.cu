@@ -426,6 +426,55 @@ CAUSE(sparse_sizes) {
     cusparseCreateDnMat(&matrix, 8, 4, 4, data, CUDA_R_32F, CUSPARSE_ORDER_COL);
 }
 
+// "`cublasCreate` was not called" draws api-misuse/library-handle-never-created
+CAUSE(no_handle) {
+    const float two = 2;
+    cublasSscal(nullptr, 100, &two, data, 1);
+}
+
+// "A mix of types that `cublasGemmEx` does not have" says CUBLAS_STATUS_NOT_SUPPORTED
+CAUSE(mixed_types) {
+    cublasHandle_t handle = nullptr;
+    cublasCreate(&handle);
+    const float one = 1;
+    cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 2, &one, data, CUDA_R_64F, 2, data + 8, CUDA_R_32F,
+                 2, &one, data + 16, CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+}
+
+// "Check the index base" draws out-of-bounds
+CAUSE(index_base) {
+    const int arrays[] = {1, 2, 1};  // The offsets and the column of a 1 x 1 matrix, counted from 1.
+    cudaMemcpy(data, arrays, sizeof arrays, cudaMemcpyHostToDevice);
+    cusparseHandle_t handle = nullptr;
+    cusparseSpMatDescr_t a = nullptr;
+    cusparseDnVecDescr_t x = nullptr;
+    cusparseDnVecDescr_t y = nullptr;
+    cusparseCreate(&handle);
+    cusparseCreateCsr(&a, 1, 1, 1, data, data + 2, data + 3, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                      CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F);
+    cusparseCreateDnVec(&x, 1, data + 4, CUDA_R_32F);
+    cusparseCreateDnVec(&y, 1, data + 8, CUDA_R_32F);
+    const float one = 1;
+    cusparseSpMV(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a, x, &one, y, CUDA_R_32F,
+                 CUSPARSE_SPMV_ALG_DEFAULT, data + 16);
+}
+
+// "A null or misaligned pointer" says CUFFT_INVALID_VALUE
+CAUSE(misaligned_transform) {
+    cufftHandle plan = 0;
+    cufftPlan1d(&plan, 8, CUFFT_C2C, 1);
+    auto* values = reinterpret_cast<cufftComplex*>(data + 1);
+    cufftExecC2C(plan, values, values, CUFFT_FORWARD);
+}
+
+// "An earlier fault, or a host array" draws host-pointer/library-array
+CAUSE(host_transform) {
+    cufftHandle plan = 0;
+    cufftPlan1d(&plan, 8, CUFFT_C2C, 1);
+    cufftComplex values[8] = {};
+    cufftExecC2C(plan, values, values, CUFFT_FORWARD);
+}
+
 // "The plan was never made, or was destroyed" draws use-after-free/destroyed-handle
 CAUSE(destroyed_plan) {
     cufftHandle plan = 0;

@@ -124,6 +124,7 @@ std::vector<bool> Storage::unwritten() const {
     if (!probe || memory() == Memory::host || role_ != Role::output || packed_bytes() == 0) return {};
 
     const std::vector<bool> written = probe->written(address(), padded_bytes());
+    if (written.empty()) return std::vector<bool>(extent_.elements());
     std::vector<bool> elements;
     for (std::size_t row = 0; row < padded_bytes(); row += pitch()) {
         for (std::size_t element = row; element < row + row_bytes(); element += type().bytes()) {

@@ -76,9 +76,8 @@ bool Comparison::matches(std::size_t index, const Values& other, std::size_t oth
 bool Comparison::matches_all(const Values& other) const {
     if (other.numbers() != got.numbers()) return false;
     if (got.size == 0) return true;
-    if (other.type == got.type && !is_real(got.type) && tolerance.absolute == 0) {
-        return std::memcmp(got.data, other.data, got.size * got.type.bytes()) == 0;
-    }
+    if (other.type == got.type && std::memcmp(got.data, other.data, got.size * got.type.bytes()) == 0)
+        return true;
     std::atomic<bool> all_match = true;
     in_slices(got.numbers(), [&](std::size_t number, std::size_t end) {
         while (number < end && number_matches(*this, number, other, number)) ++number;

@@ -74,7 +74,7 @@ public:
     // Gives a cudaStream_t the name that findings and timelines call it by.
     virtual void label_stream(void* stream, const std::string& name) = 0;
 
-    // Which bytes of device or managed memory have been written since they were allocated.
+    // Which bytes of device or managed memory have been written since they were allocated. Empty if all have.
     virtual std::vector<bool> written(const void* start, std::size_t bytes) = 0;
 
     // Draws a finding if a kernel copied an uninitialised value into one of these elements.

@@ -74,16 +74,16 @@ void Block::arrive(Warp& warp, const Op& op, Mask lanes) {
 
 // No thread can move. Threads that have exited count as arrived, so this is how a barrier usually completes.
 void Block::release_all_barriers() {
-    std::vector<Waiting> waiting;
+    waiting_.clear();
     bool must_match = false;
     for (Warp& warp : warps_) {
         warp.require_no_stuck_collective();
-        must_match |= warp.list_waiting(waiting);
+        must_match |= warp.list_waiting(waiting_);
     }
     const bool one_site =
-        std::ranges::all_of(waiting, [&](const Waiting& one) { return one.site == waiting[0].site; });
+        std::ranges::all_of(waiting_, [&](const Waiting& one) { return one.site == waiting_[0].site; });
     if (must_match && !one_site)
-        launch_.announce(&Observer::barriers_differ, std::span<const Waiting>(waiting));
+        launch_.announce(&Observer::barriers_differ, std::span<const Waiting>(waiting_));
     for (std::uint32_t number = 0; number < barrier_count; ++number) {
         if (barriers_[number].arrived != 0) release(number);
     }

@@ -42,6 +42,7 @@ private:
     std::uint32_t resident_index_;
     std::uint64_t number_ = 0;
     std::vector<Warp> warps_;
+    std::vector<Waiting> waiting_;  // Kept, so that a barrier allocates nothing.
     std::vector<Region> shared_;
     std::array<Barrier, barrier_count> barriers_{};
 };

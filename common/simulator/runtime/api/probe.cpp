@@ -1,6 +1,7 @@
 #include "simulator/interface/probe.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/host/heap.hpp"
@@ -37,8 +38,9 @@ public:
     }
 
     std::vector<bool> written(const void* start, std::size_t bytes) override {
-        std::vector<bool> written(bytes, true);
         const auto all = marks(start, bytes);
+        if (all.empty() || !std::memchr(all.data(), machine::unwritten, all.size())) return {};
+        std::vector<bool> written(bytes);
         for (std::size_t at = 0; at < all.size(); ++at) written[at] = all[at] != machine::unwritten;
         return written;
     }

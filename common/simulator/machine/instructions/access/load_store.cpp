@@ -48,20 +48,20 @@ void load_local(Warp& warp, const Op& op, const Target& target) {
 }
 
 template <class T>
-void load_region(Warp& warp, const Op& op, const Target& target) {
+void load_region(Warp& warp, const Op& op, const Target& target, auto offset_of) {
     for (int element = 0; element < op.out.size(); ++element) {
         const std::uint8_t* data = target.region->data + element * sizeof(T);
         const Mark* marks = target.region->marks + element * sizeof(T);
         T undefined_marks = 0;
-        for (const std::uint64_t offset : target.offsets)
-            undefined_marks |= fetch<T>(marks + offset) ^ defined_marks<T>;
+        for (int lane = 0; lane < warp_size; ++lane)
+            undefined_marks |= fetch<T>(marks + offset_of(lane)) ^ defined_marks<T>;
         if (undefined_marks != 0) {
             load_each(warp, op, target, element);
             continue;
         }
         const Operand& to = op.out[element];
         set_lanes(warp.registers, to.row, target.lanes,
-                  [&](int lane) { return fetch<T>(data + target.offsets[lane]); });
+                  [&](int lane) { return fetch<T>(data + offset_of(lane)); });
         warp.registers.define(to.row, to.rows(), target.lanes);
     }
 }
@@ -70,8 +70,11 @@ template <class T>
 void run_load(Warp& warp, const Op& op, Mask lanes) {
     Targets targets(warp, op, lanes, Direction::load, op.out.size() * sizeof(T));
     while (const Target* target = targets.next()) {
-        if (target->region) {
-            load_region<T>(warp, op, *target);
+        if (target->region && target->is_dense && op.out.size() == 1) {
+            load_region<T>(warp, op, *target,
+                           [first = target->offsets[0]](int lane) { return first + lane * sizeof(T); });
+        } else if (target->region) {
+            load_region<T>(warp, op, *target, [target](int lane) { return target->offsets[lane]; });
         } else {
             load_local(warp, op, *target);
         }
@@ -108,6 +111,19 @@ void store_local(Warp& warp, const Op& op, const Target& target) {
 }
 
 template <class T>
+Mask store_densely(const Row* rows, std::uint8_t* data, Mark* marks) {
+    PerLane<T> values;
+    for (int lane = 0; lane < warp_size; ++lane) values[lane] = lane_value<T>(rows, lane);
+    const Mask changed = lanes_where([&](int lane) {
+        const auto first_mark = static_cast<Mark>(fetch<T>(marks + lane * sizeof(T)));
+        return (fetch<T>(data + lane * sizeof(T)) != values[lane]) | (first_mark == unwritten);
+    });
+    std::memcpy(data, values.data(), sizeof values);
+    std::memset(marks, defined, sizeof values);
+    return changed;
+}
+
+template <class T>
 Mask store_region(Warp& warp, const Op& op, const Target& target) {
     Mask changed = 0;
     for (int element = 0; element < op.in.size(); ++element) {
@@ -119,6 +135,8 @@ Mask store_region(Warp& warp, const Op& op, const Target& target) {
         const Row* rows = &warp.registers[from.row];
         std::uint8_t* const data = target.region->data + element * sizeof(T);
         Mark* const marks = target.region->marks + element * sizeof(T);
+        if (target.is_dense && op.in.size() == 1)
+            return store_densely<T>(rows, data + target.offsets[0], marks + target.offsets[0]);
         for (const int lane : Lanes(target.lanes)) {
             const std::uint64_t at = target.offsets[lane];
             const T value = lane_value<T>(rows, lane);

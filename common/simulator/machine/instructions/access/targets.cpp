@@ -99,13 +99,20 @@ const Target* Targets::next() {
         } else if (!region && direction_ == Direction::atomic) {
             fault(Fault::Cause::wrong_space, first);
         } else {
-            const Mask served = remaining_ & lanes_where([&](int lane) {
-                                    const bool inside = addresses_[lane] - lowest <= room - size;
-                                    const bool aligned = (addresses_[lane] & (size - 1)) == 0;
-                                    return inside && aligned;
-                                });
-            for (int lane = 0; lane < warp_size; ++lane)
+            std::uint64_t differences = 0;
+            for (int lane = 0; lane < warp_size; ++lane) {
                 target_.offsets[lane] = addresses_[lane] - span->start;
+                differences |= addresses_[lane] ^ (address + static_cast<std::uint32_t>(lane * bytes_));
+            }
+            target_.is_dense =
+                differences == 0 && remaining_ == all_lanes && room - (address - lowest) >= warp_size * size;
+            const Mask served = target_.is_dense
+                                    ? all_lanes
+                                    : remaining_ & lanes_where([&](int lane) {
+                                          const bool inside = addresses_[lane] - lowest <= room - size;
+                                          const bool aligned = (addresses_[lane] & (size - 1)) == 0;
+                                          return inside && aligned;
+                                      });
             for (const int lane : Lanes(~served)) target_.offsets[lane] = first_offset;
             if (region && !region->fresh_pages.empty()) [[unlikely]] {
                 for (const int lane : Lanes(served)) region->poison_fresh_pages(target_.offsets[lane], size);
@@ -164,7 +171,7 @@ Datum read_target(Warp& warp, const Op& op, const Target& target, int lane, int 
     Datum datum;
     if (const Region* region = target.region) {
         std::memcpy(&datum.value, region->data + at, bytes);
-        if (region->labelled && warp.launch.options.only_block)
+        if (warp.launch.options.only_block && !region->is_shared())
             return datum;  // Too large to have been filled.
         std::memcpy(&datum.marks, region->marks + at, bytes);
         if (datum.marks != repeated(defined)) {

@@ -12,6 +12,7 @@ struct Target {
     RowId rows{};                             // and where its offsets count from.
     Mask lanes = 0;
     PerLane<std::uint64_t> offsets;  // The other lanes repeat the first.
+    bool is_dense = false;  // All lanes take part, and each one's bytes follow those of the lane before.
 
     Place place(int lane) const;
 };
