@@ -50,8 +50,11 @@ endforeach
 
 fuzz_targets = []
 foreach part : parts
-  if fs.is_file('common' / part / 'tests/meson.build')  # A handout lacks the grader's, which hold answers.
+  if fs.is_file('common' / part / 'tests/meson.build')  # A handout has none.
     subdir('common' / part / 'tests')
   endif
 endforeach
-subdir('common/base/tests/fuzzing')
+if fuzz_targets.length() > 0
+  subdir('common/base/tests/fuzzing')
+endif
+subdir('common/authoring/suites')

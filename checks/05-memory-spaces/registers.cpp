@@ -14,6 +14,7 @@ auto random_ballots(int voters, int districts) {
 void counts_outside_memory(const Observation& run, std::uint64_t ballots) {
     using namespace warpbook::simulator;
     if (!run.optimised) return;
+    std::uint64_t shared_writes = 0;
     for (const auto& launch : run.optimised->launches) {
         for (const auto& access : launch.accesses) {
             if (access.space == Space::global && access.direction != Direction::load &&
@@ -24,8 +25,9 @@ void counts_outside_memory(const Observation& run, std::uint64_t ballots) {
                     "need to be written there.",
                     access.where);
             }
-            if (access.space == Space::shared && access.direction != Direction::load &&
-                4 * access.lanes > ballots) {
+            if (access.space == Space::shared && access.direction != Direction::load)
+                shared_writes += access.lanes;
+            if (4 * shared_writes > ballots) {
                 rule::broken(
                     {"rule/scratch-in-shared-memory", "The votes are in shared memory"},
                     "The result is right, but this exercise is about registers, which are nearer still. Make "

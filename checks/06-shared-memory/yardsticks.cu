@@ -5,6 +5,22 @@
 
 #include "yardsticks.hpp"
 
+void cublas_transpose(const float* in, float* out, int width, int height) {
+    // Made in the first call, which is a warm-up.
+    static const cublasHandle_t handle = [] {
+        cublasHandle_t created = nullptr;
+        cublasCreate(&created);
+        return created;
+    }();
+    const float one = 1.0f;
+    const float zero = 0.0f;
+    // To cuBLAS, which is column-major, `in` is width x height and `out` is height x width.
+    cublasSgeam(handle, CUBLAS_OP_T, CUBLAS_OP_N, height, width, &one, in, width, &zero, out, height, out,
+                height);
+}
+
+// Handouts end here.
+
 namespace {
 
 constexpr int side = 32;
@@ -31,18 +47,4 @@ __global__ void unpadded_kernel(const float* in, float* out, std::size_t width, 
 void unpadded_transpose(const float* in, float* out, int width, int height) {
     const dim3 grid((width + side - 1) / side, (height + side - 1) / side);
     unpadded_kernel<<<grid, dim3(side, block_rows)>>>(in, out, width, height);
-}
-
-void cublas_transpose(const float* in, float* out, int width, int height) {
-    // Made in the first call, which is a warm-up.
-    static const cublasHandle_t handle = [] {
-        cublasHandle_t created = nullptr;
-        cublasCreate(&created);
-        return created;
-    }();
-    const float one = 1.0f;
-    const float zero = 0.0f;
-    // To cuBLAS, which is column-major, `in` is width x height and `out` is height x width.
-    cublasSgeam(handle, CUBLAS_OP_T, CUBLAS_OP_N, height, width, &one, in, width, &zero, out, height, out,
-                height);
 }

@@ -50,6 +50,8 @@ void cub_histogram(const unsigned char* bytes, unsigned int* bins, int n) {
     });
 }
 
+// Handouts end here.
+
 void cub_prefix_sum(const int* in, int* out, int n) {
     with_scratch(n, [&](void* scratch, std::size_t& bytes) {
         cub::DeviceScan::ExclusiveSum(scratch, bytes, in, out, n);

@@ -43,8 +43,13 @@ TEST_CASE("uses a pitched volume and 3D copies") {
 }
 
 TEST_CASE("copes with the largest sizes") {
-    for (const Volume size :
-         huge_volumes({{1, 65'535, 2}, {65'535, 1, 2}, {1, 2, 65'535}, {16'384, 16'384, 4}})) {
+    constexpr Volume tall{1, 65'535, 2};
+    for (const Volume size : large_case(tall, case_name(tall))) {
+        const Problem problem{size};
+        problem.answer();
+        expect_equal(problem.volume, problem.expected());
+    }
+    for (const Volume size : huge_volumes({{65'535, 1, 2}, {1, 2, 65'535}, {16'384, 16'384, 4}})) {
         const auto volume = huge_output<int>("volume", size, Memory::host);
         volume_3d(volume.host_pointer(), size.width, size.height, size.depth);
     }

@@ -26,3 +26,5 @@ bool cublas_half_product(const __half* a, const __half* b, float* c, int m, int 
                         &zero, c, CUDA_R_32F, n, CUBLAS_COMPUTE_32F,
                         CUBLAS_GEMM_DEFAULT) == CUBLAS_STATUS_SUCCESS;
 }
+
+// Handouts end here.

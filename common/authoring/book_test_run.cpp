@@ -84,7 +84,9 @@ void add_answers(Tests& tests, const book::Book&, const Exercise& exercise) {
         for (const KnownAnswer& answer : *group) {
             tests.push_back(
                 {exercise.id() + (group == &answers.wrong ? ": wrong, " : ": right, ") + answer.name,
-                 [&exercise, answer] { return try_answer(exercise, answer.source, answer.expected); }});
+                 [&exercise, answer] {
+                     return try_answer(exercise, answer.source, answer.expected, answer.companions);
+                 }});
             tests.back().quotes = quotes_of(exercise, answer.name);
         }
     }
@@ -101,16 +103,16 @@ void add_wrong_results(Tests& tests, const book::Book&, const Exercise& exercise
     for (const KnownAnswer& answer : read_known_answers(exercise).wrong) {
         if (answer.expected.finding != "wrong-result" || answer.expected.simulator_only) continue;
         tests.push_back({exercise.id() + ": wrong on the GPU, " + answer.name,
-                         [&exercise, answer] { return try_wrong_answer_on_gpu(exercise, answer.source); }});
+                         [&exercise, answer] { return try_wrong_answer_on_gpu(exercise, answer); }});
     }
 }
 
 void add_sanitized(Tests& tests, const book::Book&, const Exercise& exercise) {
     for (const fs::path& file : {exercise.solution(), exercise.tuned_solution()}) {
-        const std::optional<std::string> source = read_file(file);
-        if (!source) continue;
+        if (!fs::exists(file)) continue;
         tests.push_back({exercise.chapter + "/" + file.stem().string() + ": clean under compute-sanitizer",
-                         [&exercise, text = *source] { return try_under_sanitizer(exercise, text); }});
+                         [&exercise, file] { return try_under_sanitizer(exercise, file); }});
+        if (exercise.is_program) tests.back().why_skipped = "a whole program runs in a process of its own";
     }
 }
 
@@ -145,8 +147,10 @@ Tests tests_of(const book::Book& book, const Exercise& exercise, const BookTestO
                 if (test.is_of_edited_starter && options.tap)
                     test.why_skipped = "it has been edited since its fingerprint was taken";
             }
-            if (part.runs_checks && tests.size() > first)
+            if (part.runs_checks && tests.size() > first) {
                 judge::compile_check(judge::check_sources(exercise));
+                judge::compile_hidden_check(exercise);
+            }
         }
     } catch (const Error& error) {
         return {failure(exercise.id(), error.what())};

@@ -79,7 +79,7 @@ private:
             std::ranges::count(normal, "solution") + std::ranges::count(normal, "solutions") > 0;
         return (is_a_solution && is_handout(first_)) ||
                std::ranges::any_of(book_.exercises, [&](const Exercise& exercise) {
-                   return exercise.file() == normal && !starter_is_untouched(exercise);
+                   return std::ranges::count(exercise.files(), normal) > 0 && !starter_is_untouched(exercise);
                });
     }
 
@@ -127,7 +127,8 @@ Faults list_faults(const Exercise& exercise) {
     need(exercise.hints.size() == 2 || exercise.hints.size() == 3, "two or three hints");
     need(std::ranges::count(exercise.hints, "") == 0, "text in every hint");
     // The file itself is the learner's to change or delete; the fingerprint shows that there was one.
-    need(exercise.fingerprint.size() == 16 && exercise.fingerprint != std::string(16, '0'),
+    need(exercise.fingerprint.size() + 1 == 17 * exercise.files().size() &&
+             exercise.fingerprint != std::string(16, '0'),
          "a starter and its fingerprint: run `warpbook fingerprint " + exercise.name + "`");
     need(fs::exists(exercise.root / "checks" / exercise.chapter / (exercise.name + ".cpp")), "a check");
     need(text_of(exercise.lesson()).find(exercise.name) != std::string::npos, "a mention in the lesson");

@@ -11,12 +11,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-report::Result judge_on_gpu(const book::Exercise& exercise, const std::string& source,
+report::Result judge_on_gpu(const book::Exercise& exercise, const fs::path& file,
                             toolchain::Toolchain toolchain = {}) {
     static const judge::Judge judge({.device = judge::Device::gpu, .simulates = false});
     const ScratchFolder folder;
-    const fs::path file = folder.path() / exercise.file().filename();
-    write_file(file, source);
     toolchain.gpu_lock = folder.path() / "gpu.lock";  // No time is kept, so the runs need not take turns.
     const judge::Answer answer{.exercise = exercise, .file = file, .name = file.filename()};
     return judge.judge(answer, toolchain).result;
@@ -49,8 +47,10 @@ bool is_clean(const std::string& log) {
 
 }  // namespace
 
-TestOutcome try_wrong_answer_on_gpu(const book::Exercise& exercise, const std::string& source) {
-    const report::Result result = judge_on_gpu(exercise, source);
+TestOutcome try_wrong_answer_on_gpu(const book::Exercise& exercise, const KnownAnswer& answer) {
+    const ScratchFolder folder;
+    const report::Result result =
+        judge_on_gpu(exercise, write_answer(folder.path(), exercise, answer.source, answer.companions));
     TestOutcome trial{.verdict = verdict_of(result)};
     if (result.findings.empty()) {
         trial.faults.emplace_back(result.not_judged ? "it was not judged" : "it is right on the GPU");
@@ -60,7 +60,7 @@ TestOutcome try_wrong_answer_on_gpu(const book::Exercise& exercise, const std::s
     return trial;
 }
 
-TestOutcome try_under_sanitizer(const book::Exercise& exercise, const std::string& source) {
+TestOutcome try_under_sanitizer(const book::Exercise& exercise, const fs::path& file) {
     TestOutcome trial;
     const auto with_each_tool = [&](const Command& command, const fs::path& folder) {
         if (!command.uses_gpu) return run_process(command);
@@ -72,7 +72,7 @@ TestOutcome try_under_sanitizer(const book::Exercise& exercise, const std::strin
         }
         return *std::ranges::max_element(outcomes, {}, &Outcome::exit_code);
     };
-    const report::Result result = judge_on_gpu(exercise, source, {.runner = with_each_tool});
+    const report::Result result = judge_on_gpu(exercise, file, {.runner = with_each_tool});
     if (result.status != report::Status::passed) trial.faults.emplace_back("it should pass");
     trial.verdict = verdict_of(result);
     return trial;

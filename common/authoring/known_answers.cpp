@@ -1,7 +1,7 @@
 #include "authoring/known_answers.hpp"
 
 #include "book/finding_pattern.hpp"
-#include "toolchain/source.hpp"
+#include "judge/answer_text.hpp"
 
 namespace warpbook::authoring {
 namespace {
@@ -23,35 +23,39 @@ std::string source_of(const TomlTable& answer, const std::string& solution) {
     return source;
 }
 
+KnownAnswer answer_in(const TomlTable& table, const book::Exercise& exercise, ExpectedVerdict expected) {
+    Companions companions{table.find<std::string>("file").value_or(exercise.name + ".cu")};
+    for (const fs::path& file : exercise.files(exercise.solution())) {
+        std::erase(companions.others[file.filename()] = read_required_file(file), '\r');
+    }
+    const auto edited = companions.others.extract(companions.file);
+    if (edited.empty()) table.refuse("file", "the exercise has no file \"" + companions.file + "\"");
+    return {table.text("name"), source_of(table, edited.mapped()), std::move(expected),
+            std::move(companions)};
+}
+
 }  // namespace
 
 KnownAnswers read_known_answers(const book::Exercise& exercise) {
     const fs::path path = exercise.root / "checks" / exercise.chapter / "answers" / (exercise.name + ".toml");
-    std::string solution = read_required_file(exercise.solution());
+    read_required_file(exercise.solution());
     if (!fs::exists(path)) return {.starter = {any_finding}};
-    std::erase(solution, '\r');
 
     const TomlTable file(path, {"starter", "wrong", "right"});
     KnownAnswers answers{.starter = {book::kind_or_cause_in(file, "starter")}};
-    for (const TomlTable& table : file.tables(
-             "wrong", {"name", "edits", "source", "cause", "finding", "line", "says", "simulator_only"})) {
-        answers.wrong.push_back({table.text("name"),
-                                 source_of(table, solution),
-                                 {book::kind_or_cause_in(table), table.text("line"), table.text("says"),
-                                  table.flag("simulator_only")}});
+    for (const TomlTable& table : file.tables("wrong", {"name", "edits", "source", "cause", "finding", "line",
+                                                        "says", "simulator_only", "file"})) {
+        answers.wrong.push_back(answer_in(table, exercise,
+                                          {book::kind_or_cause_in(table), table.text("line"),
+                                           table.text("says"), table.flag("simulator_only")}));
     }
-    for (const TomlTable& table : file.tables("right", {"name", "edits", "source"}))
-        answers.right.push_back({table.text("name"), source_of(table, solution)});
+    for (const TomlTable& table : file.tables("right", {"name", "edits", "source", "file"}))
+        answers.right.push_back(answer_in(table, exercise, {}));
     return answers;
 }
 
 bool starter_is_untouched(const book::Exercise& exercise) {
-    try {
-        return book::fingerprint_of(toolchain::read_source(exercise.file(), exercise.name).text) ==
-               exercise.fingerprint;
-    } catch (const std::runtime_error&) {
-        return false;
-    }
+    return judge::present_fingerprint(exercise) == exercise.fingerprint;
 }
 
 bool is_handout(const book::Exercise& exercise) {

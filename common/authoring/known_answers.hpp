@@ -1,6 +1,7 @@
 // An exercise's known answers, read from checks/CHAPTER/answers/NAME.toml and applied to its solution.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,17 @@ struct ExpectedVerdict {
 
 inline constexpr const char* any_finding = "a finding";
 
+// For a program of several files.
+struct Companions {
+    std::string file{};                           // The one that the source is, if not NAME.cu.
+    std::map<std::string, std::string> others{};  // The texts of the rest, by name. The chapter has any more.
+};
+
 struct KnownAnswer {
     std::string name{};
     std::string source{};
     ExpectedVerdict expected{};
+    Companions companions{};
 };
 
 struct KnownAnswers {

@@ -24,19 +24,45 @@ struct Template {
     const char* opening = nullptr;  // For a file that the chapter shares: how it starts, if it is new.
 };
 
-// The list comes last, since it is what makes the exercise part of the book.
-constexpr auto templates = std::to_array<Template>({
-    {"starter.txt", "chapters/@CHAPTER@/@NAME@.cu", "the starter"},
+constexpr Template hidden_check{"hidden.txt", "checks/@CHAPTER@/hidden/@NAME@.cpp", "the hidden cases"};
+constexpr Template main_starter{"starter.txt", "chapters/@CHAPTER@/@NAME@.cu", "the starter"};
+
+// The starter's files come first, in the order of their fingerprints.
+constexpr auto function_templates = std::to_array<Template>({
+    main_starter,
     {"solution.txt", "solutions/@CHAPTER@/@NAME@.cu", "the solution"},
-    {"check.txt", "checks/@CHAPTER@/@NAME@.cpp", "the check"},
-    {"answers.txt", "checks/@CHAPTER@/answers/@NAME@.toml", "known wrong and right answers"},
     {"declaration.txt", "chapters/@CHAPTER@/exercises.hpp", "its declaration",
      "// The functions that you write in this chapter.\n#pragma once\n\n#include <cuda_runtime.h>\n"},
     {"reference.txt", "chapters/@CHAPTER@/reference.hpp", "the CPU reference",
      "// What this chapter's exercises compute, in plain C++ on the CPU.\n#pragma once\n"},
+});
+
+constexpr auto program_templates = std::to_array<Template>({
+    main_starter,
+    {"starter_kernels.txt", "chapters/@CHAPTER@/@NAME@_kernels.cu", "its second file"},
+    {"starter_header.txt", "chapters/@CHAPTER@/@NAME@_kernels.hpp", "its header"},
+    {"starter.txt", "solutions/@CHAPTER@/@NAME@.cu", "the solution"},
+    {"solution_kernels.txt", "solutions/@CHAPTER@/@NAME@_kernels.cu", "its second file"},
+    {"numbers.txt", "checks/@CHAPTER@/data/@NAME@/numbers.txt", "an input file"},
+    {"expected.txt", "checks/@CHAPTER@/data/@NAME@/expected.txt", "the output for it"},
+});
+
+// The list comes last, since it is what makes the exercise part of the book.
+constexpr auto shared_templates = std::to_array<Template>({
+    {"check.txt", "checks/@CHAPTER@/@NAME@.cpp", "the check"},
+    {"answers.txt", "checks/@CHAPTER@/answers/@NAME@.toml", "known wrong and right answers"},
     {"lesson.txt", "chapters/@CHAPTER@/README.md", "the lesson", "# @CHAPTER@\n"},
     {"entry.txt", "chapters/@CHAPTER@/exercises.toml", "its summary and hints", "title = \"@CHAPTER@\"\n"},
 });
+
+std::vector<Template> templates_for(const ExerciseWish& wish) {
+    std::vector<Template> all = wish.is_program
+                                    ? std::vector(program_templates.begin(), program_templates.end())
+                                    : std::vector(function_templates.begin(), function_templates.end());
+    if (wish.has_hidden_cases) all.push_back(hidden_check);
+    all.insert(all.end(), shared_templates.begin(), shared_templates.end());
+    return all;
+}
 
 // C++'s keywords, and the names that the templates use.
 constexpr std::string_view taken_names =
@@ -103,7 +129,8 @@ void require_room(const book::Exercise& exercise) {
 
 }  // namespace
 
-NewExercise write_exercise(const fs::path& root, const std::string& id) {
+NewExercise write_exercise(const fs::path& root, const ExerciseWish& wish) {
+    const std::string& id = wish.id;
     const std::size_t slash = id.find('/');
     if (slash == nowhere || slash == 0)
         throw Error("Name the chapter and the exercise, as in 01-basics/scale.");
@@ -117,9 +144,17 @@ NewExercise write_exercise(const fs::path& root, const std::string& id) {
         return replaced(text, "@FINGERPRINT@", exercise.fingerprint);
     };
     const fs::path& tool = installation().source_root;
-    const fs::path folder = tool / "common/authoring/template";
-    const std::string starter = filled(read_required_file(folder / templates[0].name));
-    exercise.fingerprint = book::fingerprint_of(starter);
+    const fs::path folder = tool / "common/authoring/template" / (wish.is_program ? "program" : "function");
+    if (!fs::exists(folder))
+        throw Error("This is a handout's `warpbook`, which has no exercises to start from.");
+    const std::vector<Template> templates = templates_for(wish);
+    if (wish.is_program)
+        exercise.other_files = {exercise.name + "_kernels.cu", exercise.name + "_kernels.hpp"};
+    std::vector<std::string> fingerprints;
+    for (std::size_t index = 0; index <= exercise.other_files.size(); ++index)
+        fingerprints.push_back(
+            book::fingerprint_of(filled(read_required_file(folder / templates[index].name))));
+    exercise.fingerprint = joined(fingerprints, "-");
 
     NewExercise made{exercise.id()};
     std::vector<std::string> texts;
@@ -136,7 +171,7 @@ NewExercise write_exercise(const fs::path& root, const std::string& id) {
     for (std::size_t index = 0; index < texts.size(); ++index)
         write_file(made.files[index].first, texts[index]);
 
-    write_file(starter_copy(exercise), starter);
+    keep_starter(exercise);
     std::error_code is_there_already;
     fs::create_directory_symlink("../../solutions/" + exercise.chapter, exercise.folder() / "solution",
                                  is_there_already);

@@ -9,12 +9,18 @@
 
 namespace warpbook::authoring {
 
+struct ExerciseWish {
+    std::string id{};  // CHAPTER/NAME
+    bool is_program = false;
+    bool has_hidden_cases = false;
+};
+
 struct NewExercise {
     std::string id{};
     std::vector<std::pair<fs::path, std::string>> files{};  // Each with what it holds.
 };
 
-// `id` is CHAPTER/NAME. A chapter's shared files are added to, and no file is replaced. Throws Error.
-NewExercise write_exercise(const fs::path& root, const std::string& id);
+// A chapter's shared files are added to, and no file is replaced. Throws Error.
+NewExercise write_exercise(const fs::path& root, const ExerciseWish& wish);
 
 }  // namespace warpbook::authoring

@@ -32,8 +32,8 @@ std::string line_of(const std::string& source, int number) {
 Checked check_file(const book::Exercise& exercise, const fs::path& file) {
     const ScratchFolder folder;
     const fs::path json = folder.path() / "result.json";
-    const auto outcome =
-        warpbook(exercise, {"check", exercise.id(), "--file", file, "--on", "sim", "--json", json});
+    const auto outcome = warpbook(
+        exercise, {"check", exercise.id(), "--file", file, "--hidden", "--on", "sim", "--json", json});
     return {outcome.exit_code, read_file(json).value_or(""), outcome.output.text};
 }
 
@@ -71,12 +71,21 @@ Faults verdict_faults(const std::string& json, const std::string& source, const 
     return faults;
 }
 
-Checked check_answer(const book::Exercise& exercise, const std::string& source) {
+fs::path write_answer(const fs::path& folder, const book::Exercise& exercise, const std::string& source,
+                      const Companions& companions) {
+    const fs::path main = folder / exercise.file().filename();
+    write_file(companions.file.empty() ? main : folder / companions.file, source);
+    for (const auto& [name, text] : companions.others) write_file(folder / name, text);
+    return main;
+}
+
+Checked check_answer(const book::Exercise& exercise, const std::string& source,
+                     const Companions& companions) {
+    std::string all = source;
+    for (const auto& [name, text] : companions.others) all.append(name).append(text);
     // Always the same place, since the path is part of what a compiled object is kept by.
-    const fs::path folder = installation().writable_folder() / "answers" / digest_of(source);
-    const fs::path file = folder / exercise.file().filename();
-    write_file(file, source);
-    Checked checked = check_file(exercise, file);
+    const fs::path folder = installation().writable_folder() / "answers" / digest_of(all);
+    Checked checked = check_file(exercise, write_answer(folder, exercise, source, companions));
     for (const std::string& spelling : {folder.string(), shown(folder)})
         checked.verdict = replaced(checked.verdict, spelling, "chapters/" + exercise.chapter);
     return checked;
@@ -87,8 +96,8 @@ TestOutcome try_file(const book::Exercise& exercise, const fs::path& file, const
 }
 
 TestOutcome try_answer(const book::Exercise& exercise, const std::string& source,
-                       const ExpectedVerdict& expected) {
-    return held_to(expected, check_answer(exercise, source), source);
+                       const ExpectedVerdict& expected, const Companions& companions) {
+    return held_to(expected, check_answer(exercise, source, companions), source);
 }
 
 fs::path example_of(const book::Exercise& exercise) {

@@ -20,14 +20,19 @@ struct Checked {
     std::string verdict{};
 };
 
-Checked check_answer(const book::Exercise& exercise, const std::string& source);
+// Returns the path of NAME.cu.
+std::filesystem::path write_answer(const std::filesystem::path& folder, const book::Exercise& exercise,
+                                   const std::string& source, const Companions& companions);
+
+Checked check_answer(const book::Exercise& exercise, const std::string& source,
+                     const Companions& companions = {});
 
 // A file that keeps its path is compiled once, however often it is tried.
 TestOutcome try_file(const book::Exercise& exercise, const std::filesystem::path& file,
                      const ExpectedVerdict& expected);
 
 TestOutcome try_answer(const book::Exercise& exercise, const std::string& source,
-                       const ExpectedVerdict& expected);
+                       const ExpectedVerdict& expected, const Companions& companions = {});
 
 std::filesystem::path example_of(const book::Exercise& exercise);
 

@@ -7,6 +7,16 @@
 #include <memory>
 
 namespace warpbook {
+namespace {
+
+std::string mapped(std::string_view text, utf8proc_uint8_t* (*map)(const utf8proc_uint8_t*)) {
+    const std::string plain(text);
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+        map(reinterpret_cast<const utf8proc_uint8_t*>(plain.c_str())), std::free);
+    return result ? reinterpret_cast<const char*>(result.get()) : plain;
+}
+
+}  // namespace
 
 Character first_character(std::string_view text) {
     utf8proc_int32_t code = 0;
@@ -31,11 +41,12 @@ std::string utf8_of(char32_t code) {
             bytes.begin() + utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data())};
 }
 
+std::string normalised(std::string_view text) {
+    return mapped(text, utf8proc_NFKC);
+}
+
 std::string folded(std::string_view text) {
-    const std::string plain(text);
-    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
-        utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(plain.c_str())), std::free);
-    return result ? reinterpret_cast<const char*>(result.get()) : plain;
+    return mapped(text, utf8proc_NFKC_Casefold);
 }
 
 int columns_of(std::string_view text) {

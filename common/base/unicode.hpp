@@ -19,6 +19,9 @@ Character first_character(std::string_view text);
 bool is_utf8(std::string_view text);
 std::string utf8_of(char32_t code);
 
+// With full-width and other variant characters as their plain forms (NFKC).
+std::string normalised(std::string_view text);
+
 // For comparing names: the same for any case, and for any way to encode one letter.
 std::string folded(std::string_view text);
 

@@ -13,10 +13,26 @@ namespace {
 
 using Selection = std::vector<const Exercise*>;
 
+bool is_compiled(const fs::path& file) {
+    return file.extension() == ".cu" || file.extension() == ".cpp" || file.extension() == ".c";
+}
+
 Exercise read_exercise(Exercise exercise, const formats::TomlTable& entry) {
     exercise.name = entry.text("name");
     if (exercise.name.empty()) entry.refuse("name", "this exercise has no `name`");
     exercise.list_line = entry.line();
+    exercise.is_program = entry.flag("program");
+    exercise.other_files = entry.texts("files");
+    std::erase(exercise.other_files, exercise.name + ".cu");
+    if (exercise.is_program && exercise.is_mex) entry.refuse("program", "a MEX file is no program");
+    for (const std::string& name : exercise.other_files) {
+        if (!exercise.is_program) entry.refuse("files", "only an exercise with `program = true` has `files`");
+        if (contains(name, "/") || name.starts_with('.') || !(is_header(name) || is_compiled(name)))
+            entry.refuse("files",
+                         "\"" + name + "\" must name a header or a .cu, .cpp or .c file, with no folder");
+        if (std::ranges::count(exercise.other_files, name) > 1)
+            entry.refuse("files", "\"" + name + "\" is listed twice");
+    }
     exercise.summary = entry.text("summary");
     exercise.fingerprint = entry.text("fingerprint");
     exercise.speed = entry.find<double>("speed");
@@ -39,8 +55,9 @@ void read_chapter(Book& book, const std::string& chapter) {
     common.chapter_title = list.find<std::string>("title").value_or(chapter);
     common.is_mex = list.flag("mex");
     common.ready_made = list.texts("ready_made");
-    const auto entries = list.tables("exercise", {"name", "summary", "fingerprint", "hints", "why", "speed",
-                                                  "ceiling", "slow_starter", "takes_picture", "clues"});
+    const auto entries =
+        list.tables("exercise", {"name", "summary", "fingerprint", "hints", "why", "speed", "ceiling",
+                                 "slow_starter", "takes_picture", "clues", "program", "files"});
     if (entries.empty()) throw Error(shown(common.list()) + " lists no [[exercise]].");
     for (const formats::TomlTable& entry : entries) {
         book.exercises.push_back(read_exercise(common, entry));
@@ -70,11 +87,21 @@ std::string as_id(std::string wanted) {
     if (const std::size_t at = wanted.rfind("chapters/"); at != std::string::npos) wanted.erase(0, at + 9);
     if (wanted.starts_with("./")) wanted.erase(0, 2);
     if (wanted.ends_with(".cu")) wanted.resize(wanted.size() - 3);
+    if (wanted.ends_with("/exercises.toml")) wanted.resize(wanted.rfind('/'));
     if (wanted.ends_with('/')) wanted.pop_back();
     return wanted;
 }
 
 }  // namespace
+
+std::vector<fs::path> Exercise::files(const fs::path& main) const {
+    std::vector<fs::path> all{main};
+    for (const std::string& other : other_files) {
+        const fs::path beside = main.parent_path() / other;
+        all.push_back(stamp_of(beside).empty() ? folder() / other : beside);
+    }
+    return all;
+}
 
 Selection Book::find(const std::string& wanted) const {
     const std::string id = as_id(wanted);

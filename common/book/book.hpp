@@ -23,9 +23,11 @@ struct Exercise {
     std::string name{};  // "ragged_tail"
     int list_line = 0;   // Where its entry starts.
     bool opens_chapter = false;
-    bool is_mex = false;  // The answer is a MEX file, which Octave calls.
+    bool is_mex = false;                     // The answer is a MEX file, which Octave calls.
+    bool is_program = false;                 // The answer has its own `main`.
+    std::vector<std::string> other_files{};  // Of a program, beside NAME.cu.
     std::string summary{};
-    std::string fingerprint{};  // Of the untouched starter.
+    std::string fingerprint{};  // Of the untouched starter: one for each file, with hyphens between them.
     std::optional<double> speed{};
     std::string ceiling{};      // "tensor" or "link"; empty if memory or FP32 arithmetic is what limits it.
     bool slow_starter = false;  // The starter gives the right result, so `bench` can time it.
@@ -43,6 +45,10 @@ struct Exercise {
     fs::path declarations() const { return folder() / "exercises.hpp"; }
     fs::path solution() const { return root / "solutions" / chapter / (name + ".cu"); }
     fs::path tuned_solution() const { return root / "solutions" / chapter / (name + "_tuned.cu"); }
+
+    // `main`, and then a program's other files: those beside it, and the chapter's where it has none.
+    std::vector<fs::path> files(const fs::path& main) const;
+    std::vector<fs::path> files() const { return files(file()); }
 };
 
 struct Book {

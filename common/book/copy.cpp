@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
+#include "book/needed_files.hpp"
 #include "book/selection.hpp"
 #include "book/starter.hpp"
 
@@ -28,15 +29,6 @@ Run `make`. It installs what is missing, and checks your first exercise. The les
 
 // Anything else in a chapter may be somebody's answer: a second try, an editor's backup, a patch.
 constexpr std::array lesson_endings{".cuh", ".h", ".hpp", ".jpg", ".md", ".png", ".svg", ".toml"};
-
-// The programs that go with a lesson, and what NVIDIA's tools printed about them.
-bool is_lesson_material(const fs::path& path) {
-    const std::string name = path.filename();
-    const fs::path folder = path.parent_path().filename();
-    return name == "example.cu" || name == "example_polyval.cu" || name == "example_script.m" ||
-           (folder == "drivers" && name.ends_with("_main.cu")) ||
-           (folder == "captures" && (name.ends_with(".txt") || name == "capture.sh"));
-}
 
 // What an editor, a merge, nvcc or a profiler leaves beside a source.
 constexpr std::array leftover_endings{".ncu-rep", ".nsys-rep", ".o", ".orig", ".rej", ".swp"};
@@ -64,17 +56,20 @@ bool is_stray(const fs::path& path, const fs::directory_entry& entry) {
 void copy_part(const fs::path& from, const fs::path& to, const fs::path& path,
                const CopySelection& selection) {
     const fs::directory_entry entry(from / path);
-    if ((!entry.exists() && !entry.is_symlink()) || is_stray(path, entry) || selection.leaves_out(path))
+    if ((!entry.exists() && !entry.is_symlink()) || (is_stray(path, entry) && !selection.needs(path)) ||
+        selection.leaves_out(path))
         return;
-    if (entry.is_directory() && !entry.is_symlink()) {
+    if (entry.is_directory() && (!entry.is_symlink() || selection.needs(path))) {
         fs::create_directory(to / path);
         for (const fs::directory_entry& child : fs::directory_iterator(entry))
             copy_part(from, to, path / child.path().filename(), selection);
         return;
     }
     if (fs::exists(fs::symlink_status(to / path))) return;  // The book's own came first.
-    if (entry.is_symlink()) {
+    if (entry.is_symlink() && !selection.needs(path)) {
         fs::copy_symlink(entry, to / path);
+    } else if (selection.is_handout() && path.filename() == "yardsticks.cu" && *path.begin() == "checks") {
+        write_file(to / path, public_yardsticks(read_required_file(entry)));
     } else if (entry.is_regular_file()) {
         fs::copy_file(entry, to / path);
         fs::permissions(to / path, fs::perms::owner_write, fs::perm_options::add);
@@ -94,21 +89,27 @@ void copy_parts(const fs::path& book, const fs::path& to, const CopySelection& s
     if (!fs::exists(to / "checks")) copy_part(checks_root(book), to, "checks", selection);
     for (const char* part : tool_parts) copy_part(tool, to, part, selection);
     if (!fs::exists(to / "README.md")) write_file(to / "README.md", plain_readme);
+    if (selection.is_handout()) {
+        write_file(to / ".github/workflows/check.yml",
+                   read_required_file(installation().source_root / "common/book/handout_workflow.yml"));
+    }
 }
 
 void write_starters(const fs::path& to, const CopySelection& selection) {
     for (const Exercise* exercise : selection.exercises()) {
-        const std::optional<std::string> starter = find_starter(*exercise);
-        if (!starter) {
-            throw Error(shown(exercise->file()) +
-                        " has been changed, and its starter is neither in git's history nor in .warpbook. "
-                        "If the changed file is meant as the starter, run `warpbook fingerprint " +
-                        exercise->name + "`.");
+        for (const StarterFile& file : starter_files(*exercise)) {
+            const std::optional<std::string> starter = file.find();
+            if (!starter) {
+                throw Error(
+                    shown(file.path) +
+                    " has been changed, and its starter is neither in git's history nor in .warpbook. "
+                    "If the changed file is meant as the starter, run `warpbook fingerprint " +
+                    exercise->name + "`.");
+            }
+            // Twice, since the copy has no history for `reset` to look in.
+            for (const fs::path& path : {file.path, file.copy})
+                write_file(to / path.lexically_relative(exercise->root), *starter);
         }
-        Exercise copy = *exercise;
-        copy.root = to;
-        write_file(copy.file(), *starter);
-        write_file(starter_copy(copy), *starter);  // The copy has no history for `reset` to look in.
     }
     if (read_book(to).exercises.size() != selection.exercises().size())
         throw Error("To choose among a list's exercises, each must start with a line [[exercise]].");

@@ -6,8 +6,8 @@
 namespace warpbook::book {
 
 struct CopyOptions {
-    // Without, the known answers and the grader's example and tests stay behind too.
-    bool with_solutions = true;
+    bool with_solutions = true;       // Without, it is a handout: only what a student needs.
+    bool is_for_autograder = false;   // A handout that has the hidden cases too.
     std::vector<std::string> only{};  // Exercises and chapters; all if empty.
 };
 

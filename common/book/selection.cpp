@@ -1,17 +1,44 @@
 #include "book/selection.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/strings.hpp"
+#include "book/needed_files.hpp"
 
 namespace warpbook::book {
 namespace {
 
-bool gives_answers_away(const fs::path& path) {
+constexpr std::array students_manual{"commands.md", "installing.md", "libraries.md",
+                                     "mistakes.md", "octave.md",     "performance.md",
+                                     "setup.md",    "simulator.md",  "streams.md"};
+constexpr std::array makers_manual{"architecture.md", "confinement.md", "instructors.md",
+                                   "site.md",         "testing.md",     "writing-an-exercise.md"};
+constexpr std::array makers_parts{".ci",
+                                  ".clang-format",
+                                  ".clang-tidy",
+                                  "CHANGELOG.md",
+                                  "CONTRIBUTING.md",
+                                  "checks/grader",
+                                  "common/authoring/template",
+                                  "common/simulator/benchmark",
+                                  "solutions"};
+constexpr std::array source_endings{".awk", ".build", ".cpp", ".css", ".cu",
+                                    ".hpp", ".in",    ".js",  ".map", ".sh"};
+
+// For those who make the book or the tool. Test programs are often close to a solution.
+bool is_for_makers(const fs::path& path) {
     const fs::path top = *path.begin();
-    return top == "solutions" || (top == "chapters" && path.filename() == "solution") ||
-           (top == "checks" && path.filename() == "answers") || path == "checks/grader" ||
-           path == "common/grader/tests";
+    const fs::path name = path.filename();
+    return std::ranges::count(makers_parts, path) > 0 || (top == "chapters" && name == "solution") ||
+           (top == "checks" && name == "answers") || (top == "common" && name == "tests") ||
+           (path.parent_path() == "docs" && std::ranges::count(makers_manual, name) > 0);
+}
+
+bool is_tools_source(const fs::path& path) {
+    return std::ranges::count(source_endings, path.extension()) > 0 ||
+           path == "common/authoring/site/book.toml" || path == "common/book/handout_workflow.yml" ||
+           path == "common/setup/help.txt" || path == "common/setup/needs.txt";
 }
 
 std::string between(std::string_view line, std::string_view before, std::string_view after) {
@@ -23,7 +50,10 @@ std::string between(std::string_view line, std::string_view before, std::string_
 }  // namespace
 
 CopySelection::CopySelection(const Book& book, const CopyOptions& options)
-    : book_(book), with_solutions_(options.with_solutions), exercises_(book.find_all(options.only)) {
+    : book_(book),
+      with_solutions_(options.with_solutions),
+      exercises_(book.find_all(options.only)),
+      needed_(needed_files(book, exercises_, options.with_solutions || options.is_for_autograder)) {
     for (const Exercise& exercise : book.exercises) {
         if (std::ranges::count(exercises_, &exercise) > 0) continue;
         const std::string& name = exercise.name;
@@ -34,6 +64,12 @@ CopySelection::CopySelection(const Book& book, const CopyOptions& options)
             others_.insert({chapter, checks, solutions});
         for (const fs::path& folder : {chapter, chapter / "solution", solutions})
             others_.insert({folder / (name + ".cu"), folder / (name + "_tuned.cu")});
+        for (const std::string& file : exercise.other_files) {
+            others_.insert(chapter / file);
+            if (!needs(chapter / file)) others_.insert(solutions / file);
+        }
+        others_.insert(
+            {checks / "data" / name, checks / "hidden/data" / name, checks / "hidden" / (name + ".cpp")});
         others_.insert({checks / (name + ".cpp"), checks / "answers" / (name + ".toml"),
                         checks / "answers/mutants.toml"});
     }
@@ -46,9 +82,26 @@ CopySelection::CopySelection(const Book& book, const CopyOptions& options)
     if (!others_.empty()) others_.insert({"checks/grader", "common/grader/tests"});
 }
 
+bool CopySelection::is_private(const fs::path& path) const {
+    const fs::path top = *path.begin();
+    const fs::path place = (top == "checks" ? checks_root(book_.root) : book_.root) / path;
+    std::error_code missing;
+    if (needs(path) || !fs::exists(place, missing)) return false;
+    if (top == "chapters" || top == "checks") return true;
+    if (fs::is_directory(place, missing)) return false;
+    if (top == "docs")
+        return std::ranges::count(students_manual, path.filename()) == 0 &&
+               !(path.parent_path() == "docs/figures" && path.extension() == ".svg");
+    return top == "common" && !is_tools_source(path);
+}
+
 bool CopySelection::leaves_out(fs::path path) const {
-    for (; path.has_relative_path(); path = path.parent_path()) {
-        if (others_.contains(path) || (!with_solutions_ && gives_answers_away(path))) return true;
+    if (!path.has_filename()) path = path.parent_path();
+    if (!path.has_relative_path()) return false;
+    if (is_handout() && is_private(path)) return true;
+    // Another chapter's header may be needed, and then its folder holds nothing else.
+    for (const bool is_needed = needs(path); path.has_relative_path(); path = path.parent_path()) {
+        if ((!is_needed && others_.contains(path)) || (is_handout() && is_for_makers(path))) return true;
     }
     return false;
 }

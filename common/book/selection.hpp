@@ -23,11 +23,17 @@ public:
     // Markdown in `folder`, with no link to what stays behind, and no claim to quote it.
     std::string page(const std::string& original, const fs::path& folder) const;
 
+    bool needs(const fs::path& path) const { return needed_.contains(path); }
+    bool is_handout() const { return !with_solutions_; }
+
 private:
+    bool is_private(const fs::path& path) const;
+
     const Book& book_;
     bool with_solutions_;
     std::vector<const Exercise*> exercises_;
     std::set<fs::path> others_;  // The files and folders of the exercises that were not chosen.
+    std::set<fs::path> needed_;  // Those that the chosen ones need.
 };
 
 }  // namespace warpbook::book

@@ -11,14 +11,14 @@
 
 namespace warpbook::cli {
 
-int author_new(const std::string& id) {
+int author_new(const authoring::ExerciseWish& wish) {
     // Outside any book, it starts one here.
     const fs::path root = book::book_around().value_or(fs::current_path());
     if (is_installed_book(root))
         throw Error(
             "This is the installed book. Go to a folder of your own, or make a copy with `warpbook init "
             "DIR`.");
-    const authoring::NewExercise made = authoring::write_exercise(root, id);
+    const authoring::NewExercise made = authoring::write_exercise(root, wish);
 
     report::Document document = document_for(Stream::out);
     document.paragraph(

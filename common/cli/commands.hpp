@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "authoring/book_test_run.hpp"
+#include "authoring/new_exercise.hpp"
 #include "book/copy.hpp"
 #include "judge/request.hpp"
 #include "report/terminal/console.hpp"
@@ -42,7 +43,7 @@ int bench(CheckOptions options, const std::string& matrix);
 int run(const Words& words);
 int grade(const Words& words);
 int init(const std::string& folder, const book::CopyOptions& options);
-int author_new(const std::string& id);
+int author_new(const authoring::ExerciseWish& wish);
 int author_test(const authoring::BookTestOptions& options);
 int doctor();
 int list(const Words& exercises);

@@ -36,6 +36,7 @@ inline constexpr auto examples = std::to_array<Example>({
     {"init", "handout --no-solutions", "a copy for a class"},
     {"init", "week-3 --only 03 reverse", "a book of only those exercises"},
     {"author new", "01-basics/scale", "outside a book, this starts one"},
+    {"author new", "01/blur --program", "with its own main()"},
     {"author test", "", "the whole book"},
     {"author test", "scale --show", "one exercise, with every verdict"},
     {"author test", "03 --part lists", "a chapter's list and lesson"},

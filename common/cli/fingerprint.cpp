@@ -2,10 +2,10 @@
 
 #include "base/errors.hpp"
 #include "base/strings.hpp"
-#include "book/book.hpp"
+#include "book/starter.hpp"
 #include "cli/commands.hpp"
 #include "cli/workbook.hpp"
-#include "toolchain/source.hpp"
+#include "judge/answer_text.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -42,11 +42,16 @@ int fingerprint(const Words& exercises) {
     const book::Book book = book::read_book(working_copy());
     bool changed = false;
     for (const Exercise* exercise : book.find_all(exercises)) {
-        const std::optional<toolchain::Source> starter = toolchain::try_read_source(exercise->file());
-        if (!starter) throw Error("Cannot read a starter from " + shown(exercise->file()) + ".");
-        if (book::fingerprint_of(starter->text) == exercise->fingerprint) continue;
-        rewrite(*exercise, book::fingerprint_of(starter->text));
-        say(exercise->id() + ": " + book::fingerprint_of(starter->text));
+        for (const fs::path& file : exercise->files()) {
+            if (!toolchain::try_read_source(file))
+                throw Error("Cannot read a starter from " + shown(file) + ".");
+        }
+        Exercise renewed = *exercise;
+        renewed.fingerprint = judge::present_fingerprint(*exercise).value_or("");
+        if (renewed.fingerprint == exercise->fingerprint) continue;
+        rewrite(*exercise, renewed.fingerprint);
+        book::keep_starter(renewed);
+        say(exercise->id() + ": " + renewed.fingerprint);
         changed = true;
     }
     if (!changed) say("The fingerprints are up to date.");

@@ -21,10 +21,18 @@ void add_class_options(CLI::App& app, GradeOptions& options) {
     app.add_option("--only", options.only, "Grade only these exercises or chapters")->type_name("ID");
     app.add_option("--rubric", options.rubric, "Points, partial credit, lateness and the seed")
         ->type_name("FILE");
-    app.add_option("--gradebook", output.gradebook, "Fill in a copy of this exported gradebook")
-        ->type_name("FILE");
+    const auto add_sheet = [&app](const char* flag, grader::UserSheet& sheet, const char* description) {
+        app.add_option_function<std::string>(
+               flag, [&sheet](const std::string& file) { sheet = fs::path(file); }, description)
+            ->type_name("FILE");
+    };
+    add_sheet("--gradebook", output.gradebook, "Fill in a copy of this exported gradebook");
+    add_sheet("--roster", options.roster, "A CSV of students' ids with their user names or groups");
     app.add_option("--column", output.column, "The gradebook's column to fill in")->type_name("NAME");
-    app.add_option("--student", options.student, "All of SUBMISSIONS is this one student's")->type_name("ID");
+    app.add_option("--student", options.student,
+                   "Add SUBMISSIONS to the class in --out, as this one student's")
+        ->excludes("--roster")
+        ->type_name("ID");
     app.add_option("--gradescope-root", output.gradescope_root)->group("");
 }
 
@@ -66,7 +74,9 @@ int grade(const Words& words) {
     app.footer(
         "Examples:\n"
         "    warpbook grade submissions.zip --only 03 06 --out graded\n"
-        "    warpbook grade submissions.zip --rubric rubric.toml --gradebook export.csv --out graded");
+        "    warpbook grade submissions.zip --rubric rubric.toml --gradebook export.csv --out graded\n"
+        "    warpbook grade clones --roster roster.csv --rubric rubric.toml --out graded\n"
+        "    warpbook grade late.zip --student 1001 --out graded");
     GradeOptions options;
     add_class_options(app, options);
     add_judging_flags(app, options);
@@ -75,6 +85,12 @@ int grade(const Words& words) {
     bool is_task = false;
     app.add_flag("--gradescope-bundle", bundles, "Only write an autograder zip for Gradescope")
         ->excludes("SUBMISSIONS");
+    app.add_option("--gradescope-minutes", options.gradescope_minutes,
+                   "The autograder's timeout in Gradescope (10)")
+        ->check(CLI::Range(1, 1440).description(""))
+        ->needs("--gradescope-bundle")
+        ->type_name("N");
+    app.add_flag("--stored-only", options.stored_only)->group("");
     app.add_flag("--prepare", prepares, "Only compile the checks that grading will need")
         ->excludes("SUBMISSIONS");
     app.add_flag("--slurm-task", is_task)->group("");

@@ -10,7 +10,7 @@ int init(const std::string& folder, const book::CopyOptions& options) {
     book::copy_book(book::read_book(book::book_root()), folder, options);
     const bool has_solutions = fs::exists(fs::path(folder) / "solutions");
     say(folder + " is a fresh copy of " + (options.only.empty() ? "the book" : "those exercises") +
-        (has_solutions ? "" : ", without solutions or known answers") + ". Run " +
+        (has_solutions ? "" : ", without solutions, known answers or hidden cases") + ". Run " +
         (installation().is_installed ? "`warpbook check` or `make`" : "`make`") + " there to begin.");
     return 0;
 }

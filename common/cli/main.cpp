@@ -25,16 +25,20 @@ void add_judging_options(CLI::App& command, CheckOptions& options) {
         ->type_name("FILE");
 }
 
-void add_author_commands(CLI::App& app, authoring::BookTestOptions& options, std::string& id,
+void add_author_commands(CLI::App& app, authoring::BookTestOptions& options, authoring::ExerciseWish& wish,
                          int& exit_code) {
     CLI::App* author = app.add_subcommand("author", "Write an exercise of your own, and prove it")
                            ->footer(examples_for("author test", examples_for("author new")))
                            ->require_subcommand(1);
-    author->add_subcommand("new", "Write a small working exercise to start from")
-        ->footer(examples_for("author new"))
-        ->callback([&] { exit_code = author_new(id); })
-        ->add_option("CHAPTER/NAME", id, "A chapter that is there or a new one, and the function's name")
+    CLI::App* writing = author->add_subcommand("new", "Write a small working exercise to start from")
+                            ->footer(examples_for("author new"))
+                            ->callback([&] { exit_code = author_new(wish); });
+    writing
+        ->add_option("CHAPTER/NAME", wish.id, "A chapter that is there or a new one, and the exercise's name")
         ->required();
+    writing->add_flag("--program", wish.is_program,
+                      "A whole program of several files, in place of a function");
+    writing->add_flag("--hidden", wish.has_hidden_cases, "With cases that no handout has");
     CLI::App* testing =
         author
             ->add_subcommand(
@@ -83,6 +87,7 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
             "--html", [&options](const std::string& file) { options.html = file; },
             "Also write a web page with your run drawn")
         ->type_name("FILE");
+    checking->add_flag("--hidden", options.request.hidden_cases, "For authors: try the hidden cases too");
     checking->add_flag("--meson", options.meson)->group("");
     add_judging_options(*checking, options);
 
@@ -123,11 +128,11 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
     CLI::App* copying = add("init", "Make a fresh copy of the book", [&] { return init(folder, copy); });
     copying->add_option("DIR", folder, "A new or empty folder")->required();
     copying->add_flag_callback(
-        "--no-solutions", [&] { copy.with_solutions = false; },
-        "A handout: leave out the solutions and the known answers");
+        "--no-solutions", [&] { copy.with_solutions = false; }, "A handout: only what students need");
     copying->add_option("--only", copy.only, "Only these exercises or chapters")->type_name("ID");
     authoring::BookTestOptions proof;
-    add_author_commands(app, proof, id, exit_code);
+    authoring::ExerciseWish wish;
+    add_author_commands(app, proof, wish, exit_code);
     add("doctor", "Say what was found on this machine, and how to mend what was not", doctor);
     add("fingerprint", "For authors: record the exercises' files as the untouched starters", [&] {
         return fingerprint(ids);

@@ -13,24 +13,41 @@ namespace {
 
 constexpr int poll_milliseconds = 100;
 
+std::string stamps_of(const Exercise& exercise) {
+    std::string stamps;
+    for (const fs::path& file : exercise.files()) stamps += stamp_of(file);
+    return stamps;
+}
+
+// Nothing if a file is missing or empty.
+std::optional<std::string> content_of(const Exercise& exercise) {
+    std::string all;
+    for (const fs::path& file : exercise.files()) {
+        const std::string content = read_file(file).value_or("");
+        if (content.empty()) return std::nullopt;
+        all += content;
+    }
+    return all;
+}
+
 // Notices saves by looking at files by name, which needs no file events and survives a save by rename.
 class SaveWatcher {
 public:
     explicit SaveWatcher(const book::Book& book) : book_(book) {
-        for (const Exercise& exercise : book.exercises) stamps_.push_back(stamp_of(exercise.file()));
+        for (const Exercise& exercise : book.exercises) stamps_.push_back(stamps_of(exercise));
     }
 
     // Call this before the exercise is checked, so that a save during the check is noticed afterwards.
     void follow(const Exercise& exercise) {
         current_ = &exercise;
-        stamp_for(exercise) = stamp_of(exercise.file());
-        content_ = read_file(exercise.file());
+        stamp_for(exercise) = stamps_of(exercise);
+        content_ = content_of(exercise);
     }
 
     // The exercise that was saved, if any. The current one is also compared by content, because some file
     // systems keep whole seconds only; the others are looked at less often, because some are slow.
     const Exercise* poll() {
-        if (has_new_stamp(*current_) || read_file(current_->file()) != content_) return settled(*current_);
+        if (has_new_stamp(*current_) || content_of(*current_) != content_) return settled(*current_);
         if (++polls_ % 5 != 0) return nullptr;
         const Exercise* first = nullptr;
         for (const Exercise& exercise : book_.exercises) {
@@ -45,17 +62,17 @@ private:
     }
 
     bool has_new_stamp(const Exercise& exercise) {
-        const std::string stamp = stamp_of(exercise.file());
+        const std::string stamp = stamps_of(exercise);
         return std::exchange(stamp_for(exercise), stamp) != stamp;
     }
 
     // In the middle of a save a file may be missing, empty or half written.
     static const Exercise* settled(const Exercise& exercise) {
-        std::optional<std::string> content = read_file(exercise.file());
+        std::optional<std::string> content = content_of(exercise);
         for (int tries = 0; tries < 25; ++tries) {
             pause_for(40);
-            const std::optional<std::string> before = std::exchange(content, read_file(exercise.file()));
-            if (content == before && !content.value_or("").empty()) break;
+            const std::optional<std::string> before = std::exchange(content, content_of(exercise));
+            if (content == before && content) break;
         }
         return &exercise;
     }

@@ -5,9 +5,10 @@
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
+#include "base/strings.hpp"
 #include "book/starter.hpp"
+#include "judge/answer_text.hpp"
 #include "judge/checks.hpp"
-#include "toolchain/source.hpp"
 
 namespace warpbook::cli {
 
@@ -21,11 +22,8 @@ fs::path working_copy() {
 
 Workbook::Workbook(const fs::path& root) : book_(book::read_book(root)), progress_(state_folder()) {
     for (const Exercise& exercise : book_.exercises) {
-        if (!stamp_of(book::starter_copy(exercise)).empty()) continue;
-        const std::optional<toolchain::Source> source = toolchain::try_read_source(exercise.file());
-        if (!source || book::fingerprint_of(source->text) != exercise.fingerprint) continue;
         try {
-            write_file(book::starter_copy(exercise), source->text);
+            book::keep_starter(exercise);
         } catch (const Error&) {
             return;  // A book that cannot be written to can still be read and checked.
         }
@@ -33,9 +31,7 @@ Workbook::Workbook(const fs::path& root) : book_(book::read_book(root)), progres
 }
 
 ExerciseState Workbook::state_of(const Exercise& exercise) const {
-    const std::optional<toolchain::Source> source = toolchain::try_read_source(exercise.file());
-    if (!source) return ExerciseState::in_progress;
-    const std::string fingerprint = book::fingerprint_of(source->text);
+    const std::optional<std::string> fingerprint = judge::present_fingerprint(exercise);
     if (fingerprint == exercise.fingerprint) return ExerciseState::untouched;
     return fingerprint == progress_.get("passed", exercise.id()) ? ExerciseState::done
                                                                  : ExerciseState::in_progress;
@@ -99,7 +95,8 @@ std::string command_line(const std::string& arguments) {
 }
 
 std::string how_to_start(const Exercise& exercise) {
-    const std::string edit = "edit " + shown(exercise.file());
+    std::string edit = "edit " + shown(exercise.file());
+    if (!exercise.other_files.empty()) edit += " and, beside it, " + joined(exercise.other_files, ", ");
     return exercise.opens_chapter ? "read the lesson, " + shown(exercise.lesson()) + ", then " + edit : edit;
 }
 

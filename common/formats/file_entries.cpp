@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <clocale>
 #include <map>
 #include <memory>
 #include <regex>
@@ -18,6 +17,7 @@
 #include "base/interrupt.hpp"
 #include "base/strings.hpp"
 #include "base/unicode.hpp"
+#include "formats/utf8_locale.hpp"
 
 namespace warpbook::formats {
 namespace {
@@ -99,21 +99,6 @@ void walk_below(const fs::path& folder, const Names& above, const fs::path& exce
         }
     }
 }
-
-// libarchive turns names into the locale's encoding, and drops those that do not fit.
-class Utf8Locale {
-public:
-    Utf8Locale() {
-        static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-        before_ = ::uselocale(utf8);
-    }
-    Utf8Locale(const Utf8Locale&) = delete;
-    Utf8Locale& operator=(const Utf8Locale&) = delete;
-    ~Utf8Locale() { ::uselocale(before_); }
-
-private:
-    locale_t before_;
-};
 
 [[noreturn]] void refuse(archive* reader) {
     const char* cause = archive_error_string(reader);

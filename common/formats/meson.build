@@ -10,7 +10,7 @@ formats_lib = static_library('formats', formats_sources, dependencies: common_de
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: common_dep)
 
 # What the grader uses.
-uploads_lib = static_library('uploads', files('file_entries.cpp', 'sheet.cpp'), dependencies: [base_dep, archive_dep])
+uploads_lib = static_library('uploads', files('file_entries.cpp', 'sheet.cpp', 'zip_writer.cpp'), dependencies: [base_dep, archive_dep])
 uploads_dep = declare_dependency(link_with: uploads_lib)
 
 picture_decoder_lib = static_library(

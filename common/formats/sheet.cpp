@@ -4,6 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "base/strings.hpp"
+#include "base/unicode.hpp"
 
 namespace warpbook::formats {
 namespace {
@@ -89,7 +90,7 @@ std::string Sheet::text(std::size_t row, std::size_t column) const {
     std::string text(trimmed(std::string_view(decoded_).substr(cell.begin, cell.end - cell.begin)));
     if (text.size() >= 2 && text.starts_with('"') && text.ends_with('"'))
         text = replaced(text.substr(1, text.size() - 2), "\"\"", "\"");
-    return std::string(trimmed(replaced(text, "\u00A0", " ")));
+    return std::string(trimmed(normalised(text)));
 }
 
 void Sheet::set(std::size_t row, std::size_t column, std::string ascii) {

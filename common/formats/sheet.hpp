@@ -24,7 +24,7 @@ public:
 
     std::size_t rows() const { return shown_.size(); }
     std::size_t width(std::size_t row) const { return shown_.at(row).size(); }
-    // As UTF-8, without quotes and padding; empty past the row's end.
+    // As normalised UTF-8, without quotes and padding; empty past the row's end.
     std::string text(std::size_t row, std::size_t column) const;
 
     // The row grows if it is too short.

@@ -9,8 +9,8 @@
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/words.hpp"
+#include "grader/gathering.hpp"
 #include "grader/judging/class_judging.hpp"
-#include "grader/outputs/bundle.hpp"
 #include "report/terminal/console.hpp"
 
 namespace warpbook::grader {
@@ -59,27 +59,19 @@ bool chooses_gpu(const GradeOptions& options, const Rubric& rubric, std::vector<
 Conditions conditions_for(const GradeOptions& options, const Rubric& rubric, const book::Book& book,
                           std::vector<std::string>& notes) {
     Conditions conditions = options.conditions;
-    conditions.request.seed = rubric.seed;
+    conditions.request.each_case = rubric.gives_partial_credit();
     conditions.request.device =
         chooses_gpu(options, rubric, notes) ? judge::Device::gpu : judge::Device::simulator;
     conditions.request.excuses_card = !needs_gpu(options, rubric);
     if (!conditions.confinement.confines) notes.emplace_back("Students' code ran unconfined.");
     for (fs::path& folder : conditions.confinement.tools) folder = fs::absolute(folder);
     const Installation& tools = installation();
-    for (const fs::path& path : {book.root, tools.source_root, tools.build_root, options.submissions,
-                                 options.rubric, options.output.folder, options.output.gradebook}) {
+    for (const fs::path& path :
+         {book.root, tools.source_root, tools.build_root, options.submissions, options.rubric,
+          options.output.folder, options.output.gradebook.path(), options.roster.path()}) {
         if (!path.empty()) conditions.confinement.hidden.push_back(fs::absolute(path));
     }
     return conditions;
-}
-
-Intake read_download(const GradeOptions& options, const Matcher& matcher, const Store& store) {
-    const report::StatusLine status_line("Reading " + options.submissions.string());
-    fs::remove_all(store.answers());
-    Intake intake = take_in({options.submissions, options.output.folder, !options.student.empty()},
-                            {matcher, store.answers(), {}});
-    if (!options.student.empty()) intake.uploads.at(0).people = {{options.student, options.student}};
-    return intake;
 }
 
 void announce(const Intake& intake, const ClassJudging& judging, const Conditions& conditions) {
@@ -114,7 +106,8 @@ void write_students(const ClassJudging& judging, Outputs& outputs) {
 
 }  // namespace
 
-int grade(const GradeOptions& options) {
+int grade(GradeOptions options) {
+    if (!options.student.empty()) recall_terms(options);
     const book::Book book = instructors_book(options.submissions);
     const Rubric rubric = read_rubric(options.rubric, book, options.only);
     const Exercises exercises = exercises_of(rubric);
@@ -124,21 +117,30 @@ int grade(const GradeOptions& options) {
     if (fs::equivalent(options.submissions, options.output.folder, ignored))
         throw Error("--out needs a folder of its own, not the submissions'.");
     std::vector<std::string> notes;
-    const Conditions conditions = conditions_for(options, rubric, book, notes);
+    Conditions conditions = conditions_for(options, rubric, book, notes);
 
     const Store store(options.output.folder);
     const Descriptor claim = store.claim();
     wait_for_earlier_job(store);
     fs::remove_all(store.scratch(), ignored);
+    conditions.request.seed = rubric.seed.empty() ? store.private_seed() : rubric.seed;
 
-    const Intake intake = read_download(options, Matcher(book, exercises), store);
-    notes.insert(notes.begin(), intake.notes.begin(), intake.notes.end());
-    Outputs outputs({intake.platform, rubric.exercises(), notes}, rubric, options.output);
-
+    Gathering gathering(options, rubric, Matcher(book, exercises), store);
+    Outputs outputs({gathering.platform(), rubric.exercises(), notes, gathering.has_times()}, rubric,
+                    options.output);
     build(exercises);
+    const Intake intake = std::move(gathering).keep();
+    for (const std::string& note : intake.notes) outputs.note(note);
+
     const ClassJudging judging(intake.uploads, exercises, conditions, store);
     announce(intake, judging, conditions);
-    options.slurm ? judging.judge_on_slurm({options.jobs, options.sbatch}) : judging.judge_here(options.jobs);
+    if (options.stored_only) {
+        judging.leave_unjudged("The autograder's time ran out before this answer's turn was over.");
+    } else if (options.slurm) {
+        judging.judge_on_slurm({options.jobs, options.sbatch});
+    } else {
+        judging.judge_here(options.jobs);
+    }
     fs::remove_all(store.scratch(), ignored);
 
     write_students(judging, outputs);
@@ -155,8 +157,10 @@ int prepare(const GradeOptions& options) {
 
 int bundle(const GradeOptions& options) {
     const book::Book book = book::read_book(book::book_root());
-    report::say(write_gradescope_bundle(options.output.folder, book,
-                                        read_rubric(options.rubric, book, options.only)));
+    const Rubric rubric = read_rubric(options.rubric, book, options.only);
+    const std::string seed = rubric.seed.empty() ? Store(options.output.folder).private_seed() : "";
+    report::say(
+        write_gradescope_bundle(options.output.folder, book, rubric, {seed, options.gradescope_minutes}));
     return 0;
 }
 

@@ -1,11 +1,20 @@
 subdir('outputs')
 
 grader_sources = files(
+  'class_record/class_record.cpp',
+  'class_record/first_release.cpp',
+  'gathering.cpp',
   'grade.cpp',
   'intake/answer_finder.cpp',
+  'intake/canvas_names.cpp',
+  'intake/class_list.cpp',
+  'intake/companions.cpp',
   'intake/download_layout.cpp',
+  'intake/gradebook_layout.cpp',
   'intake/intake.cpp',
   'intake/matching.cpp',
+  'intake/moodle_lateness.cpp',
+  'intake/owners.cpp',
   'intake/rosters.cpp',
   'judging/class_judging.cpp',
   'judging/confined_judge.cpp',
@@ -17,18 +26,19 @@ grader_sources = files(
   'outputs/bundle.cpp',
   'outputs/class_page.cpp',
   'outputs/feedback.cpp',
+  'outputs/feedback_archive.cpp',
   'outputs/folder.cpp',
   'outputs/gradebook.cpp',
-  'outputs/gradebook_layout.cpp',
   'outputs/grades.cpp',
   'outputs/gradescope.cpp',
   'outputs/labels.cpp',
   'outputs/outputs.cpp',
   'outputs/statistics.cpp',
   'scoring/moment.cpp',
+  'scoring/partial_credit.cpp',
   'scoring/rubric.cpp',
   'scoring/score.cpp',
-  'scoring/user_file.cpp',
+  'user_file.cpp',
 )
 grader_lib = static_library('grader', grader_sources, dependencies: [judge_dep, uploads_dep, fmt_dep, json_dep, toml_dep, yaml_dep])
 grader_dep = declare_dependency(link_with: grader_lib, dependencies: [judge_dep, uploads_dep, fmt_dep])

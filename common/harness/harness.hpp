@@ -11,6 +11,7 @@
 #include "harness/library_rules.hpp"
 #include "harness/picture_file.hpp"
 #include "harness/process.hpp"
+#include "harness/program.hpp"
 #include "harness/rules.hpp"
 #include "harness/sparse_buffer.hpp"
 #include "harness/stream_rules.hpp"

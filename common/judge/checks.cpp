@@ -1,11 +1,13 @@
 #include "judge/checks.hpp"
 
 #include <algorithm>
+#include <regex>
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
+#include "judge/check_data.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/compiler.hpp"
 #include "toolchain/compilers.hpp"
@@ -29,11 +31,27 @@ std::vector<fs::path> files_in(const fs::path& folder, bool (*is_wanted)(const f
     return files;
 }
 
+fs::path chapter_of(const CheckSources& sources) {
+    return sources.is_hidden ? sources.file.parent_path().parent_path() : sources.file.parent_path();
+}
+
+std::vector<fs::path> data_folders(const CheckSources& sources) {
+    std::vector<fs::path> folders{chapter_of(sources) / "data" / sources.file.stem()};
+    if (sources.is_hidden) folders.push_back(sources.file.parent_path() / "data" / sources.file.stem());
+    return folders;
+}
+
 // Its chapter's support code, and then the check itself.
-std::vector<fs::path> code_of_check(const fs::path& check) {
-    std::vector<fs::path> files = files_in(check.parent_path() / "support", is_support_code);
-    files.push_back(check);
+std::vector<fs::path> code_of_check(const CheckSources& sources) {
+    std::vector<fs::path> files = files_in(chapter_of(sources) / "support", is_support_code);
+    files.push_back(sources.file);
     return files;
+}
+
+CheckSources hidden_sources(const book::Exercise& exercise) {
+    CheckSources sources = check_sources(exercise);
+    sources.header_folders.push_back(sources.file.parent_path());
+    return {sources.file.parent_path() / "hidden" / sources.file.filename(), sources.header_folders, true};
 }
 
 [[noreturn]] void refuse_check(const fs::path& file, const std::string& log) {
@@ -103,7 +121,11 @@ CompiledCheck compile_check(const CheckSources& sources, const std::stop_token& 
             append(flags, {"-isystem", folder});
     }
 
-    const std::vector<fs::path> files = code_of_check(sources.file);
+    std::vector<fs::path> files = code_of_check(sources);
+    if (const std::string code = code_for_data(data_folders(sources)); !code.empty()) {
+        files.push_back(toolchain::Toolchain::default_cache() / "data" / (digest_of(code) + ".cpp"));
+        if (read_file(files.back()) != code) write_file(files.back(), code);
+    }
     CompiledCheck objects(files.size());
     for_each_in_parallel(files.size(), [&](std::size_t index) {
         Arguments own = flags;
@@ -112,6 +134,23 @@ CompiledCheck compile_check(const CheckSources& sources, const std::stop_token& 
         objects[index] = compile_host_file(files[index], own, stop);
     });
     return objects;
+}
+
+CompiledCheck compile_hidden_check(const book::Exercise& exercise) {
+    const CheckSources sources = hidden_sources(exercise);
+    return stamp_of(sources.file).empty() ? CompiledCheck{} : compile_check(sources);
+}
+
+std::vector<std::string> case_titles(const book::Exercise& exercise) {
+    static const std::regex pattern(R"re(^\s*TEST_CASE\(\s*"((?:[^"\\]|\\.)*)")re", std::regex::multiline);
+    static const std::regex escape(R"(\\(.))");
+    std::vector<std::string> titles;
+    for (const CheckSources& sources : {check_sources(exercise), hidden_sources(exercise)}) {
+        const std::string text = read_file(sources.file).value_or("");
+        for (std::sregex_iterator found(text.begin(), text.end(), pattern), end; found != end; ++found)
+            titles.push_back(std::regex_replace(found->str(1), escape, "$1"));
+    }
+    return titles;
 }
 
 fs::path compile_yardsticks(const CheckSources& sources, const toolchain::Gpu& gpu) {
@@ -136,13 +175,19 @@ fs::path compile_yardsticks(const CheckSources& sources, const toolchain::Gpu& g
 }
 
 std::string check_edition(const book::Exercise& exercise) {
-    const fs::path check = check_sources(exercise).file;
-    std::vector<fs::path> files = code_of_check(check);
+    const CheckSources sources = check_sources(exercise);
+    const fs::path& check = sources.file;
+    std::vector<fs::path> files = code_of_check(sources);
     for (const fs::path& folder : {check.parent_path(), check.parent_path() / "support", exercise.folder(),
                                    exercise.folder().parent_path()})
         std::ranges::move(files_in(folder, is_header), std::back_inserter(files));
 
-    std::string text = installation().version;
+    // A program's own headers are the answer.
+    std::erase_if(files, [&](const fs::path& file) {
+        return std::ranges::count(exercise.other_files, file.filename().native()) > 0;
+    });
+
+    std::string text = installation().version + code_for_data(data_folders(sources));
     for (const fs::path& file : files) text += read_file(file).value_or("");
     std::erase(text, '\r');
     return digest_of(text);

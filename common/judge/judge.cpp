@@ -1,6 +1,7 @@
 #include "judge/judge.hpp"
 
 #include "base/errors.hpp"
+#include "judge/answer_text.hpp"
 #include "judge/judging_run.hpp"
 #include "judge/signature.hpp"
 
@@ -19,10 +20,10 @@ Judgement Judge::judge(const Answer& answer, const toolchain::Toolchain& toolcha
     report::Result& result = judgement.result;
     std::vector<toolchain::Source> sources;
     try {
-        sources.push_back(toolchain::read_source(answer.file, answer.name));
-        judgement.fingerprint = book::fingerprint_of(sources[0].text);
+        sources = read_answer(exercise, answer.file, answer.name);
+        judgement.fingerprint = fingerprint_of(sources);
         if (request_.diagrams) result.source = sources[0].text;
-        run_answer(*this, toolchain, answer, sources[0], result);
+        run_answer(*this, toolchain, answer, sources, result);
     } catch (const toolchain::Mistake& mistake) {
         result.findings = {sources.empty() ? mistake.finding
                                            : explain_signature(mistake, exercise, sources[0])};
@@ -41,6 +42,13 @@ Judgement Judge::judge(const Answer& answer, const toolchain::Toolchain& toolcha
         result.status = Status::not_started;
     } else {
         result.status = result.findings.empty() ? Status::passed : Status::failed;
+    }
+    // The answer's own headers can be quoted too.
+    for (const fs::path& header : answer.own_headers) {
+        if (auto source = toolchain::try_read_source(header)) {
+            source->name = header.filename();
+            sources.push_back(std::move(*source));
+        }
     }
     toolchain::attach_sources(result, sources, toolchain.confines());
     return judgement;

@@ -19,7 +19,9 @@ struct Answer {
     fs::path file{};
     std::string name{};  // Of the file, for the verdict.
     bool may_be_starter = true;
-    CompiledCheck check{};  // If empty, it comes from the cache.
+    CompiledCheck check{};  // If empty, it comes from the cache, and so does the next.
+    CompiledCheck hidden_check{};
+    std::vector<fs::path> own_headers{};  // Those that a confined answer brings along.
     std::function<void(const std::string& stage)> on_stage = [](const std::string&) {};
 };
 

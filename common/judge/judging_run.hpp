@@ -8,6 +8,6 @@ namespace warpbook::judge {
 
 // Adds what the runs find to `result`. Throws toolchain::Mistake if the answer does not build, and Error.
 void run_answer(const Judge& judge, const toolchain::Toolchain& toolchain, const Answer& answer,
-                const toolchain::Source& source, report::Result& result);
+                const std::vector<toolchain::Source>& sources, report::Result& result);
 
 }  // namespace warpbook::judge

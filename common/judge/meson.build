@@ -1,6 +1,10 @@
 judge_sources = files(
+  'answer_build.cpp',
+  'answer_text.cpp',
   'card_limits.cpp',
   'ceilings.cpp',
+  'check_data.cpp',
+  'check_run.cpp',
   'checks.cpp',
   'early_exit.cpp',
   'judge.cpp',

@@ -22,8 +22,10 @@ struct Request {
     bool times_slow_answers = false;
     // Off only to see what a GPU makes of an answer that the simulator would stop. Its pass proves little.
     bool simulates = true;
-    int memory_mib = 0;     // The most that a run may use; 0 for no limit.
-    bool diagrams = false;  // Gives the result its diagram and its source, for a page.
+    bool hidden_cases = false;  // Those in checks/CHAPTER/hidden/ count too.
+    bool each_case = false;     // If the answer fails, each TEST_CASE is then judged by itself.
+    int memory_mib = 0;         // The most that a run may use; 0 for no limit.
+    bool diagrams = false;      // Gives the result its diagram and its source, for a page.
 
     // The user's own inputs, for the checks that take them. The paths are absolute.
     fs::path matrix{};

@@ -37,6 +37,12 @@ report::Finding explain_signature(const toolchain::Mistake& mistake, const book:
 
     report::Finding finding = mistake.finding;
     if (finding.where.file.empty()) finding.where.file = answer.name;
+    if (exercise.is_program) {
+        if (finding.cause == "compile-error/link-undefined" && !exercise.other_files.empty())
+            finding.message += " The program is made of " + exercise.name + ".cu, " +
+                               joined(exercise.other_files, ", ") + " and the headers that they include.";
+        return finding;
+    }
     const std::string name = name_at_fault(mistake, answer);
     const std::optional<toolchain::Source> header = toolchain::try_read_source(exercise.declarations());
     const std::optional<toolchain::Mention> wanted =

@@ -23,6 +23,7 @@ struct TranscriptBuilder {
     }
     void operator()(const report::Remark& remark) const { transcript.remarks.push_back(remark); }
     void operator()(const report::CaseStarted& started) const { transcript.last_input = started.input; }
+    void operator()(const report::TestStarted& started) const { transcript.last_test = started; }
     void operator()(const report::Timing& timing) const { transcript.timings.push_back(timing); }
     void operator()(const report::Counter& counter) const { transcript.counters.push_back(counter); }
     void operator()(const report::Illustration& shown) const { transcript.pictures.push_back(shown.picture); }

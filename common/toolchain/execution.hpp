@@ -19,6 +19,7 @@ struct Transcript {
     std::vector<report::Picture> pictures{};
     std::optional<report::Diagram> diagram{};
     std::optional<report::Finished> finished{};
+    report::TestStarted last_test{};
     std::string last_input{};
     Outcome outcome{};
 };

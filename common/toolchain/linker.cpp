@@ -174,6 +174,12 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
                       : report::Position{};
 }
 
+report::Finding missing_main() {
+    return {.cause = "compile-error/link-undefined",
+            .title = "There is no main function",
+            .message = "A program starts at main(), and none of these files has one."};
+}
+
 [[noreturn]] void explain_failure(const std::string& log) {
     for (const std::string_view line : split(log, '\n')) {
         const std::size_t undefined = line.find(": undefined reference to `");
@@ -182,7 +188,8 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
         const std::size_t start = line.find('`', at) + 1;
         const std::string symbol(line.substr(start, line.find('\'', start) - start));
         // Warpbook's own symbols are not the user's to define, and nor are those that its libraries need.
-        if (symbol.starts_with("__tsan") || symbol.starts_with("__wrap") || symbol.starts_with("warpbook") ||
+        if (symbol.starts_with("__tsan") || symbol.starts_with("__wrap") ||
+            (at == undefined && symbol.starts_with("warpbook")) ||
             (at == undefined && line.substr(0, at).ends_with(".so") &&
              contains(line.substr(0, at), "libwarpbook_"))) {
             throw Error("Warpbook's own libraries cannot be linked here: they lack " + symbol + ". " +
@@ -192,12 +199,12 @@ report::Position position_before(std::string_view line, std::size_t complaint) {
         if (at != undefined) {
             finding.cause = "compile-error/link-defined-twice";
             finding.title = "Defined twice";
-            finding.message = symbol + " is defined in more than one file.";
+            finding.message = replaced(symbol, "warpbook_answer_", "") + " is defined in more than one file.";
             throw Mistake(std::move(finding));
         }
-        finding.title = symbol == "main" ? "There is no main function" : "Used, but never defined";
-        finding.message = symbol == "main" ? "A program starts at main(), and none of these files has one."
-                                           : symbol + " is declared and used, but no file defines it.";
+        if (symbol == "main") throw Undefined(missing_main(), symbol);
+        finding.title = "Used, but never defined";
+        finding.message = symbol + " is declared and used, but no file defines it.";
         throw Undefined(std::move(finding), symbol);
     }
     throw Error("The program could not be linked. The linker says:\n    " +
@@ -242,15 +249,17 @@ void run_linker(const LinkTools& link_tools, const Arguments& arguments) {
     if (outcome.exit_code != 0) explain_failure(outcome.output.text);
 }
 
-Arguments link_program(const LinkTools& link_tools, const Linkage& linkage, const Symbols& symbols,
-                       bool hides_main) {
+Arguments link_program(const LinkTools& link_tools, const Linkage& linkage, const Symbols& symbols) {
+    const bool has_two_mains = !linkage.check.empty() && symbols.defined.contains("main");
+    if (linkage.check_calls_main && !has_two_mains) throw Undefined(missing_main(), "main");
+    const char* change =
+        linkage.check_calls_main ? "--redefine-sym=main=warpbook_answer_main" : "--localize-symbol=main";
     const Compilers& tools = compilers();
     const fs::path program = link_tools.folder / "program";
     Arguments arguments{tools.host_compiler, "-o", program, "-pthread", "-Wl,--no-as-needed"};
     for (const fs::path& object : linkage.objects) {
-        arguments.push_back(hides_main ? object.filename() : object);
-        if (hides_main)
-            link_tools.output_of({tools.objcopy, "--localize-symbol=main", object, arguments.back()});
+        arguments.push_back(has_two_mains ? object.filename() : object);
+        if (has_two_mains) link_tools.output_of({tools.objcopy, change, object, arguments.back()});
     }
     const LinkInputs inputs = link_inputs_for(link_tools, linkage, symbols);
     append(arguments, inputs.check);
@@ -289,10 +298,10 @@ Executable link(const Toolchain& toolchain, const Linkage& linkage, const std::s
     const LinkTools link_tools{toolchain, executable.folder.path(), stop};
     Symbols symbols;
     if (!linkage.objects.empty()) symbols.add(link_tools, "--extern-only", linkage.objects);
-    executable.main_set_aside = !linkage.check.empty() && symbols.defined.contains("main");
-    executable.command = linkage.mex_function.empty()
-                             ? link_program(link_tools, linkage, symbols, executable.main_set_aside)
-                             : link_mex_files(link_tools, linkage, symbols);
+    executable.main_set_aside =
+        !linkage.check.empty() && !linkage.check_calls_main && symbols.defined.contains("main");
+    executable.command = linkage.mex_function.empty() ? link_program(link_tools, linkage, symbols)
+                                                      : link_mex_files(link_tools, linkage, symbols);
     if (!linkage.resources.empty()) {
         executable.resources = executable.folder.path() / "resources.txt";
         write_file(executable.resources, linkage.resources);

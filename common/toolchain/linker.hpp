@@ -19,6 +19,7 @@ struct Linkage {
     Arguments flags{};
     std::string mex_function{};  // If given, the objects become a MEX file of this name, for Octave to run.
     std::string resources{};     // Those of all the objects, as far as they are known.
+    bool check_calls_main = false;  // The objects are a whole program.
 };
 
 // It lasts as long as this value.

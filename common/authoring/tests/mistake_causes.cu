@@ -426,12 +426,6 @@ CAUSE(sparse_sizes) {
     cusparseCreateDnMat(&matrix, 8, 4, 4, data, CUDA_R_32F, CUSPARSE_ORDER_COL);
 }
 
-// "`cublasCreate` was not called" draws api-misuse/library-handle-never-created
-CAUSE(no_handle) {
-    const float two = 2;
-    cublasSscal(nullptr, 100, &two, data, 1);
-}
-
 // "A mix of types that `cublasGemmEx` does not have" says CUBLAS_STATUS_NOT_SUPPORTED
 CAUSE(mixed_types) {
     cublasHandle_t handle = nullptr;

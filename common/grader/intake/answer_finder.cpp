@@ -36,6 +36,16 @@ std::string listed(const std::set<std::string>& few) {
     return joined(items, ", ");
 }
 
+std::string why_matched(MatchStrength strength, const std::string& path, const book::Exercise& exercise) {
+    const std::string reason = strength == MatchStrength::only_file ? ", since no file has that name"
+                               : strength == MatchStrength::defines_function
+                                   ? ", since it defines " + (exercise.is_program ? "main" : exercise.name)
+                                   : "";
+    return fmt::format("{} was graded as {}.cu{}.", path, exercise.name, reason);
+}
+
+}  // namespace
+
 std::string folder_for(const std::string& owner) {
     std::string name = owner.substr(0, 24);
     std::ranges::replace_if(
@@ -43,23 +53,15 @@ std::string folder_for(const std::string& owner) {
     return name + "-" + digest_of(owner);
 }
 
-std::string why_matched(MatchStrength strength, const std::string& path, const book::Exercise& exercise) {
-    const std::string reason = strength == MatchStrength::only_file ? ", since no file has that name"
-                               : strength == MatchStrength::defines_function
-                                   ? ", since it defines " + exercise.name
-                                   : "";
-    return fmt::format("{} was graded as {}.cu{}.", path, exercise.name, reason);
-}
-
-}  // namespace
-
 fs::path answer_path(const fs::path& answers, const std::string& upload_folder,
                      const book::Exercise& exercise) {
     return answers / upload_folder / exercise.chapter / (exercise.name + ".cu");
 }
 
 AnswerFinder::AnswerFinder(const Settings& settings, const std::string& owner)
-    : settings_(settings), upload_{.folder = folder_for(owner)} {}
+    : settings_(settings),
+      upload_{.folder = folder_for(owner)},
+      companions_(settings.answers / upload_.folder) {}
 
 bool AnswerFinder::take(const formats::FileEntry& entry, const Names& path, const Label& label) {
     upload_.marked_late = upload_.marked_late || label.late;
@@ -104,8 +106,8 @@ bool AnswerFinder::consider(const formats::FileEntry& entry, const Names& path, 
     if (!is_archive) remember(other_files_, shown);
     if (is_archive) {
         open_archive(entry, path, label, nesting + 1);
-    } else if (is_header(name)) {
-        take_header(entry, path);
+    } else if (settings_.matcher.is_only_a_companion(name)) {
+        take_companion(entry, path, label);
     } else if (may_hold_code(name)) {
         take_code(entry, path, label);
     }
@@ -146,9 +148,15 @@ void AnswerFinder::open_archive(const formats::FileEntry& entry, const Names& pa
     }
 }
 
-void AnswerFinder::take_header(const formats::FileEntry& entry, const Names& path) {
-    const std::optional<Decoded> decoded = decode_text(read_source(entry).value_or(""));
-    if (!decoded || !settings_.matcher.is_books_header(decoded->text)) remember(headers_, joined(path, "/"));
+void AnswerFinder::take_companion(const formats::FileEntry& entry, const Names& path, const Label& label) {
+    const std::optional<std::string> bytes = read_source(entry);
+    const std::optional<Decoded> decoded = bytes ? toolchain::decode_source(*bytes) : std::nullopt;
+    if (!decoded) {
+        remember(troubles_, fmt::format("{} was not read: it is no plain text of at most {} KiB.",
+                                        joined(path, "/"), grouped(settings_.limits.source_bytes >> 10)));
+    } else if (!settings_.matcher.is_books_header(path.back(), decoded->text)) {
+        companions_.keep({path, label.attempt, label.attachment}, decoded->text);
+    }
 }
 
 void AnswerFinder::take_code(const formats::FileEntry& entry, const Names& path, const Label& label) {
@@ -168,32 +176,40 @@ void AnswerFinder::take_code(const formats::FileEntry& entry, const Names& path,
     const bool is_in_a_chapter = path.size() > 1 && matcher.is_chapter(path[path.size() - 2]);
     if (matches.empty() && is_cuda && !is_in_a_chapter) remember(unmatched_code_, shown);
 
-    for (const auto& [index, strength, copy] : matches) {
+    // An answer may include it.
+    if (decoded && !path.back().ends_with(".txt") && !path.back().starts_with("example") &&
+        matcher.by_name(path).strength != MatchStrength::has_name)
+        companions_.keep({path, label.attempt, label.attachment}, source.text);
+
+    for (const auto& [index, strength, copy, defines_it] : matches) {
         const book::Exercise& exercise = *matcher.graded()[index];
         ChosenFile file{.uploaded_as = shown,
                         .digest = digest_of(decoded ? source.text : *bytes),
                         .is_text = decoded.has_value(),
-                        .is_starter = book::fingerprint_of(source.text) == exercise.fingerprint};
+                        .is_starter = exercise.fingerprint.starts_with(book::fingerprint_of(source.text)),
+                        .folder = upload_.folder};
         if (path.back() != exercise.name + ".cu")
             file.notes.push_back(why_matched(strength, shown, exercise));
         if (decoded && !decoded->encoding.empty()) {
             file.notes.push_back(
                 fmt::format("{} is not UTF-8, so it was read as {}.", shown, decoded->encoding));
         }
-        const bool is_attempt =
-            !file.is_starter && !trimmed(source.text).empty() && strength != MatchStrength::only_file;
-        const Rank rank{is_attempt,
-                        label.attempt,
-                        strength,
-                        is_in_a_chapter,
-                        label.attachment,
-                        copy,
-                        -static_cast<int>(path.size())};
-        offer(index, rank, std::move(file), decoded ? source.text : *bytes);
+        const Rank rank{.has_work = !file.is_starter && !trimmed(source.text).empty() &&
+                                    strength != MatchStrength::only_file,
+                        .attempt = label.attempt,
+                        .is_surely_an_answer = defines_it || strength == MatchStrength::has_name,
+                        .is_current = !is_marked_old(path),
+                        .attachment = label.attachment,
+                        .is_where_check_looks = is_in_a_chapter && path.back() == exercise.name + ".cu",
+                        .version = std::max(copy, version_in(path)),
+                        .strength = strength,
+                        .is_in_a_chapter = is_in_a_chapter,
+                        .shallowness = -static_cast<int>(path.size())};
+        offer(index, rank, path, std::move(file), decoded ? source.text : *bytes);
     }
 }
 
-void AnswerFinder::offer(std::size_t exercise, const Rank& rank, ChosenFile file,
+void AnswerFinder::offer(std::size_t exercise, const Rank& rank, const Names& path, ChosenFile file,
                          const std::string& content) {
     const auto [place, is_first] = choices_.try_emplace(exercise);
     Choice& choice = place->second;
@@ -204,6 +220,7 @@ void AnswerFinder::offer(std::size_t exercise, const Rank& rank, ChosenFile file
         write_file(answer_path(settings_.answers, upload_.folder, *settings_.matcher.graded()[exercise]),
                    content);
         choice.rank = rank;
+        choice.path = path;
         std::swap(choice.file, file);
     }
     if (!is_first && choice.rivals.size() <= most_listed)
@@ -243,7 +260,29 @@ std::string AnswerFinder::problem() const {
                        settings_.matcher.graded().at(0)->name, listed(other_files_));
 }
 
+void AnswerFinder::attach_companions() {
+    const Exercises& graded = settings_.matcher.graded();
+    for (std::size_t index = 0; index < graded.size(); ++index) {
+        // A student may hand in only those of a program's files that they have changed.
+        if (const auto origin =
+                choices_.contains(index) ? std::nullopt : companions_.work_on(*graded[index])) {
+            choices_[index] = {.rank = {.attempt = origin->attempt, .attachment = origin->attachment},
+                               .path = origin->path,
+                               .file = {.folder = upload_.folder}};
+        }
+        const auto chosen = choices_.find(index);
+        if (chosen == choices_.end() || !chosen->second.file.is_text) continue;
+        Choice& choice = chosen->second;
+        companions_.attach(*graded[index], {choice.path, choice.rank.attempt, choice.rank.attachment},
+                           choice.file);
+    }
+}
+
 Upload AnswerFinder::finish() && {
+    attach_companions();
+    std::set<std::string> unused_headers;
+    for (const std::string& path : companions_.finish(settings_.matcher.graded()))
+        remember(unused_headers, path);
     const auto note = [&](const char* start, const std::set<std::string>& items) {
         if (!items.empty()) upload_.notes.push_back(start + listed(items) + ".");
     };
@@ -254,7 +293,7 @@ Upload AnswerFinder::finish() && {
         upload_.notes.assign(troubles_.begin(), troubles_.end());
         if (!upload_.fault.empty()) upload_.notes.push_back(upload_.fault);
         note("Not matched to a graded exercise: ", unmatched_code_);
-        note("Answers are compiled with the book's headers, so these were not used: ", headers_);
+        note("The book's own headers were used in place of these: ", unused_headers);
     }
     note("Unpacked: ", opened_);
     note("Not searched for answers: ", left_aside_);
@@ -272,7 +311,7 @@ Upload AnswerFinder::finish() && {
                 fmt::format("Different files could be this answer. {} was graded, and not {}.",
                             choice.file.uploaded_as, listed(rivals)));
         }
-        upload_.submitted_at = std::max(upload_.submitted_at, std::get<Timestamp>(choice.rank));
+        upload_.submitted_at = std::max(upload_.submitted_at, choice.rank.attempt);
         upload_.answers.emplace(exercise, std::move(choice.file));
     }
     choices_.clear();

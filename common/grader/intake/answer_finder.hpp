@@ -2,9 +2,8 @@
 #pragma once
 
 #include <set>
-#include <tuple>
 
-#include "grader/intake/download_layout.hpp"
+#include "grader/intake/companions.hpp"
 
 namespace warpbook::grader {
 
@@ -14,6 +13,9 @@ struct IntakeLimits {
     std::size_t files = 100'000;                          // For each upload.
     int nesting = 3;                                      // Archives in archives, within an upload.
 };
+
+// The name of an upload's folders in the work folder.
+std::string folder_for(const std::string& owner);
 
 // Where the copy of an upload's answer lies, under a name that no student chose.
 fs::path answer_path(const fs::path& answers, const std::string& upload_folder,
@@ -37,32 +39,48 @@ public:
     Upload finish() &&;
 
 private:
-    // Is an attempt at all, attempt's time, likeness, lies in its chapter's folder, attachment, copy, -depth.
-    using Rank = std::tuple<bool, Timestamp, MatchStrength, bool, std::int64_t, int, int>;
+    // Of two files for one exercise, the greater is graded.
+    struct Rank {
+        bool has_work = false;
+        Timestamp attempt{};
+        bool is_surely_an_answer = false;
+        bool is_current = true;  // Not "old" or "backup".
+        std::int64_t attachment = 0;
+        bool is_where_check_looks = false;
+        int version = 0;
+        MatchStrength strength{};
+        bool is_in_a_chapter = false;
+        int shallowness = 0;
+
+        auto operator<=>(const Rank&) const = default;
+    };
 
     struct Choice {
         Rank rank{};
+        Names path{};
         ChosenFile file{};
         std::map<std::string, std::string> rivals{};  // A path for each different text.
     };
 
     bool consider(const formats::FileEntry& entry, const Names& path, const Label& label, int nesting);
     void open_archive(const formats::FileEntry& entry, const Names& path, const Label& label, int nesting);
-    void take_header(const formats::FileEntry& entry, const Names& path);
+    void take_companion(const formats::FileEntry& entry, const Names& path, const Label& label);
+    void attach_companions();
     void take_code(const formats::FileEntry& entry, const Names& path, const Label& label);
-    void offer(std::size_t exercise, const Rank& rank, ChosenFile file, const std::string& content);
+    void offer(std::size_t exercise, const Rank& rank, const Names& path, ChosenFile file,
+               const std::string& content);
     std::optional<std::string> read_source(const formats::FileEntry& entry);
     void charge(std::int64_t bytes);
     std::string problem() const;
 
     const Settings& settings_;
     Upload upload_;
+    Companions companions_;
     std::map<std::size_t, Choice> choices_;
     std::set<Timestamp> attempts_;
     std::set<std::string> troubles_;  // Sentences.
     std::set<std::string> opened_;
     std::set<std::string> left_aside_;
-    std::set<std::string> headers_;
     std::set<std::string> unmatched_code_;
     std::set<std::string> other_files_;
     std::int64_t unpacked_bytes_ = 0;

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "base/words.hpp"
+#include "grader/intake/canvas_names.hpp"
 #include "grader/intake/rosters.hpp"
 
 namespace warpbook::grader {
@@ -18,36 +19,18 @@ using Role = Label::Role;
 // The names in one folder, and whether each is a folder's.
 using Listing = std::map<std::string, bool>;
 
-std::optional<Label> canvas_label(const std::string& name) {
-    static const std::regex anonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_(?:(\d{1,18})_)?(.+))");
-    static const std::regex named(R"((.*?)_(LATE_|late_)?(\d+)_(?:(\d{1,18})_(.+)|((?:text|link)\.html)))");
-    const auto number = [](const std::ssub_match& digits) { return digits.matched ? std::stoll(digits) : 0; };
-    std::smatch parts;
-    if (std::regex_match(name, parts, anonymous)) {
-        return Label{.owner = parts[2],
-                     .person = {parts[2], "anonymous " + parts.str(2)},
-                     .late = parts[1].matched,
-                     .attachment = number(parts[3]),
-                     .file = parts[4]};
-    }
-    if (!std::regex_match(name, parts, named)) return std::nullopt;
-    return Label{.owner = parts[3],
-                 .person = {parts[3], parts[1]},
-                 .late = parts[2].matched,
-                 .attachment = number(parts[4]),
-                 .file = parts.str(5) + parts.str(6)};
-}
-
-std::optional<Label> moodle_label(const std::string& name) {
-    static const std::regex pattern(R"((.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?)");
+// The default group has no number.
+std::optional<Label> moodle_label(const std::string& name, const KnownNames&) {
+    static const std::regex pattern(R"((.*?)_(?:(\d*)_)?assignsubmission_[a-z]+(?:_(.*))?)");
     std::smatch parts;
     if (!std::regex_match(name, parts, pattern)) return std::nullopt;
-    return Label{.owner = parts[2], .person = {parts[2], parts[1]}, .file = parts[3]};
+    return Label{
+        .owner = parts.length(2) > 0 ? parts[2] : parts[1], .person = {parts[2], parts[1]}, .file = parts[3]};
 }
 
 // Both the assignment's title and the user name may hold underscores, so only the receipt says for sure where
 // one ends. The word "attempt" is in the site's language.
-std::optional<Label> blackboard_label(const std::string& name) {
+std::optional<Label> blackboard_label(const std::string& name, const KnownNames&) {
     static const std::regex pattern(R"((.+?_([^_]+))_[^_]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+)))");
     std::smatch parts;
     if (!std::regex_match(name, parts, pattern)) return std::nullopt;
@@ -58,7 +41,7 @@ std::optional<Label> blackboard_label(const std::string& name) {
                  .file = parts[4]};
 }
 
-std::optional<Label> gradescope_label(const std::string& name) {
+std::optional<Label> gradescope_label(const std::string& name, const KnownNames&) {
     static const std::regex pattern(R"(submission_\d+)");
     if (name == "submission_metadata.yml") return Label{.role = Role::roster};
     if (!std::regex_match(name, pattern)) return std::nullopt;
@@ -67,7 +50,7 @@ std::optional<Label> gradescope_label(const std::string& name) {
 
 struct Naming {
     Platform platform;
-    std::optional<Label> (*read)(const std::string& name);
+    std::optional<Label> (*read)(const std::string& name, const KnownNames& known);
 };
 
 // Canvas comes last, since other platforms' names can fit its pattern.
@@ -88,7 +71,7 @@ bool fits(const Naming& naming, const Listing& listing) {
     std::size_t fitting = 0;
     std::size_t others = 0;
     for (const auto& [name, is_folder] : listing) {
-        const std::optional<Label> label = naming.read(name);
+        const std::optional<Label> label = naming.read(name, {});
         if (!label) {
             others += is_aside(name, is_folder) ? 0 : 1;
             continue;
@@ -148,12 +131,19 @@ std::vector<Listing> list_top(const std::function<void(const formats::EntryVisit
 
 Label DownloadLayout::label_of(const std::string& top_name, bool is_folder, const Matcher& matcher) const {
     const auto labelled = [](const std::string& student, const std::string& file) {
+        // A browser calls a second download of ada.zip "ada (1).zip".
+        static const std::regex later_copy(R"((.+?) ?\((\d{1,2})\))");
+        if (std::smatch parts; std::regex_match(student, parts, later_copy))
+            return Label{.owner = parts[1],
+                         .person = {parts[1], parts[1]},
+                         .attachment = std::stoi(parts[2]),
+                         .file = file};
         return Label{.owner = student, .person = {student, student}, .file = file};
     };
-    if (is_one_upload) return labelled(name, top_name);
+    if (is_one_upload) return {.owner = name, .person = {name, name}, .file = top_name};
     for (const Naming& naming : namings) {
         if (naming.platform != platform) continue;
-        if (const std::optional<Label> label = naming.read(top_name)) return *label;
+        if (const std::optional<Label> label = naming.read(top_name, known)) return *label;
     }
     if (is_folder) return labelled(top_name, "");
     if (is_aside(top_name, false)) return {.role = Role::aside};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 
 #include "grader/intake/matching.hpp"
@@ -11,6 +12,9 @@
 namespace warpbook::grader {
 
 inline constexpr std::size_t most_names_in_a_download = 200'000;
+
+// By a student's id: their name, and their group's.
+using KnownNames = std::multimap<std::string, std::string>;
 
 // What the name of a file or folder at the top of a download says.
 struct Label {
@@ -30,6 +34,7 @@ struct DownloadLayout {
     Names wrapper{};             // The folders around the students' files.
     bool is_one_upload = false;  // All of it is one student's.
     std::string name{};          // Of the download, for files that name no student.
+    KnownNames known{};
 
     Label label_of(const std::string& top_name, bool is_folder, const Matcher& matcher) const;
 };

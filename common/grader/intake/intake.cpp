@@ -7,6 +7,7 @@
 #include "base/encoding.hpp"
 #include "base/errors.hpp"
 #include "base/strings.hpp"
+#include "grader/intake/owners.hpp"
 #include "grader/intake/rosters.hpp"
 
 namespace warpbook::grader {
@@ -40,7 +41,9 @@ public:
             if (!label.file.empty()) path.insert(path.begin(), label.file);
             // A link among the uploads is the instructor's, but one within an upload is the student's.
             const bool is_students_link = entry.is_behind_link && layout_.is_one_upload;
-            return upload_for(label).finder.take(
+            OpenUpload& open = upload_for(label);
+            open.names.emplace(label.attachment, is_folder ? *top + "/" : *top);
+            return open.finder.take(
                 is_students_link ? formats::FileEntry{.type = formats::FileEntry::Type::link} : entry, path,
                 label);
         }
@@ -54,18 +57,32 @@ public:
         return false;
     }
 
-    Intake finish() && {
+    Intake finish(const ClassList& gradebook, const ClassList& roster) && {
         for (auto open = open_uploads_.begin(); open != open_uploads_.end();
              open = open_uploads_.erase(open)) {
-            const Submission& submission = open->second.submission;
+            const auto& [finder, submission, is_confirmed, names] = open->second;
             Upload& upload = intake_.uploads.emplace_back(std::move(open->second.finder).finish());
+            upload.owner = open->first;
             upload.people = submission.people;
             if (submission.created_at) upload.submitted_at = submission.created_at;
-            if (upload.people.size() > 1) {
+            if (!names.empty()) upload.download_name = names.rbegin()->second;
+            if (layout_.platform == Platform::plain && !names.empty() &&
+                names.begin()->first != names.rbegin()->first) {
+                intake_.notes.push_back(
+                    fmt::format("{} was taken for a newer upload by the student of {}. If they are two "
+                                "students, rename it.",
+                                upload.download_name, names.begin()->second));
+            }
+            const bool needs_confirming =
+                layout_.platform == Platform::blackboard || layout_.platform == Platform::gradescope;
+            if (needs_confirming && !is_confirmed) ++unconfirmed_;
+        }
+        if (!layout_.is_one_upload) settle_owners(intake_, gradebook, roster);
+        for (Upload& upload : intake_.uploads) {
+            if (upload.people.size() > 1)
                 upload.notes.push_back(
                     fmt::format("This is the upload of a group of {}.", upload.people.size()));
-            }
-            for (Person& person : upload.people) settle(person, open->first, open->second.is_confirmed);
+            for (Person& person : upload.people) settle(person, upload.owner);
         }
         if (unconfirmed_ > 0) {
             intake_.notes.push_back(fmt::format(
@@ -88,7 +105,8 @@ private:
     struct OpenUpload {
         AnswerFinder finder;
         Submission submission;
-        bool is_confirmed = false;  // By a receipt or a roster.
+        bool is_confirmed = false;                               // By a receipt or a roster.
+        std::set<std::pair<std::int64_t, std::string>> names{};  // In the download, the newest last.
     };
 
     OpenUpload& upload_for(const Label& label) {
@@ -122,10 +140,7 @@ private:
     }
 
     // Gives the person a name, and an id that nobody else has.
-    void settle(Person& person, const std::string& owner, bool is_confirmed) {
-        const bool needs_confirming =
-            layout_.platform == Platform::blackboard || layout_.platform == Platform::gradescope;
-        if (needs_confirming && !is_confirmed) ++unconfirmed_;
+    void settle(Person& person, const std::string& owner) {
         if (person.id.empty()) person.id = person.name.empty() ? owner : person.name;
         if (person.name.empty()) person.name = person.id;
         const std::string wanted = person.id;
@@ -160,12 +175,20 @@ Intake take_in(const Download& download, const AnswerFinder::Settings& settings)
                    : formats::walk_folder(path, download.except, visit);
     };
     try {
-        DownloadReader reader(download.is_one_upload
-                                  ? DownloadLayout{.is_one_upload = true, .name = name}
-                                  : recognise_layout(name, is_archive, walk, settings.matcher),
-                              settings);
+        DownloadLayout layout = download.is_one_upload
+                                    ? DownloadLayout{.is_one_upload = true, .name = name}
+                                    : recognise_layout(name, is_archive, walk, settings.matcher);
+        const ClassList gradebook = list_in_gradebook(download.gradebook, layout.platform);
+        const ClassList roster = read_roster(download.roster, layout.platform);
+        for (const ClassList* list : {&gradebook, &roster}) {
+            for (const ClassList::Row& row : list->rows) {
+                layout.known.emplace(row.id, row.name);
+                if (!row.group.empty()) layout.known.emplace(row.id, row.group);
+            }
+        }
+        DownloadReader reader(std::move(layout), settings);
         walk([&](const formats::FileEntry& entry) { return reader.take(entry); });
-        return std::move(reader).finish();
+        return std::move(reader).finish(gradebook, roster);
     } catch (const formats::Unreadable& cause) {
         throw Error(
             fmt::format("{} {}. Give the class's folder or archive, and download it again if need be.",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "grader/intake/answer_finder.hpp"
+#include "grader/user_file.hpp"
 
 namespace warpbook::grader {
 
@@ -9,6 +10,8 @@ struct Download {
     fs::path path{};    // A folder or an archive.
     fs::path except{};  // A folder that is left out if it lies inside: the grader's own output.
     bool is_one_upload = false;
+    UserSheet gradebook{};  // These two say who is in which group.
+    UserSheet roster{};
 };
 
 struct Intake {
@@ -17,7 +20,8 @@ struct Intake {
     std::vector<std::string> notes{};  // For the instructor.
 };
 
-// Writes only in `setting.answers`. Throws Error if the download itself cannot be read.
+// Writes only in `setting.answers`. Throws Error if the download itself cannot be read, or if it
+// is unclear whose work an upload is.
 Intake take_in(const Download& download, const AnswerFinder::Settings& settings);
 
 }  // namespace warpbook::grader

@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "base/strings.hpp"
+#include "grader/intake/companions.hpp"
 #include "toolchain/code.hpp"
 
 namespace warpbook::grader {
@@ -76,13 +77,40 @@ bool may_hold_code(const std::string& name) {
     return is_cuda_name(name) || std::regex_search(name, pattern);
 }
 
-std::vector<fs::path> headers_for(const book::Exercise& exercise) {
-    std::vector<fs::path> headers;
-    for (const fs::path& folder : {exercise.folder(), exercise.folder().parent_path()}) {
-        for (const fs::path& file : fs::directory_iterator(folder)) {
-            if (is_header(file)) headers.push_back(file);
-        }
+bool is_marked_old(const Names& path) {
+    static const std::regex pattern(R"((^|[^a-z])(old|older|backup|bak|orig|previous|prev|broken)([^a-z]|$))",
+                                    std::regex::icase);
+    return std::ranges::any_of(path,
+                               [](const std::string& name) { return std::regex_search(name, pattern); });
+}
+
+int version_in(const Names& path) {
+    constexpr int last = 100;
+    static const std::regex numbered(
+        R"((?:\(|(?:^|[^a-z])(?:v|version|attempt|try|submission)[-_ ]?)(\d{1,2})(?!\d)|-(\d)\.(?:zip|gz|7z|rar))",
+        std::regex::icase);
+    static const std::regex named(
+        R"((^|[^a-z])(final|new|fixed|latest|corrected|updated|resub[a-z]*)([^a-z]|$))", std::regex::icase);
+    int version = 0;
+    for (const std::string& name : path) {
+        std::smatch parts;
+        const int number =
+            std::regex_search(name, parts, numbered) ? std::stoi(parts.str(1) + parts.str(2)) : 0;
+        version = std::max(version, number + (std::regex_search(name, named) ? last : 0));
     }
+    return version;
+}
+
+std::vector<fs::path> headers_for(const book::Exercise& exercise) {
+    const fs::path chapters = exercise.folder().parent_path();
+    std::vector<fs::path> headers;
+    for (const fs::directory_entry& entry : fs::directory_iterator(chapters)) {
+        if (is_header(entry)) headers.push_back(entry);
+        if (!entry.is_directory() || entry.path().filename().native() > exercise.chapter) continue;
+        std::copy_if(fs::directory_iterator(entry), {}, std::back_inserter(headers), is_header);
+    }
+    // A program's own headers are the answer, which the instructor may have written here.
+    for (const std::string& name : exercise.other_files) std::erase(headers, exercise.folder() / name);
     std::ranges::sort(headers);
     return headers;
 }
@@ -96,8 +124,18 @@ Matcher::Matcher(const book::Book& book, Exercises graded) : book_(book), graded
         std::string& spelling = spellings_.emplace_back();
         for (const Word& word : words_in(exercise.name)) spelling += word.text;
         if (!exercise.opens_chapter) continue;
-        for (const fs::path& header : headers_for(exercise)) headers_.insert(read_file(header).value_or(""));
+        for (const fs::path& header : headers_for(exercise))
+            headers_.insert(header.filename().string() + '\0' + read_file(header).value_or(""));
     }
+}
+
+bool Matcher::is_only_a_companion(const std::string& name) const {
+    static const std::regex header(R"(\.(h|hh|hpp|hxx|cuh|inl|inc)(\.txt)?$)", std::regex::icase);
+    return std::regex_search(name, header) ||
+           std::ranges::any_of(book_.exercises, [&](const book::Exercise& exercise) {
+               return std::ranges::any_of(exercise.other_files,
+                                          [&](const std::string& file) { return is_copy_of(name, file); });
+           });
 }
 
 bool Matcher::is_chapter(const std::string& name) const {
@@ -157,18 +195,28 @@ std::vector<Match> Matcher::matches(const Names& path, const std::string& text) 
 
     const NamedFile named = by_name(path);
     std::optional<std::string> code;
+    const auto defines = [&](const book::Exercise& exercise) {
+        const std::string function = exercise.is_program ? "main"
+                                     : exercise.is_mex   ? "mexFunction"
+                                                         : exercise.name;
+        if (!contains(text, function)) return false;
+        if (!code) code = toolchain::code_of(text);
+        return defines_function(*code, function);
+    };
+    // A `main` says which exercise it is only if no other could be meant.
+    const bool has_one_program = std::ranges::count(graded_, true, &book::Exercise::is_program) == 1;
     std::vector<Match> found;
     for (std::size_t index = 0; index < graded_.size(); ++index) {
         const book::Exercise& exercise = *graded_[index];
         if (is_cuda && named.exercise != nullptr && named.exercise->id() == exercise.id()) {
-            found.push_back({index, named.strength, named.copy});
+            found.push_back({index, named.strength, named.copy, defines(exercise)});
             continue;
         }
         // Another exercise's file may have a helper of this name.
         if (is_cuda && named.strength == MatchStrength::has_name) continue;
-        if (!contains(text, exercise.name)) continue;
-        if (!code) code = toolchain::code_of(text);
-        if (defines_function(*code, exercise.name)) found.push_back({index, MatchStrength::defines_function});
+        if (exercise.is_mex || (exercise.is_program && (!has_one_program || named.exercise != nullptr)))
+            continue;
+        if (defines(exercise)) found.push_back({index, MatchStrength::defines_function, 0, true});
     }
     if (found.empty() && is_cuda && named.exercise == nullptr && graded_.size() == 1) found.push_back({});
     return found;

@@ -21,7 +21,8 @@ enum class MatchStrength { only_file, defines_function, mentions_name, has_name 
 struct Match {
     std::size_t exercise = 0;  // Among the graded ones.
     MatchStrength strength = MatchStrength::only_file;
-    int copy = 0;  // 2 for "name (2).cu".
+    int copy = 0;             // 2 for "name (2).cu".
+    bool defines_it = false;  // The exercise's function, or a program's `main`.
 };
 
 struct NamedFile {
@@ -37,7 +38,13 @@ bool is_cuda_name(const std::string& name);
 // Also x.cpp and x.txt, which count only if they define an exercise's function.
 bool may_hold_code(const std::string& name);
 
-// Those that an answer to this exercise may include.
+// Whether a name in the path says that it has been superseded: "old/", "x_backup.cu".
+bool is_marked_old(const Names& path);
+
+// The highest that a name in the path gives: 2 for "hw (2).zip" and "x_v2.cu", and more for "final".
+int version_in(const Names& path);
+
+// The book's that an answer to this exercise may include: those of its chapter and the ones before.
 std::vector<fs::path> headers_for(const book::Exercise& exercise);
 
 // What file managers and tools leave lying about, such as __MACOSX and .git.
@@ -53,7 +60,11 @@ public:
     std::string off_limits(const Names& path) const;
 
     bool is_chapter(const std::string& name) const;
-    bool is_books_header(const std::string& text) const { return headers_.contains(text); }
+    bool is_books_header(const std::string& name, const std::string& text) const {
+        return headers_.contains(name + '\0' + text);
+    }
+    // A header, or one of a program's files other than NAME.cu.
+    bool is_only_a_companion(const std::string& name) const;
     NamedFile by_name(const Names& path) const;
 
     // One file may answer several exercises. `text` is empty for a file that is not text.
@@ -63,7 +74,7 @@ private:
     const book::Book& book_;
     Exercises graded_;
     std::vector<std::string> spellings_;  // Of each exercise of the book: "raggedtail".
-    std::set<std::string> headers_;       // The text of each.
+    std::set<std::string> headers_;       // The name and the text of each.
 };
 
 }  // namespace warpbook::grader

@@ -26,6 +26,12 @@ std::vector<fs::path> files_for(const Exercise& exercise, judge::CompiledCheck c
     return check;
 }
 
+std::vector<fs::path> headers_in(const fs::path& folder) {
+    std::vector<fs::path> headers;
+    std::copy_if(fs::directory_iterator(folder), {}, std::back_inserter(headers), is_header);
+    return headers;
+}
+
 // By content, so that building again changes nothing.
 std::string digest_of_files(const std::vector<fs::path>& files) {
     std::string digests;
@@ -61,6 +67,7 @@ report::Result without_folders(const report::Result& result, const std::vector<f
 void compile_checks(const std::vector<const Exercise*>& exercises) {
     for_each_in_parallel(exercises.size(), [&](std::size_t index) {
         judge::compile_check(judge::check_sources(*exercises[index]));
+        judge::compile_hidden_check(*exercises[index]);
     });
 }
 
@@ -76,6 +83,7 @@ std::string digest_of_conditions(const Conditions& conditions, const Exercise& e
     if (exercise.is_mex) state += toolchain::find_octave().value_or(toolchain::Octave{}).version;
     const judge::CheckSources sources = judge::check_sources(exercise);
     std::vector<fs::path> files = files_for(exercise, judge::compile_check(sources));
+    std::ranges::move(judge::compile_hidden_check(exercise), std::back_inserter(files));
     if (conditions.on_gpu()) files.push_back(sources.file.parent_path() / "yardsticks.cu");
     return digest_of(state + digest_of_files(files));
 }
@@ -101,8 +109,9 @@ ConfinedJudge::ConfinedJudge(const Conditions& conditions, const Store& store,
     }
     const auto prepare = [&](std::size_t index) {
         const judge::CheckSources sources = judge::check_sources(*exercises[index]);
+        const judge::CompiledCheck check = judge::compile_check(sources);
         compiled_.at(exercises[index]) = {
-            judge::compile_check(sources),
+            check, judge::compile_hidden_check(*exercises[index]), files_for(*exercises[index], check),
             conditions.on_gpu() ? compile_yardsticks(sources, judge_.gpu()) : ""};
         test_self(*exercises[index]);
     };
@@ -119,13 +128,14 @@ void ConfinedJudge::test_self(const Exercise& exercise) const {
             file, exercise.id(), fate, cause_of(result)));
     };
     if (fs::exists(exercise.solution())) {
-        const report::Result result = judge_confined(exercise, exercise.solution());
+        const report::Result result =
+            judge_confined(exercise, exercise.solution(), headers_in(exercise.solution().parent_path()));
         if (!result.findings.empty() || result.not_judged) refuse("solution", "does not pass", result);
         return;
     }
     const ScratchFolder folder(store_.scratch());
     const fs::path file = folder.path() / exercise.file().filename();
-    write_file(file, find_starter(exercise).value_or("// It defines nothing.\n"));
+    if (!write_starter(exercise, folder.path())) write_file(file, "// It defines nothing.\n");
     const report::Result inside = judge_confined(exercise, file);
     if (inside.status == report::Status::not_judged) refuse("starter", "gets no verdict", inside);
     if (inside.findings.empty()) return;
@@ -139,14 +149,17 @@ void ConfinedJudge::test_self(const Exercise& exercise) const {
         refuse("starter", "gets another verdict", inside);
 }
 
-report::Result ConfinedJudge::judge_confined(const Exercise& exercise, const fs::path& file) const {
+report::Result ConfinedJudge::judge_confined(const Exercise& exercise, const fs::path& file,
+                                             const std::vector<fs::path>& own_headers) const {
     const Installation& tool = installation();
     const CompiledParts& parts = compiled_.at(&exercise);
     // A cache of its own, which ends with it: nothing that one answer's commands wrote is read for another.
     const ScratchFolder cache(store_.scratch());
 
-    std::vector<fs::path> readable = files_for(exercise, parts.check);
-    readable.insert(readable.end(), {tool.simulator(), tool.harness(), file, cache.path() / "objects"});
+    std::vector<fs::path> readable = exercise.files(file);
+    for (const std::vector<fs::path>* more : {&parts.readable, &own_headers})
+        readable.insert(readable.end(), more->begin(), more->end());
+    readable.insert(readable.end(), {tool.simulator(), tool.harness(), cache.path() / "objects"});
     if (const auto octave = exercise.is_mex ? toolchain::find_octave() : std::nullopt) {
         for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "share/octave"})
             readable.push_back(octave->prefix / part);
@@ -154,10 +167,18 @@ report::Result ConfinedJudge::judge_confined(const Exercise& exercise, const fs:
     const auto runner = [&](Command command, const fs::path& writable) {
         std::vector<fs::path> all = readable;
         if (command.uses_gpu) all.push_back(parts.yardsticks);
+        // Only their own link may read the hidden cases: what the other commands print goes to the student.
+        std::ranges::copy_if(parts.hidden_check, std::back_inserter(all), [&](const fs::path& object) {
+            return std::ranges::count(command.arguments, object.native()) > 0;
+        });
         return confinement_.run(std::move(command), writable, all);
     };
-    const judge::Answer answer{
-        .exercise = exercise, .file = file, .name = file.filename(), .check = parts.check};
+    const judge::Answer answer{.exercise = exercise,
+                               .file = file,
+                               .name = file.filename(),
+                               .check = parts.check,
+                               .hidden_check = parts.hidden_check,
+                               .own_headers = own_headers};
     return without_folders(
         judge_.judge(answer, {.cache = cache.path(), .runner = runner, .gpu_lock = gpu_lock_}).result,
         {file.parent_path(), cache.path(), tool.build_root, exercise.root});
@@ -165,8 +186,14 @@ report::Result ConfinedJudge::judge_confined(const Exercise& exercise, const fs:
 
 report::Result ConfinedJudge::judge_answer(const PendingAnswer& answer) const {
     const fs::path file = answer_path(store_.answers(), answer.upload, *answer.exercise);
-    if (!fs::exists(file)) return unjudged(*answer.exercise, "Its copy has gone from the work folder.");
-    return judge_confined(*answer.exercise, file);
+    std::vector<fs::path> files{file};
+    for (const std::string& name : answer.companions) files.push_back(file.parent_path() / name);
+    if (!std::ranges::all_of(files, [](const fs::path& one) { return fs::exists(one); }))
+        return unjudged(*answer.exercise, "Its copy has gone from the work folder.");
+    // A program's own files come first among the companions.
+    const auto program_files =
+        static_cast<std::ptrdiff_t>(std::min(files.size(), 1 + answer.exercise->other_files.size()));
+    return judge_confined(*answer.exercise, file, {files.begin() + program_files, files.end()});
 }
 
 }  // namespace warpbook::grader

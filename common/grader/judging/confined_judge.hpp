@@ -11,7 +11,7 @@ namespace warpbook::grader {
 
 // The conditions that all of a class's answers are judged under.
 struct Conditions {
-    judge::Request request{.compiles_ahead = false};
+    judge::Request request{.compiles_ahead = false, .hidden_cases = true};
     Confinement::Options confinement{};
 
     bool on_gpu() const { return request.device == judge::Device::gpu; }
@@ -39,10 +39,13 @@ private:
     // Compiled once, outside the sandbox.
     struct CompiledParts {
         judge::CompiledCheck check;
+        judge::CompiledCheck hidden_check;
+        std::vector<fs::path> readable;
         fs::path yardsticks;
     };
 
-    report::Result judge_confined(const book::Exercise& exercise, const fs::path& file) const;
+    report::Result judge_confined(const book::Exercise& exercise, const fs::path& file,
+                                  const std::vector<fs::path>& own_headers = {}) const;
     void test_self(const book::Exercise& exercise) const;
 
     const Store& store_;

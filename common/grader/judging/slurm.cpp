@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
@@ -19,7 +20,7 @@ namespace {
 using Json = nlohmann::json;
 using Tasks = std::vector<std::vector<PendingAnswer>>;
 
-constexpr int plan_format = 1;
+constexpr int plan_format = 2;
 
 fs::path slurm_folder(const Store& store) {
     return store.folder() / "slurm";
@@ -43,8 +44,30 @@ Outcome ask_slurm(const Arguments& arguments) {
     return run_process({.arguments = arguments, .limits = {.wall_seconds = 120}});
 }
 
-std::size_t most_tasks() {
-    const std::string settings = ask_slurm({"scontrol", "show", "config"}).output.text;
+// The clusters that the job was sent to, if not the local one.
+fs::path clusters_file(const Store& store) {
+    return slurm_folder(store) / "clusters";
+}
+
+std::string clusters_in(const Arguments& flags) {
+    static const std::regex flag(R"((?:^|\n)(?:--clusters?[=\n]|-M\n?)([^\n]+))");
+    const std::string all = joined(flags, "\n");
+    std::smatch parts;
+    return std::regex_search(all, parts, flag) ? parts[1] : variable("SBATCH_CLUSTERS");
+}
+
+Arguments about_job(Arguments command, const Store& store) {
+    command.push_back("--name=" + job_name(store));
+    if (const std::string clusters = read_file(clusters_file(store)).value_or(""); !clusters.empty())
+        command.push_back("--clusters=" + clusters);
+    return command;
+}
+
+std::size_t most_tasks(const std::string& clusters) {
+    Arguments command{"scontrol", "show", "config"};
+    if (!clusters.empty())
+        command.insert(command.begin() + 1, "--clusters=" + clusters.substr(0, clusters.find(',')));
+    const std::string settings = ask_slurm(command).output.text;
     const std::size_t at = settings.find('=', settings.find("\nMaxArraySize"));
     const long most = at == nowhere ? 0 : std::atol(settings.c_str() + at + 1);
     return std::clamp<std::size_t>(most > 0 ? most : 1000, 1, 1000);
@@ -65,7 +88,7 @@ void write_plan(const Tasks& tasks, const Conditions& conditions, const Store& s
     for (std::size_t task = 0; task < tasks.size(); ++task) {
         Json cases = Json::array();
         for (const PendingAnswer& one : tasks[task])
-            cases.push_back({one.upload, one.exercise->id(), one.key});
+            cases.push_back({one.upload, one.exercise->id(), one.key, one.companions});
         write_file(task_file(store, task, "json"), cases.dump());
     }
     const Confinement::Options& confinement = conditions.confinement;
@@ -73,6 +96,8 @@ void write_plan(const Tasks& tasks, const Conditions& conditions, const Store& s
                     {"book", tasks.at(0).at(0).exercise->root},
                     {"seed", conditions.request.seed},
                     {"on_gpu", conditions.on_gpu()},
+                    {"excuses_card", conditions.request.excuses_card},
+                    {"each_case", conditions.request.each_case},
                     {"cpu_seconds", conditions.request.cpu_seconds},
                     {"confines", confinement.confines},
                     {"memory_mib", confinement.memory_mib},
@@ -83,22 +108,26 @@ void write_plan(const Tasks& tasks, const Conditions& conditions, const Store& s
 
 Conditions conditions_in(const Json& plan) {
     return {.request = {.device = plan.at("on_gpu") ? judge::Device::gpu : judge::Device::simulator,
+                        .excuses_card = plan.at("excuses_card"),
                         .cpu_seconds = plan.at("cpu_seconds"),
                         .seed = plan.at("seed"),
-                        .compiles_ahead = false},
+                        .compiles_ahead = false,
+                        .hidden_cases = true,
+                        .each_case = plan.at("each_case")},
             .confinement = {.confines = plan.at("confines"),
                             .memory_mib = plan.at("memory_mib"),
                             .tools = plan.at("tools").get<std::vector<fs::path>>(),
                             .hidden = plan.at("hidden").get<std::vector<fs::path>>()}};
 }
 
-void submit(std::size_t tasks, const Conditions& conditions, const Store& store,
+// Returns false if the cluster might take fewer tasks: each counts against MaxSubmitJobs.
+bool submit(std::size_t tasks, const Conditions& conditions, const Store& store,
             const ArrayOptions& options) {
     // Paths reach the task as arguments, so no shell reads them.
     const fs::path script = slurm_folder(store) / "task.sh";
     write_file(script, "#!/bin/sh\nexec \"$@\"\n");
 
-    Arguments arguments{"sbatch", "--ntasks=1"};
+    Arguments arguments{"sbatch", "--parsable", "--ntasks=1"};
     const auto asks_for_gpu = [](const std::string& flag) {
         return flag.starts_with("--gres") || flag.starts_with("--gpus") || flag.starts_with("-G");
     };
@@ -112,8 +141,18 @@ void submit(std::size_t tasks, const Conditions& conditions, const Store& store,
             "--output=" + replaced(slurm_folder(store), "%", "%%") + "/task-%a.log", script,
             installation().command(), "grade", "--slurm-task", "--out", store.folder().parent_path()});
     const Outcome outcome = ask_slurm(arguments);
-    if (outcome.exit_code == 0) return;
+    const std::string& said = outcome.output.text;
+    if (outcome.exit_code == 0) {
+        static const std::regex job_and_cluster(R"((?:^|\n)\d+;(\S+))");
+        if (std::smatch parts;
+            std::regex_search(said, parts, job_and_cluster) && !clusters_in(options.sbatch).empty())
+            write_file(clusters_file(store), parts.str(1));
+        return true;
+    }
     fs::remove(plan_file(store));
+    if (tasks > 1 &&
+        (contains(said, "MaxSubmit") || contains(said, "GrpSubmit") || contains(said, "job submit limit")))
+        return false;
     throw Error("Slurm refused the job. " + std::string(trimmed(outcome.output.text)) +
                 "\nPass what your cluster needs with --sbatch, as in --sbatch=--partition=gpu.");
 }
@@ -124,7 +163,7 @@ void wait_for_job(const Store& store, const std::function<void()>& meanwhile) {
     int failures = 0;
     for (int milliseconds = 1000;; milliseconds = std::min(milliseconds * 5 / 4, 30'000)) {
         const Outcome queue =
-            ask_slurm({"squeue", "--noheader", "--all", "--format=job %i", "--name=" + job_name(store)});
+            ask_slurm(about_job({"squeue", "--noheader", "--all", "--format=job %i"}, store));
         failures = queue.exit_code == 0 ? 0 : failures + 1;
         if (failures == most_failures) {
             throw Error("Slurm does not answer. The job may go on: run the same command again later. " +
@@ -141,10 +180,8 @@ void wait_for_job(const Store& store, const std::function<void()>& meanwhile) {
 
 void judge_on_slurm(const std::vector<PendingAnswer>& cases, const Conditions& conditions, const Store& store,
                     const ArrayOptions& options) {
-    const Tasks tasks = share_out(cases, most_tasks());
-    fs::remove_all(slurm_folder(store));
-    write_plan(tasks, conditions, store);
-
+    const std::string clusters = clusters_in(options.sbatch);
+    Tasks tasks = share_out(cases, most_tasks(clusters));
     std::vector<PendingAnswer> waiting = cases;
     ProgressMeter progress(cases.size());
     const auto count_verdicts = [&] {
@@ -152,10 +189,15 @@ void judge_on_slurm(const std::vector<PendingAnswer>& cases, const Conditions& c
             std::erase_if(waiting, [&](const PendingAnswer& one) { return store.load(one).has_value(); }));
     };
     try {
-        submit(tasks.size(), conditions, store, options);
+        for (;; tasks = share_out(cases, tasks.size() / 2)) {
+            fs::remove_all(slurm_folder(store));
+            write_file(clusters_file(store), clusters);
+            write_plan(tasks, conditions, store);
+            if (submit(tasks.size(), conditions, store, options)) break;
+        }
         wait_for_job(store, count_verdicts);
     } catch (const Interrupted&) {
-        run_process({.arguments = {"scancel", "--name=" + job_name(store)},
+        run_process({.arguments = about_job({"scancel"}, store),
                      .limits = {.wall_seconds = 30},
                      .despite_interrupt = true});
         throw;
@@ -197,7 +239,7 @@ void run_slurm_task(const fs::path& out) {
     std::vector<PendingAnswer> cases;
     for (const Json& one :
          Json::parse(read_file(task_file(store, std::atol(number), "json")).value_or("[]"))) {
-        cases.push_back({one.at(0), &book.find_one(one.at(1)), one.at(2)});
+        cases.push_back({one.at(0), &book.find_one(one.at(1)), one.at(2), one.at(3)});
     }
     std::erase_if(cases,
                   [&](const PendingAnswer& one) { return store.load(one).has_value(); });  // It was requeued.

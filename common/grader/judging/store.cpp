@@ -4,8 +4,10 @@
 #include <sys/file.h>
 
 #include <cerrno>
+#include <random>
 
 #include "base/errors.hpp"
+#include "base/strings.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace warpbook::grader {
@@ -30,7 +32,7 @@ Store::Store(const fs::path& out) : folder_(fs::weakly_canonical(fs::absolute(ou
         throw Error(shown(folder_) + " is not the grader's. Move it, or give --out another folder.");
     }
     write_file(stamp, format_line);
-    // It holds every student's work and, for Slurm, the seed.
+    // It holds every student's work and the seed.
     fs::permissions(folder_, fs::perms::others_all, fs::perm_options::remove, error);
 }
 
@@ -44,6 +46,26 @@ Descriptor Store::claim() const {
                     ". Wait for it, or give --out another folder.");
     }
     return lock;
+}
+
+void Store::keep_new_answers() const {
+    fs::create_directories(answers());
+    for (const fs::path& old : std::vector<fs::path>(fs::directory_iterator(answers()), {})) {
+        if (!old.filename().native().starts_with(added_mark)) fs::remove_all(old);
+    }
+    std::error_code none;
+    for (const fs::path& upload : std::vector<fs::path>(fs::directory_iterator(new_answers(), none), {}))
+        fs::rename(upload, answers() / upload.filename());
+    fs::remove_all(new_answers());
+}
+
+std::string Store::private_seed() const {
+    std::string seed(trimmed(read_file(folder_ / "seed").value_or("")));
+    if (!seed.empty()) return seed;
+    std::random_device source;
+    seed = digest_of(std::to_string(source()) + " " + std::to_string(source()));
+    write_file(folder_ / "seed", seed + "\n");
+    return seed;
 }
 
 fs::path Store::scratch() const {

@@ -9,11 +9,15 @@
 
 namespace warpbook::grader {
 
+// The folder of an upload that --student has added starts with this, and no other does.
+inline constexpr char added_mark = '+';
+
 // One answer to judge.
 struct PendingAnswer {
     std::string upload{};  // Its folder's name.
     const book::Exercise* exercise = nullptr;
     std::string key{};  // Stands for the answer's text and all else that decides its verdict.
+    std::vector<std::string> companions{};
 };
 
 // Safe from several threads and, since each verdict is a file that appears whole, from several machines.
@@ -27,6 +31,13 @@ public:
 
     const fs::path& folder() const { return folder_; }
     fs::path answers() const { return folder_ / "answers"; }
+
+    // Where a download's answers wait until they replace the last one's. Those of added uploads stay.
+    fs::path new_answers() const { return folder_ / "new-answers"; }
+    void keep_new_answers() const;
+
+    // Random, and the same for every run in this folder.
+    std::string private_seed() const;
 
     // For objects and programs. It is not in the work folder, whose disk may forbid running them.
     fs::path scratch() const;

@@ -8,8 +8,13 @@
 
 namespace warpbook::grader {
 
+struct BundleTerms {
+    std::string seed{};  // For a rubric that has none.
+    int minutes = 10;    // The autograder's timeout.
+};
+
 // Writes gradescope.zip in `folder`, and returns what to tell the instructor. Throws Error.
 std::string write_gradescope_bundle(const std::filesystem::path& folder, const book::Book& book,
-                                    const Rubric& rubric);
+                                    const Rubric& rubric, const BundleTerms& terms);
 
 }  // namespace warpbook::grader

@@ -62,7 +62,8 @@ std::string scores_html(const Statistics& statistics) {
                           : 10;
     std::vector<int> counts(steps + 1);
     for (const double total : statistics.totals)
-        ++counts.at(static_cast<std::size_t>(without_noise(total * steps / statistics.most)));
+        ++counts.at(static_cast<std::size_t>(
+            without_noise(std::min(total, statistics.most) * steps / statistics.most)));
     const int tallest = std::ranges::max(counts);
     std::string html = "<section><h2>Scores</h2>\n<ol class=\"scores\">\n";
     for (int step = 0; step <= steps; ++step) {
@@ -126,10 +127,15 @@ ClassPage::ClassPage(const fs::path& scratch) : rows_(scratch / "rows"), verdict
 
 void ClassPage::add(const Student& student, const Score& score) {
     const int number = ++students_;
-    const std::string late = score.late_part > 0 ? " <small>late</small>" : "";
+    const std::string marks = std::string(score.is_overridden   ? " <small>override</small>"
+                                          : score.late_part > 0 ? " <small>late</small>"
+                                                                : "") +
+                              (score.comment.empty() ? ""
+                                                     : " <small title=\"" + escaped(one_line(score.comment)) +
+                                                           "\">comment</small>");
     rows_.write(fmt::format("<tr id=\"r{0}\"><th><a href=\"#s{0}\">{1}</a></th><td{2}>{3}{4}</td>", number,
                             name_of(student), score.total ? "" : " class=\"not-judged\"",
-                            spelled(score.total), late));
+                            spelled(score.total), marks));
     report::Document overview = report::Document::unbounded();
     write_overview(overview, student, score);
     verdicts_.write(
@@ -148,7 +154,7 @@ void ClassPage::add(const Student& student, const Score& score) {
                         report::name_of(status), number, index, escaped(mistake.title), escaped(mistake.id),
                         sign_of(status), mark.points ? spelled(mark.points) : ""));
         report::Document verdict = report::Document::unbounded();
-        write_attempt(verdict, attempt, mark);
+        write_attempt(verdict, attempt, mark, Audience::instructor);
         verdicts_.write(
             fmt::format("<article id=\"s{}-{}\">{}</article>\n", number, index, report::html_of(verdict)));
     }

@@ -12,12 +12,10 @@
 #include "base/unicode.hpp"
 #include "base/words.hpp"
 #include "grader/scoring/score.hpp"
-#include "grader/scoring/user_file.hpp"
 
 namespace warpbook::grader {
 namespace {
 
-constexpr int largest_sheet_mebibytes = 16;
 constexpr const char* new_title = "Warpbook";
 
 const char* name_of(Platform platform) {
@@ -34,6 +32,11 @@ std::string loosely(std::string_view id) {
     return key.erase(0, std::min(key.find_first_not_of('0'), key.size() - 1));
 }
 
+// A full-width bracket takes the place of a space too.
+std::string as_title(std::string_view text) {
+    return replaced(replaced(folded(trimmed(text)), " (", "("), ") ", ")");
+}
+
 // Zero unless the number shows it: the mark in 1,000 could be either.
 char decimal_mark_in(std::string_view text) {
     const std::size_t last = text.find_last_of(".,");
@@ -43,8 +46,7 @@ char decimal_mark_in(std::string_view text) {
 
 }  // namespace
 
-Gradebook::Gradebook(std::filesystem::path file, const std::string& column, const Rubric& rubric,
-                     Platform download)
+Gradebook::Gradebook(UserSheet file, const std::string& column, const Rubric& rubric, Platform download)
     : file_(std::move(file)), rubric_most_(rubric.max_score()), scale_(rubric.scale) {
     read_sheet(download);
     index_rows(download);
@@ -54,21 +56,16 @@ Gradebook::Gradebook(std::filesystem::path file, const std::string& column, cons
 }
 
 void Gradebook::refuse(std::string_view reason) const {
-    throw Error(fmt::format("The gradebook {} {}", shown(file_), reason));
+    throw Error(fmt::format("The gradebook {} {}", shown(file_.path()), reason));
 }
 
 std::string Gradebook::file_name() const {
-    const std::string ending = folded(file_.extension().string());
+    const std::string ending = folded(file_.path().extension().string());
     return "gradebook" + (ending == ".xls" || ending == ".tsv" || ending == ".txt" ? ending : ".csv");
 }
 
 void Gradebook::read_sheet(Platform download) {
-    std::string bytes = read_user_file(file_, "gradebook", largest_sheet_mebibytes);
-    const bool is_workbook = bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0");
-    std::optional<formats::Sheet> sheet = is_workbook ? std::nullopt : formats::Sheet::from(std::move(bytes));
-    if (!sheet) refuse("is not plain text. Use the export as it was downloaded, or save it as CSV.");
-    sheet_ = std::move(*sheet);
-
+    sheet_ = file_.read("gradebook");
     const std::optional<GradebookLayout> layout = recognise(sheet_, download);
     if (!layout) {
         refuse(
@@ -109,23 +106,31 @@ void Gradebook::index_rows(Platform download) {
 void Gradebook::choose_column(const std::string& wanted, const std::string& title) {
     std::vector<GradebookLayout::Column> graded;
     std::vector<GradebookLayout::Column> named;
-    const std::string name = folded(trimmed(wanted.empty() ? title : wanted));
+    const std::string name = as_title(wanted.empty() ? title : wanted);
     for (const GradebookLayout::Column& column : layout_.columns) {
         if (column.takes_grades) graded.push_back(column);
         const bool has_name =
-            folded(column.title) == name || folded(sheet_.text(layout_.header, column.index)) == name;
+            as_title(column.title) == name || as_title(sheet_.text(layout_.header, column.index)) == name;
         const bool is_identity =
             std::ranges::count(layout_.keys, column.index) + std::ranges::count(layout_.names, column.index) >
             0;
         if (has_name && !name.empty() && !is_identity) named.push_back(column);
     }
-    const std::vector<GradebookLayout::Column>& choice = named.empty() && wanted.empty() ? graded : named;
+    // Their columns are assignments, and one with another title is another assignment.
+    const bool has_titles = layout_.platform == Platform::canvas || layout_.platform == Platform::blackboard;
+    const bool takes_any = named.empty() && wanted.empty() && (name.empty() || !has_titles);
+    const std::vector<GradebookLayout::Column>& choice = takes_any ? graded : named;
     if (choice.size() == 1) {
         column_ = choice.front();
     } else if (!graded.empty() || !wanted.empty()) {
         std::string list;
         for (const GradebookLayout::Column& column : graded.empty() ? layout_.columns : graded)
             list += "\n    " + one_line(sheet_.text(layout_.header, column.index));
+        if (choice.empty() && wanted.empty())
+            refuse(
+                fmt::format("has no column called \"{}\", the rubric's title. Create that assignment and "
+                            "export again, or name one of these with --column:{}",
+                            title, list));
         refuse(choice.empty() ? fmt::format("has no column for grades called \"{}\". It has:{}", wanted, list)
                               : "has several columns that could be meant. Name one with --column:" + list);
     } else if (layout_.platform == Platform::moodle) {

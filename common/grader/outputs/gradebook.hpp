@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "grader/outputs/gradebook_layout.hpp"
+#include "grader/intake/gradebook_layout.hpp"
 #include "grader/outputs/labels.hpp"
 #include "grader/scoring/rubric.hpp"
+#include "grader/user_file.hpp"
 
 namespace warpbook::grader {
 
@@ -22,7 +23,7 @@ public:
     };
 
     // `column` may be empty. Throws Error if the file cannot be filled in without a guess.
-    Gradebook(std::filesystem::path file, const std::string& column, const Rubric& rubric, Platform download);
+    Gradebook(UserSheet file, const std::string& column, const Rubric& rubric, Platform download);
 
     // What to call the result: "gradebook.csv", with the export's own ending.
     std::string file_name() const;
@@ -47,7 +48,7 @@ private:
     std::string label_at(std::size_t row) const;
     std::vector<Notice> cautions() const;
 
-    std::filesystem::path file_;
+    UserSheet file_;
     double rubric_most_;
     bool scale_;
     formats::Sheet sheet_{};

@@ -53,6 +53,9 @@ void GradesJson::add(const Student& student, const Score& score) {
                       {"late_penalty", number_or_null(score.penalty)},
                       {"problem", student.problem},
                       {"notes", student.notes}};
+    if (!student.group.empty()) entry["group"] = student.group;
+    if (score.is_overridden) entry["score_before_override"] = number_or_null(score.earned);
+    if (!score.comment.empty()) entry["comment"] = score.comment;
     entry["results"] = std::move(results);
     file_.write((std::exchange(is_first_, false) ? "\n" : ",\n") + text_of(entry));
 }
@@ -63,11 +66,14 @@ void GradesJson::close() {
 }
 
 // Without the byte-order mark, Excel takes the file for the local code page.
-GradesCsv::GradesCsv(const fs::path& file, const Rubric& rubric) : file_(file), with_lateness_(rubric.late) {
+GradesCsv::GradesCsv(const fs::path& file, const Rubric& rubric)
+    : file_(file),
+      with_lateness_(rubric.late),
+      with_overrides_(!rubric.overrides.empty() || !rubric.comments.empty()) {
     file_.write(with_lateness_ ? "\uFEFFid,name,score,max_score,days_late,late_penalty"
                                : "\uFEFFid,name,score,max_score");
     for (const std::string& exercise : rubric.exercises()) file_.write("," + text_cell(exercise));
-    file_.write(",problem\r\n");
+    file_.write(with_overrides_ ? ",problem,score_before_override,comment\r\n" : ",problem\r\n");
 }
 
 void GradesCsv::add(const Student& student, const Score& score) {
@@ -76,6 +82,9 @@ void GradesCsv::add(const Student& student, const Score& score) {
     if (with_lateness_) cells.insert(cells.end(), {std::to_string(score.days_late), spelled(score.penalty)});
     for (const Mark& mark : score.marks) cells.push_back(spelled(mark.points));
     cells.push_back(text_cell(student.problem));
+    if (with_overrides_)
+        cells.insert(cells.end(),
+                     {score.is_overridden ? spelled(score.earned) : "", text_cell(score.comment)});
     file_.write(joined(cells, ",") + "\r\n");
 }
 

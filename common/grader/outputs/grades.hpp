@@ -30,6 +30,7 @@ public:
 private:
     Stream file_;
     bool with_lateness_;
+    bool with_overrides_;
 };
 
 // In quotes, and with an apostrophe wherever a spreadsheet would see the start of a formula.

@@ -25,19 +25,27 @@ GradescopeMetadata read_gradescope_metadata(const std::filesystem::path& root) {
 
 void write_gradescope_results(const std::filesystem::path& root, const Student& student, const Score& score) {
     report::Document overview;
+    if (!score.total) {
+        overview.paragraph(
+            "NOT JUDGED IN FULL. The number that Gradescope shows counts only the exercises that were "
+            "judged, and is not your grade. Submit again, and tell your instructor if this message stays.",
+            report::Style::plain, 0);
+        overview.gap();
+    }
     write_overview(overview, student, score);
     Json results{{"output", report::text_of(overview)},
                  {"output_format", "text"},
                  {"test_output_format", "text"},
                  {"tests", Json::array()}};
-    if (score.total) results["score"] = *score.total;
+    results["score"] = score.so_far;
+    if (!score.total) results["extra_data"] = {{"not_judged", true}};
 
     for (std::size_t index = 0; index < score.marks.size(); ++index) {
         const Attempt& attempt = student.attempts[index];
         const Mark& mark = score.marks[index];
         report::Document verdict;
-        write_attempt(verdict, attempt, mark);
-        Json test{{"name", attempt.result.exercise},
+        write_attempt(verdict, attempt, mark, Audience::student);
+        Json test{{"name", attempt.result.exercise + (mark.points ? "" : " (not judged)")},
                   {"output", report::text_of(verdict)},
                   {"visibility", "visible"}};
         if (mark.points) {

@@ -18,7 +18,8 @@ struct GradescopeMetadata {
 
 GradescopeMetadata read_gradescope_metadata(const std::filesystem::path& root);
 
-// Writes results/results.json, which has no score where there is none.
+// Writes results/results.json. Gradescope demands a score, so where there is none it gets the points so far,
+// and words that say so.
 void write_gradescope_results(const std::filesystem::path& root, const Student& student, const Score& score);
 
 }  // namespace warpbook::grader

@@ -7,6 +7,7 @@
 #include "book/starter.hpp"
 #include "grader/outputs/class_page.hpp"
 #include "grader/outputs/feedback.hpp"
+#include "grader/outputs/feedback_archive.hpp"
 #include "grader/outputs/gradebook.hpp"
 #include "grader/outputs/grades.hpp"
 #include "grader/outputs/gradescope.hpp"
@@ -64,9 +65,10 @@ std::optional<Gradebook> gradebook_for(const OutputOptions& options, const Rubri
     return std::nullopt;
 }
 
-std::vector<std::string> names_written(const std::optional<Gradebook>& gradebook) {
+std::vector<std::string> names_written(const std::optional<Gradebook>& gradebook, Platform platform) {
     std::vector<std::string> names{"grades.json", "grades.csv", "class.html", "feedback", "sources"};
     if (gradebook) names.push_back(gradebook->file_name());
+    if (FeedbackArchive::suits(platform)) names.emplace_back("feedback.zip");
     return names;
 }
 
@@ -78,18 +80,21 @@ struct Outputs::Parts {
           gradescope(metadata_for(options)),
           platform(gradescope ? Platform::gradescope : the_class.platform),
           rubric(with_due_date(std::move(given), gradescope)),
-          notices(first_notices(the_class.notes, check_lateness(rubric, platform))) {}
+          notices(first_notices(the_class.notes, check_lateness(rubric, platform, the_class.has_times))) {
+        if (FeedbackArchive::suits(platform)) archive.emplace(folder.staged("feedback.zip"), platform);
+        if (rubric.late) {
+            for (const auto& [id, days] : rubric.late->days) unused_ids.emplace(id, "[late.days]");
+        }
+        for (const auto& [id, comment] : rubric.comments) unused_ids.emplace(id, "[comment]");
+    }
 
     // The base code for a plagiarism checker.
     void write_starters() {
         Notice changed{
             "These starters were changed in this copy of the book, so sources/starters lacks them:"};
         for (const Rubric::Item& item : rubric.items) {
-            if (const std::optional<std::string> starter = book::find_starter(item.exercise)) {
-                write_file(folder.staged("sources/starters") / (item.exercise.id() + ".cu"), *starter);
-            } else {
+            if (!write_starter(item.exercise, folder.staged("sources/starters") / item.exercise.chapter))
                 changed.students.push_back(item.exercise.id());
-            }
         }
         if (!changed.students.empty()) notices.push_back(changed);
     }
@@ -97,29 +102,33 @@ struct Outputs::Parts {
     void write_sources(const Student& student, const std::string& name) const {
         for (const Attempt& attempt : student.attempts) {
             if (attempt.source.empty() || attempt.result.status == report::Status::not_started) continue;
-            const std::optional<std::string> text = read_file(attempt.source);
-            if (!text) throw Error("Cannot read " + shown(attempt.source) + ".");
-            write_file(folder.staged("sources/students") / name / (attempt.result.exercise + ".cu"), *text);
+            const fs::path copy =
+                folder.staged("sources/students") / name / (attempt.result.exercise + ".cu");
+            write_file(copy, read_required_file(attempt.source));
+            for (const std::string& companion : attempt.companions)
+                write_file(copy.parent_path() / companion,
+                           read_required_file(attempt.source.parent_path() / companion));
         }
     }
 
-    void note_unused_lateness() {
-        if (gradescope || !rubric.late || rubric.late->days.empty()) return;
-        Notice& notice =
-            notices.emplace_back(Notice{"No submission has these ids from the rubric's [late.days]:"});
-        for (const auto& [id, days] : rubric.late->days) notice.students.push_back(one_line(id));
+    void note_unused_ids() {
+        if (gradescope || unused_ids.empty()) return;
+        Notice& notice = notices.emplace_back(Notice{"No submission has these ids from the rubric:"});
+        for (const auto& [id, section] : unused_ids)
+            notice.students.push_back(one_line(id) + ", under " + section);
     }
 
     void add(const Student& student) {
         const Score score = score_of(student, rubric, platform);
         const std::string name = file_names.next(student);
-        if (rubric.late) rubric.late->days.erase(student.id);  // What is left in the end names nobody.
+        std::erase_if(unused_ids, [&](const auto& entry) { return is_same_id(entry.first, student.id); });
         statistics.add(student, score);
         json.add(student, score);
         csv.add(student, score);
         document.add(student, score);
         if (gradebook) gradebook->add(student, score.total);
         write_file(folder.staged("feedback") / (name + ".txt"), feedback_for(student, score, rubric));
+        if (archive) archive->add(student, score, rubric);
         write_sources(student, name);
         if (gradescope) write_gradescope_results(options.gradescope_root, student, score);
     }
@@ -130,12 +139,14 @@ struct Outputs::Parts {
     Rubric rubric;
     std::vector<Notice> notices;
     std::optional<Gradebook> gradebook = gradebook_for(options, rubric, platform);
-    OutputFolder folder{options.folder, "grades", names_written(gradebook)};
+    OutputFolder folder{options.folder, "grades", names_written(gradebook, platform)};
     GradesJson json{folder.staged("grades.json"), rubric};
     GradesCsv csv{folder.staged("grades.csv"), rubric};
     ClassPage document{folder.scratch("page")};
     Statistics statistics{rubric};
     FileNames file_names{};
+    std::optional<FeedbackArchive> archive{};
+    std::multimap<std::string, std::string> unused_ids{};  // Each with its section of the rubric.
 };
 
 Outputs::Outputs(const Class& the_class, Rubric rubric, OutputOptions options)
@@ -165,7 +176,7 @@ Summary Outputs::close(report::Terminal terminal) {
         {{place("class.html"), Style::cyan}, {"the class, and each student's verdicts"}},
         {{place("grades.csv"), Style::cyan}, {"the scores; grades.json has the verdicts too"}}};
     parts.write_starters();
-    parts.note_unused_lateness();
+    parts.note_unused_ids();
     for (const Notice& notice : parts.statistics.notices()) notices.push_back(notice);
     if (parts.gradebook) {
         const Gradebook::Filled filled = parts.gradebook->fill();
@@ -173,6 +184,14 @@ Summary Outputs::close(report::Terminal terminal) {
         files.push_back(
             {{place(parts.gradebook->file_name()), Style::cyan}, {"to upload: " + filled.summary}});
         notices.insert(notices.end(), filled.notices.begin(), filled.notices.end());
+    }
+    if (parts.archive) {
+        files.push_back({{place("feedback.zip"), Style::cyan}, {"to upload: the feedback"}});
+        if (const Notice notice{"feedback.zip cannot carry these students' own feedback, so send them their "
+                                "files from feedback/:",
+                                parts.archive->close()};
+            !notice.students.empty())
+            notices.push_back(notice);
     }
     files.push_back({{place("feedback/"), Style::cyan}, {"a file for each student"}});
     files.push_back({{place("sources/"), Style::cyan}, {"for JPlag or Dolos"}});

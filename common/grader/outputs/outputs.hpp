@@ -7,13 +7,14 @@
 
 #include "grader/record.hpp"
 #include "grader/scoring/rubric.hpp"
+#include "grader/user_file.hpp"
 #include "report/terminal/terminal.hpp"
 
 namespace warpbook::grader {
 
 struct OutputOptions {
     std::filesystem::path folder{};           // --out
-    std::filesystem::path gradebook{};        // --gradebook
+    UserSheet gradebook{};                    // --gradebook
     std::string column{};                     // --column
     std::filesystem::path gradescope_root{};  // --gradescope-root
 };

@@ -25,10 +25,13 @@ void Statistics::add(const Student& student, const Score& score) {
     const std::string label = label_of(student.id, student.name);
     if (score.total) {
         totals.push_back(*score.total);
-        if (!student.problem.empty()) unreadable.push_back(label + ": " + one_line(student.problem));
+        if (!student.problem.empty() && !score.is_overridden)
+            unreadable.push_back(label + ": " + one_line(student.problem));
     } else {
         unjudged.push_back(label);
     }
+    if (score.is_overridden)
+        overridden.push_back(fmt::format("{}: {} → {}", label, spelled(score.earned), spelled(score.total)));
     for (std::size_t index = 0; index < exercises.size(); ++index) {
         const report::Result& result = student.attempts[index].result;
         ++exercises[index].verdicts.at(static_cast<std::size_t>(result.status));
@@ -53,6 +56,7 @@ std::vector<Notice> Statistics::notices() const {
             {"These have no score, because an answer was not judged. Their feedback says why:", unjudged});
     if (!unreadable.empty())
         all.push_back({"Nothing could be graded in these uploads, so they score 0:", unreadable});
+    if (!overridden.empty()) all.push_back({"The rubric overrides these scores:", overridden});
     return all;
 }
 

@@ -40,6 +40,7 @@ struct Statistics {
     std::vector<Exercise> exercises{};
     std::vector<std::string> unjudged{};
     std::vector<std::string> unreadable{};
+    std::vector<std::string> overridden{};
 };
 
 // Nothing unless the answer failed. Its id is the cause, and the title too where the cause is unspecific.

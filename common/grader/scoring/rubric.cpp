@@ -4,14 +4,16 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <regex>
 #include <sstream>
 
 #include "base/encoding.hpp"
 #include "base/errors.hpp"
 #include "base/strings.hpp"
+#include "base/unicode.hpp"
 #include "grader/scoring/score.hpp"
-#include "grader/scoring/user_file.hpp"
+#include "grader/user_file.hpp"
+#include "judge/checks.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -23,7 +25,8 @@ constexpr double most_points = 1e6;
 
 using Keys = std::vector<std::string>;
 
-const Keys top_names{"title", "seed", "scale", "points", "partial", "speed", "late"};
+const Keys top_names{"title", "seed", "scale",   "points",   "partial",
+                     "speed", "late", "weights", "override", "comment"};
 
 // What people write that is not TOML, and how to say it.
 std::string remedy_for(std::string_view line) {
@@ -31,6 +34,9 @@ std::string remedy_for(std::string_view line) {
     const std::string_view value = line.substr(key.size());
     const auto has = contains;
     if (has(line, "“") || has(line, "”")) return "Use plain quotes (\"), not curly ones.";
+    if (has(line, "‘") || has(line, "’") || has(line, "„")) return "Use plain quotes (\"), not curly ones.";
+    if (has(line, "＝") || has(line, "［") || has(line, "\u3000"))
+        return "The line has a full-width character; use a plain one.";
     if (has(line, "\u00A0")) return "The line has a no-break space; use a plain one.";
     if (has(key, "/") && !has(key, "\"")) return "Put the name in quotes, as in \"03/ragged_tail\" = 2.";
     if (trimmed(key) == "due") return "Write the time in quotes, as in due = \"2027-03-01 17:00\".";
@@ -47,11 +53,12 @@ public:
         const toml::table all = parse();
         allow_only(all, top_names);
         if (const toml::node* title = all.get("title")) rubric_.title = text_in(*title);
-        if (const toml::node* seed = all.get("seed")) rubric_.seed = text_in(*seed);
-        if (const toml::node* scale = all.get("scale")) {
-            if (!scale->is_boolean()) refuse(*scale, "This must be true or false.");
-            rubric_.scale = scale->value_or(true);
+        if (const toml::node* seed = all.get("seed")) {
+            rubric_.seed = text_in(*seed);
+            if (rubric_.seed.empty())
+                refuse(*seed, "Write some text here, or remove the line to get a private seed.");
         }
+        if (const toml::node* scale = all.get("scale")) rubric_.scale = flag_in(*scale);
 
         const toml::table* points = section(all, "points");
         if (points != nullptr && points->empty()) refuse(*points, "No exercise is listed under this.");
@@ -63,6 +70,9 @@ public:
         if (const toml::table* partial = section(all, "partial")) read_partial(*partial);
         if (const toml::table* speed = section(all, "speed")) read_speed(*speed);
         if (const toml::table* late = section(all, "late")) read_lateness(*late);
+        if (const toml::table* weights = section(all, "weights")) read_weights(*weights);
+        if (const toml::table* overrides = section(all, "override")) read_overrides(*overrides);
+        if (const toml::table* comments = section(all, "comment")) read_comments(*comments);
         narrow_to(only);
     }
 
@@ -122,6 +132,11 @@ private:
         return text->get();
     }
 
+    bool flag_in(const toml::node& node) const {
+        if (!node.is_boolean()) refuse(node, "This must be true or false.");
+        return node.value_or(false);
+    }
+
     double points_in(const toml::node& node) const {
         const double points = node.is_number() ? node.value_or(-1.0) : -1;
         if (!(points >= 0 && points <= most_points))
@@ -131,14 +146,14 @@ private:
 
     // 0.5 or "50%".
     double part_in(const toml::node& node, double most = 1) const {
+        static const std::regex form(R"((\d{1,6}(?:[.,]\d{1,12})?|\.\d{1,12}) *(%?))");
         double part = node.is_number() ? node.value_or(-1.0) : -1;
-        if (const auto* text = node.as_string()) {
-            char* end = nullptr;
-            const double number = std::strtod(text->get().c_str(), &end);
-            const std::string_view unit = trimmed(end);
-            if (end != text->get().c_str() && (unit.empty() || unit == "%"))
-                part = unit.empty() ? number : number / 100;
-        }
+        const std::string text(trimmed(normalised(node.value_or(std::string()).substr(0, 64))));
+        std::smatch parts;
+        const bool is_percentage = std::regex_match(text, parts, form) && parts.length(2) > 0;
+        if (!parts.empty()) part = std::stod(replaced(parts[1], ",", ".")) / (is_percentage ? 100 : 1);
+        if (part == 1 && most == 1 && !is_percentage)
+            refuse(node, "A bare 1 could mean one point, 1% or everything. Write \"1%\" or \"100%\".");
         if (!(part >= 0 && part <= most))
             refuse(node, fmt::format("This must be from 0 to {}, as in 0.5 or \"50%\".", most));
         return part;
@@ -172,7 +187,9 @@ private:
         Keys kinds;
         for (int kind = 0; kind <= static_cast<int>(report::Kind::rule); ++kind)
             kinds.emplace_back(report::name_of(static_cast<report::Kind>(kind)));
+        kinds.emplace_back("cases");
         allow_only(table, kinds);
+        if (const toml::node* cases = table.get("cases")) rubric_.by_cases = flag_in(*cases);
         for (const auto& [key, node] : table) {
             if (const auto kind = report::kind_named(key.str())) rubric_.partial[*kind] = part_in(node);
         }
@@ -231,7 +248,47 @@ private:
             refuse_if_misplaced(id, node);
             const int count = node.is_integer() ? node.value_or(-1) : -1;
             if (count < 0) refuse(node, "Write a student's id in quotes and whole days, as in \"1001\" = 2.");
-            late.days[std::string(id.str())] = count;
+            late.days[student_id(id, node)] = count;
+        }
+    }
+
+    void read_weights(const toml::table& table) {
+        if (!rubric_.by_cases) refuse(table, "Weights need `cases = true` under [partial].");
+        for (const auto& [key, node] : table) {
+            const auto meant = meant_by(key, node);
+            if (meant.size() != 1 || !node.is_table())
+                refuse(node,
+                       "Name one exercise, as in [weights.ragged_tail], and under it give each case's title "
+                       "a weight.");
+            Rubric::Item* item = item_for(*meant[0]);
+            if (item == nullptr) refuse(node, "This must be under [points] too.");
+            const Keys titles = judge::case_titles(*meant[0]);
+            for (const auto& [title, weight] : *node.as_table()) {
+                if (std::ranges::count(titles, title.str()) == 0)
+                    refuse(weight, fmt::format("{} has no such case. It has \"{}\".", meant[0]->id(),
+                                               joined(titles, "\", \"")));
+                item->weights[std::string(title.str())] = points_in(weight);
+            }
+        }
+    }
+
+    std::string student_id(const toml::key& key, const toml::node& node) const {
+        refuse_if_misplaced(key, node);
+        if (node.is_table()) refuse(node, "Write the student's id in quotes, as in \"ada.l\" = 8.");
+        return std::string(trimmed(normalised(key.str())));
+    }
+
+    void read_overrides(const toml::table& table) {
+        for (const auto& [key, node] : table) {
+            const std::string id = student_id(key, node);
+            rubric_.overrides[id] = points_in(node);
+        }
+    }
+
+    void read_comments(const toml::table& table) {
+        for (const auto& [key, node] : table) {
+            const std::string id = student_id(key, node);
+            rubric_.comments[id] = text_in(node);
         }
     }
 
@@ -265,6 +322,10 @@ std::vector<std::string> Rubric::exercises() const {
 
 bool Rubric::needs_gpu() const {
     return std::ranges::any_of(items, [](const Item& item) { return item.speed_points > 0; });
+}
+
+bool Rubric::gives_partial_credit() const {
+    return by_cases || std::ranges::any_of(partial, [](const auto& entry) { return entry.second > 0; });
 }
 
 double Rubric::max_score() const {

@@ -17,8 +17,9 @@ struct Rubric {
     struct Item {
         book::Exercise exercise{};
         double points = 1;
-        double speed_points = 0;  // On top of `points`, for an answer that passes.
-        double speed_share = 0;   // Of the yardstick's speed; it earns all the speed points.
+        double speed_points = 0;                  // On top of `points`, for an answer that passes.
+        double speed_share = 0;                   // Of the yardstick's speed; it earns all the speed points.
+        std::map<std::string, double> weights{};  // By a case's title. The others weigh 1.
     };
 
     struct Lateness {
@@ -31,14 +32,18 @@ struct Rubric {
     std::filesystem::path file{};  // Empty if there is none.
     std::string text{};            // Of that file, as UTF-8.
     std::string title{};
-    std::string seed{};                        // Empty for the harness's own.
+    std::string seed{};                        // Empty for one that the grader makes.
     bool scale = true;                         // Whether a gradebook gets scores out of its own maximum.
     std::vector<Item> items{};                 // In the book's order.
     std::map<report::Kind, double> partial{};  // The part of the points left by a first finding of this kind.
+    bool by_cases = false;                     // A failed answer earns the part of the cases that it passes.
     std::optional<Lateness> late{};
+    std::map<std::string, double> overrides{};  // Final scores. These two are by student id.
+    std::map<std::string, std::string> comments{};
 
     std::vector<std::string> exercises() const;  // Their ids.
     bool needs_gpu() const;
+    bool gives_partial_credit() const;
     double max_score() const;
 };
 

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "base/unicode.hpp"
+#include "grader/scoring/partial_credit.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -33,27 +35,34 @@ Mark mark_for_pass(const report::Result& result, const Rubric::Item& item, Mark 
     return mark;
 }
 
-Mark mark_for(const report::Result& result, const Rubric::Item& item, const Rubric& rubric) {
+Mark mark_for(const Attempt& attempt, const Rubric::Item& item, const Rubric& rubric) {
+    const report::Result& result = attempt.result;
     Mark mark{.most = without_noise(item.points + item.speed_points)};
     if (result.status == report::Status::not_judged) return mark;
     if (result.status == report::Status::passed) return mark_for_pass(result, item, mark);
-
-    mark.points = 0;
-    if (result.status != report::Status::failed || result.findings.empty()) return mark;
-    const auto partial = rubric.partial.find(result.findings.front().kind());
-    if (partial != rubric.partial.end() && partial->second > 0) {
-        mark.points = part_of(item.points, partial->second);
-        mark.reason = fmt::format("This kind of mistake ({}) keeps {}% of the points.",
-                                  report::name_of(partial->first), spelled(100 * partial->second));
-    }
+    const bool has_failed = result.status == report::Status::failed && !result.findings.empty();
+    const Credit credit = has_failed ? partial_credit(attempt, item, rubric) : Credit{0};
+    if (credit.part) mark.points = part_of(item.points, *credit.part);
+    mark.reason = credit.reason;
+    mark.shows_cases = has_failed && rubric.by_cases;
     return mark;
 }
 
+template <class Value>
+std::optional<Value> entry_of(const Student& student, const std::map<std::string, Value>& by_id) {
+    auto found = by_id.find(student.id);
+    if (found == by_id.end())
+        found = std::ranges::find_if(by_id,
+                                     [&](const auto& entry) { return is_same_id(entry.first, student.id); });
+    return found != by_id.end() ? std::optional(found->second) : std::nullopt;
+}
+
 int days_late(const Student& student, const Rubric::Lateness& late, Platform platform) {
-    if (const auto given = late.days.find(student.id); given != late.days.end()) return given->second;
-    if (!late.due || !student.submitted_at) return student.marked_late ? 1 : 0;
-    // Blackboard gives the time on the course's own clock.
-    const auto due = platform == Platform::blackboard ? late.due->wall_clock : late.due->utc();
+    if (const std::optional<int> given = entry_of(student, late.days)) return *given;
+    if (!late.due || !student.submitted_at) return student.days_late.value_or(student.marked_late ? 1 : 0);
+    // These two give the time on the course's own clock.
+    const auto due = platform == Platform::blackboard || platform == Platform::moodle ? late.due->wall_clock
+                                                                                      : late.due->utc();
     return std::max(
         static_cast<int>(std::chrono::ceil<std::chrono::days>(*student.submitted_at - due).count()), 0);
 }
@@ -65,8 +74,8 @@ Score score_of(const Student& student, const Rubric& rubric, Platform platform) 
     double sum = 0;
     bool complete = true;
     for (std::size_t index = 0; index < rubric.items.size(); ++index) {
-        const Mark& mark = score.marks.emplace_back(
-            mark_for(student.attempts.at(index).result, rubric.items[index], rubric));
+        const Mark& mark =
+            score.marks.emplace_back(mark_for(student.attempts.at(index), rubric.items[index], rubric));
         sum += mark.points.value_or(0);
         if (!mark.points && mark.most > 0) complete = false;
     }
@@ -74,14 +83,25 @@ Score score_of(const Student& student, const Rubric& rubric, Platform platform) 
         score.days_late = days_late(student, *rubric.late, platform);
         score.late_part = std::min(score.days_late * rubric.late->per_day, rubric.late->at_most);
     }
+    const double penalty = part_of(without_noise(sum), score.late_part);
+    score.so_far = without_noise(std::max(sum - penalty, 0.0));
     if (complete) {
-        score.penalty = part_of(without_noise(sum), score.late_part);
-        score.total = without_noise(std::max(sum - *score.penalty, 0.0));
+        score.penalty = penalty;
+        score.total = score.earned = score.so_far;
     }
+    if (const std::optional<double> given = entry_of(student, rubric.overrides)) {
+        score.is_overridden = true;
+        score.total = score.so_far = *given;
+    }
+    score.comment = entry_of(student, rubric.comments).value_or("");
     return score;
 }
 
-std::string check_lateness(const Rubric& rubric, Platform platform) {
+bool is_same_id(std::string_view typed, std::string_view id) {
+    return folded(typed) == folded(id);
+}
+
+std::string check_lateness(const Rubric& rubric, Platform platform, bool has_times) {
     if (!rubric.late) return "";
     const auto& due = rubric.late->due;
     const auto refusal = [&](std::string_view reason) {
@@ -97,7 +117,11 @@ std::string check_lateness(const Rubric& rubric, Platform platform) {
         return "Canvas's download says who was late, but not by how much. Each counts as one day late unless "
                "the rubric's [late.days] says otherwise.";
     }
-    if (platform == Platform::plain || platform == Platform::moodle) {
+    if (platform == Platform::moodle && !has_times) {
+        return "Moodle says who was late in its grading worksheet. Without that, in English, for "
+               "--gradebook, only the students under the rubric's [late.days] count as late.";
+    }
+    if (platform == Platform::plain) {
         return "This download does not say when work was handed in, so only the students under the rubric's "
                "[late.days] count as late.";
     }

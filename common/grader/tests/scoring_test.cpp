@@ -103,7 +103,7 @@ TEST_CASE("what is not judged leaves no total, unless it is worth nothing") {
 }
 
 TEST_CASE("speed points grow with the share of the yardstick, for a pass alone") {
-    const std::string text = "[partial]\nrule = 1\n[speed]\n02 = 2";
+    const std::string text = "[partial]\nrule = \"100%\"\n[speed]\n02 = 2";
     CHECK(rubric_from(text).needs_gpu());
     CHECK_FALSE(rubric_from(text, {"01"}).needs_gpu());
     CHECK(total_of(text, {missing, missing, at_share(0.9)}) == "3");

@@ -6,6 +6,7 @@
 
 #include "base/words.hpp"
 #include "harness/buffers/storage.hpp"
+#include "harness/program.hpp"
 #include "harness/rules/activity_facts.hpp"
 #include "harness/rules/provenance.hpp"
 #include "harness/rules/rule_support.hpp"
@@ -195,6 +196,34 @@ void work_is_shared(const Observation& run, const Buffer& buffer, int threads, s
                         "\nOne GPU thread is far slower than a CPU. A GPU is fast only when many threads "
                         "each do a small part.")},
                   advice);
+}
+
+void done_on_gpu(const Observation& run, std::uint64_t input_bytes, std::string_view advice) {
+    if (!run.optimised || last_library_routine(*run.optimised)) return;
+    const Activity& activity = *run.optimised;
+    const report::Title title{"rule/not-on-gpu", "The work was not done on the GPU"};
+    const std::uint64_t read = total_of(activity, {.direction = Direction::load}).bytes +
+                               total_of(activity, {.direction = Direction::atomic}).bytes;
+    std::uint64_t threads = 0;
+    for (const LaunchCount& launch : activity.launches)
+        threads = std::max(threads, launch.threads_that_read + launch.threads_that_wrote);
+    const bool wrote = std::ranges::any_of(activity.launches, &LaunchCount::threads_that_wrote);
+
+    if (activity.launches.empty()) {
+        report_breach({title, {}, "no kernel was launched."}, advice);
+    } else if (2 * read < input_bytes) {
+        report_breach(
+            {title, {}, text("kernels read only ", read, " of the input's ", input_bytes, " bytes.")},
+            advice);
+    } else if (!wrote || !reaches_the_host(activity)) {
+        report_breach({title, {}, "no result of a kernel came back from the device."}, advice);
+    } else if (threads <= 8) {
+        report_breach(
+            {{"rule/serial-work", "The work is not shared among threads"},
+             activity.launches[0].where,
+             "only a few threads did any work. A GPU is fast only when many threads each do a small part."},
+            advice);
+    }
 }
 
 void transfers_at_most(const Observation& run, std::uint64_t to_device, std::uint64_t to_host,

@@ -53,6 +53,12 @@ Settings settings_from_environment() {
     return settings;
 }
 
+std::optional<int> only_test() {
+    if (const auto mine = isolated_call()) return mine->test;
+    const std::string number = variable(report::only_test_variable);
+    return number.empty() ? std::nullopt : std::optional(std::stoi(number));
+}
+
 // What CHECK_MESSAGE and INFO have to say.
 std::string active_messages() {
     std::ostringstream messages;
@@ -68,8 +74,9 @@ public:
     explicit Reporter(const doctest::ContextOptions&) {}
 
     void test_case_start(const doctest::TestCaseData& test) override {
-        name_ = test.m_name;
-        session_.test = {.number = isolated_call().value_or(IsolatedCall{++tests_started_}).test};
+        session_.test = {
+            {only_test().value_or(++tests_started_), test.m_name, report::seal_of(verdict_token)}};
+        if (!isolated_call()) session_.send(session_.test.started);
         session_.case_names.clear();
         session_.forget_activity();
     }
@@ -90,8 +97,8 @@ public:
         if (!assertion.m_failed || (assertion.m_at & doctest::assertType::is_warn)) return;
         std::string message = active_messages();
         if (message.empty()) {
-            message = text("The check \"", name_, "\" needs ", doctest::assertString(assertion.m_at), "(",
-                           assertion.m_expr, ")");
+            message = text("The check \"", session_.test.started.title, "\" needs ",
+                           doctest::assertString(assertion.m_at), "(", assertion.m_expr, ")");
             message +=
                 assertion.m_decomp.size() > 0 ? text(", but that is ", assertion.m_decomp.c_str(), ".") : ".";
         }
@@ -126,7 +133,6 @@ private:
     }
 
     Session& session_ = Session::current();
-    std::string name_;
     int tests_started_ = 0;
     int cases_run_ = 0;
 };
@@ -143,9 +149,9 @@ int warpbook::harness::run_check() {
     doctest::Context context;
     context.addFilter("reporters", "warpbook");
     context.setOption("no-breaks", true);
-    if (const auto mine = isolated_call()) {
-        context.setOption("first", mine->test);
-        context.setOption("last", mine->test);
+    if (const std::optional<int> number = only_test()) {
+        context.setOption("first", *number);
+        context.setOption("last", *number);
     }
     return context.run();
 }

@@ -13,4 +13,7 @@ struct IsolatedCall {
 
 std::optional<IsolatedCall> isolated_call();
 
+// The call has gone well.
+[[noreturn]] void end_isolated_call();
+
 }  // namespace warpbook::harness

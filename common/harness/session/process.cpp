@@ -95,6 +95,10 @@ std::optional<IsolatedCall> isolated_call() {
     return given;
 }
 
+void end_isolated_call() {
+    Session::current().end(isolated_call_done);
+}
+
 bool provoke(Kind kind, Work work) {
     Session& session = Session::current();
     simulator::Probe* probe = session.settings.probe;
@@ -113,13 +117,13 @@ bool provoke(Kind kind, Work work) {
 
 void in_own_process(Work work) {
     Session& session = Session::current();
-    const IsolatedCall here{session.test.number, ++session.test.own_processes};
+    const IsolatedCall here{session.test.started.number, ++session.test.own_processes};
     if (const std::optional<IsolatedCall> mine = isolated_call()) {
         if (mine->call != here.call) return;
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         work();
         session.fail_if_deferred();
-        session.end(isolated_call_done);
+        end_isolated_call();
     }
 
     const int status = run_again(here);

@@ -70,11 +70,13 @@ void Session::defer(report::Finding finding) {
     finding.input = case_name();
     if (deferred_) return;
     deferred_ = std::move(finding);
+    deferred_in_ = test.started;
     diagram_case(DiagramCollector::Rank::broke_a_rule);
 }
 
 void Session::fail_if_deferred() {
     if (!deferred_) return;
+    if (deferred_in_.number > 0) send(deferred_in_);
     send(report::CaseStarted{deferred_->input});
     send_diagram();
     fail(*deferred_);

@@ -61,7 +61,7 @@ struct TrialState {
 
 // What starts afresh with each TEST_CASE.
 struct TestState {
-    int number = 0;  // From 1, in the order of the file.
+    report::TestStarted started{};
     bool has_expectation = false;
     int own_processes = 0;       // Calls of in_own_process() so far.
     WholePasses whole_passes{};  // In its sampled trials so far.
@@ -86,6 +86,7 @@ public:
     void defer(report::Finding finding);
     void fail_if_deferred();
     bool will_fail() const { return deferred_.has_value(); }
+    const std::optional<report::Finding>& deferred() const { return deferred_; }
 
     std::string case_name() const;
     void announce_case();
@@ -100,6 +101,7 @@ public:
     // Null unless the run is to be drawn. A run that does not end early has to send its diagram.
     DiagramCollector* diagram_collector() { return diagram_collector_ ? &*diagram_collector_ : nullptr; }
     void send_diagram();
+    void drop_diagram() { diagram_collector_.reset(); }  // Another process of this run has sent one.
 
     // In the copy of the process: from now on nothing is counted or drawn.
     void start_trial(Trial trial);
@@ -130,6 +132,7 @@ private:
     MessageSink& sink_;
     Session* outer_;
     std::optional<report::Finding> deferred_{};
+    report::TestStarted deferred_in_{};
     std::uint64_t seeds_drawn_ = 0;
     simulator::Activity activity_{};
     std::string activity_case_{};

@@ -120,6 +120,7 @@ bool fork_trial(Trial trial) {
 
     session.trials.was_stuck = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
     const bool was_judged = WIFEXITED(status) && WEXITSTATUS(status) == trial_judged;
+    if (was_judged && trial != Trial::sampled) session.test.has_expectation = true;
     if (was_judged && trial == Trial::large) session.trials.largest_whole = session.case_name();
     if (was_judged && trial == Trial::sampled) session.trials.largest_sampled = session.case_name();
     return false;

@@ -223,11 +223,11 @@ void* detail::yardstick_address(const char* name) {
     static void* library = nullptr;  // Kept, because this call is inside the timed work.
     if (!library) {
         const char* path = std::getenv(report::yardsticks_variable);
-        if (!path) throw NoYardstick{"there is no yardsticks.cu beside the check."};
+        if (!path) throw NoYardstick{"this copy of the book does not have it."};
         library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     }
     void* address = library ? dlsym(library, name) : nullptr;
-    if (!address) throw NoYardstick{dlerror()};
+    if (!address) throw NoYardstick{library ? "this copy of the book does not have it." : dlerror()};
     return address;
 }
 

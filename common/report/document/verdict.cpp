@@ -86,6 +86,8 @@ void write_finding(Document& document, const Finding& finding, const Result& res
     const std::string title = finding.title.empty() ? std::string(name_of(finding.kind())) : finding.title;
     document.gap();
     document.paragraph(title + (finding.input.empty() ? "" : ", with " + finding.input), style);
+    if (result.hidden_case)
+        document.paragraph("In the hidden case \"" + *result.hidden_case + '"', Style::faint);
     write_lines(document, finding.where, finding.related, result);
     document.paragraph(finding.message);
     write_pictures(document, finding.pictures);

@@ -95,6 +95,10 @@ Json json_of(const CaseStarted& started) {
     return {{"input", started.input}};
 }
 
+Json json_of(const TestStarted& started) {
+    return {{"number", started.number}, {"title", started.title}, {"seal", started.seal}};
+}
+
 Json json_of(const Finished& finished) {
     return {{"cases_run", finished.cases_run}, {"verdict_token", finished.verdict_token}};
 }
@@ -179,6 +183,10 @@ constexpr std::array<MessageType, std::variant_size_v<Message>> message_types{{
     {"finished",
      [](const Json& in) -> Message {
          return Finished{small_count_in(in.at("cases_run")), in.value("verdict_token", "")};
+     }},
+    {"test-started",
+     [](const Json& in) -> Message {
+         return TestStarted{small_count_in(in.at("number")), text_at(in, "title"), text_at(in, "seal")};
      }},
 }};
 
@@ -288,6 +296,10 @@ std::string take_verdict_token() {
     std::fill_n(value, verdict_token.size(),
                 '-');  // In place, since /proc/self/environ shows these very bytes.
     return verdict_token;
+}
+
+std::string seal_of(const std::string& verdict_token) {
+    return std::to_string(std::hash<std::string>{}(verdict_token));
 }
 
 void send(const Message& message) {

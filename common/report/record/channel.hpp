@@ -41,6 +41,19 @@ struct NotJudged {
     std::string reason{};
 };
 
+// Holds the number of the one TEST_CASE to run.
+inline constexpr const char* only_test_variable = "WARPBOOK_ONLY_TEST";
+
+// The TEST_CASE that the findings which follow belong to.
+struct TestStarted {
+    int number = 0;  // From 1, in the order of the file.
+    std::string title{};
+    std::string seal{};
+};
+
+// Shows that a message is the check's own, without giving the verdict token away before the run's end.
+std::string seal_of(const std::string& verdict_token);
+
 // What the check is trying now. It becomes the `input` of the findings that follow.
 struct CaseStarted {
     std::string input{};
@@ -79,8 +92,8 @@ struct Finished {
     std::string verdict_token{};
 };
 
-using Message =
-    std::variant<Finding, Remark, NotJudged, CaseStarted, Timing, Counter, Illustration, Diagram, Finished>;
+using Message = std::variant<Finding, Remark, NotJudged, CaseStarted, Timing, Counter, Illustration, Diagram,
+                             Finished, TestStarted>;
 
 std::string encode(const Message& message);
 std::optional<Message> decode(std::string_view line);

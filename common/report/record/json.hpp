@@ -9,6 +9,7 @@
 namespace warpbook::report {
 
 using Json = nlohmann::json;
+struct CaseVerdict;
 struct Result;
 
 Json json_of(const Finding& finding);
@@ -17,6 +18,7 @@ Json json_of(const NotJudged& not_judged);
 Json json_of(const Timing& timing);
 Json json_of(const Counter& counter);
 Json json_of(const Diagram& diagram);
+Json json_of(const CaseVerdict& verdict);
 Json json_of(const Result& result);  // As `check` writes it.
 Json json_of_picture(const Picture& picture);
 

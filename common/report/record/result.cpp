@@ -1,5 +1,6 @@
 #include "report/record/result.hpp"
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
@@ -33,6 +34,31 @@ std::string_view name_of(Status status) {
     return names.at(static_cast<std::size_t>(status));
 }
 
+Result for_student(Result result) {
+    for (CaseVerdict& one : result.cases) {
+        if (one.is_hidden) one = {one.title, true, one.status, one.compares, Cause::other(one.cause.kind())};
+    }
+    if (!result.hidden_case) return result;
+    const std::string which =
+        result.hidden_case->empty() ? "a hidden case" : "the hidden case \"" + *result.hidden_case + '"';
+    if (result.not_judged)
+        result.not_judged = {.reason =
+                                 "It could not be judged in " + which + ". Your instructor can see why."};
+    if (!result.findings.empty()) {
+        const Kind kind = result.findings.front().kind();
+        result.findings = {{.cause = Cause::other(kind),
+                            .title = "A hidden case fails",
+                            .where = {result.file},
+                            .message = "It fails " + which + ". The kind of mistake is " +
+                                       std::string(name_of(kind)) + "."}};
+    }
+    result.hidden_case.reset();
+    std::erase_if(result.excerpts, [&](const Excerpt& excerpt) {
+        return std::ranges::count(result.remarks, excerpt.where, &Remark::where) == 0;
+    });
+    return result;
+}
+
 int exit_code_for(Status status) {
     if (status == Status::passed) return 0;
     return status == Status::not_judged ? 2 : 1;
@@ -64,12 +90,22 @@ const Timing* headline_of(const std::vector<Timing>& timings) {
     return first;
 }
 
+Json json_of(const CaseVerdict& verdict) {
+    Json object{{"title", verdict.title}, {"hidden", verdict.is_hidden}, {"status", name_of(verdict.status)}};
+    if (verdict.status == Status::passed) object["compares"] = verdict.compares;
+    if (verdict.status == Status::failed)
+        object.update({{"cause", verdict.cause.id()}, {"input", verdict.input}});
+    return object;
+}
+
 Json json_of(const Result& result) {
     Json object = shared_fields(result);
     object["exercise"] = result.exercise;
     object["timings"] = array_of(result.timings);
     object["counters"] = array_of(result.counters);
     object["output"] = result.output.text;
+    if (result.hidden_case) object["hidden_case"] = *result.hidden_case;
+    if (!result.cases.empty()) object["cases"] = array_of(result.cases);
     if (result.speed_target) object["speed_target"] = *result.speed_target;
     if (const Timing* headline = headline_of(result.timings)) {
         if (const auto share = share_of(*headline, result.timings)) object["share"] = *share;

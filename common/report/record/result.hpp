@@ -22,6 +22,16 @@ struct Excerpt {
     std::string text{};
 };
 
+// One TEST_CASE of a check, judged by itself.
+struct CaseVerdict {
+    std::string title{};
+    bool is_hidden = false;
+    Status status = Status::not_judged;
+    bool compares = false;        // It passed by comparing a result, and not only by keeping the rules.
+    Cause cause = "crash/other";  // Of a failure.
+    std::string input{};          // With which it failed.
+};
+
 struct Result {
     Status status = Status::not_judged;
     std::string exercise{};  // Empty for a program with its own `main`.
@@ -38,7 +48,13 @@ struct Result {
     Output output{};
     std::optional<double> speed_target{};  // The solution's, as a share of the yardstick.
     std::optional<int> exit_code{};        // A program's own; 128 + N after signal N.
+    std::optional<std::string>
+        hidden_case{};                 // The title of the one that the findings or `not_judged` come from.
+    std::vector<CaseVerdict> cases{};  // Of an answer that failed, if they were asked for.
 };
+
+// What a student may see: of a hidden case, its title and the kind of mistake.
+Result for_student(Result result);
 
 // The exit code of `check` and `run`.
 int exit_code_for(Status status);

@@ -1,6 +1,5 @@
-#include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "base/strings.hpp"
 #include "report/record/json.hpp"
@@ -32,15 +31,29 @@ struct ResultBuilder {
     void operator()(const Diagram& diagram) const { result.diagram = diagram; }
     void operator()(const CaseStarted&) const {}
     void operator()(const Finished&) const {}
+    void operator()(const TestStarted&) const {}
 };
 
-std::optional<Result> result_in(const Json& head) {
-    constexpr std::array statuses{Status::passed, Status::failed, Status::not_started, Status::not_judged};
-    const auto* const status = std::ranges::find_if(
-        statuses, [&](Status one) { return name_of(one) == head.at("status").get<std::string>(); });
-    if (status == statuses.end()) return std::nullopt;
+Status status_in(const Json& object) {
+    for (const Status status : {Status::passed, Status::failed, Status::not_started, Status::not_judged}) {
+        if (name_of(status) == object.at("status").get<std::string>()) return status;
+    }
+    throw std::invalid_argument("unknown status");
+}
 
-    Result result{.status = *status, .exercise = head.at("exercise"), .file = head.at("file")};
+CaseVerdict case_in(const Json& object) {
+    return {object.at("title"),
+            object.at("hidden"),
+            status_in(object),
+            object.value("compares", false),
+            Cause::parse(object.value("cause", "")).value_or(Cause::other(Kind::crash)),
+            object.value("input", "")};
+}
+
+Result result_in(const Json& head) {
+    Result result{.status = status_in(head), .exercise = head.at("exercise"), .file = head.at("file")};
+    if (head.contains("hidden_case")) result.hidden_case = head.at("hidden_case").get<std::string>();
+    for (const Json& one : head.value("cases", Json::array())) result.cases.push_back(case_in(one));
     result.source = head.value("source", "");
     result.output = {head.at("output"), count_in(head.at("output_bytes"))};
     for (const Json& excerpt : head.at("excerpts")) {
@@ -65,6 +78,8 @@ std::string stored_text(const Result& result) {
     for (const auto& [where, text] : result.excerpts) {
         head["excerpts"].push_back({{"file", where.file}, {"line", where.line}, {"text", text}});
     }
+    for (const CaseVerdict& one : result.cases) head["cases"].push_back(json_of(one));
+    if (result.hidden_case) head["hidden_case"] = *result.hidden_case;
     if (!result.source.empty()) head["source"] = result.source;
     if (result.speed_target) head["speed_target"] = *result.speed_target;
     if (result.exit_code) head["exit_code"] = *result.exit_code;
@@ -78,12 +93,12 @@ std::optional<Result> read_stored(std::string_view text) {
     const std::vector<std::string_view> lines = split(text, '\n');
     try {
         const Json head = Json::parse(lines.at(0));
-        std::optional<Result> result = result_in(head);
-        if (!result || head.at("messages") != lines.size() - 1) return std::nullopt;
+        Result result = result_in(head);
+        if (head.at("messages") != lines.size() - 1) return std::nullopt;
         for (std::size_t index = 1; index < lines.size(); ++index) {
             const std::optional<Message> message = decode(lines[index]);
             if (!message) return std::nullopt;
-            std::visit(ResultBuilder{*result}, *message);
+            std::visit(ResultBuilder{result}, *message);
         }
         return result;
     } catch (const std::exception&) {

@@ -83,6 +83,9 @@ public:
     // Draws a finding if an allocation without a label is still live.
     virtual void require_no_leaks() = 0;
 
+    // Draws the findings that the end of a whole program does, which has exited with this status.
+    virtual void end_program(int status) = 0;
+
     // From now on findings of this kind are kept for `take_expected` and the program goes on, with the
     // error that a GPU would give. `take_expected` ends that.
     virtual void expect(report::Kind kind) = 0;

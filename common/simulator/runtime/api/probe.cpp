@@ -57,6 +57,11 @@ public:
 
     void require_no_leaks() override { runtime_.require_no_leaks(false); }
 
+    void end_program(int status) override {
+        runtime_.finish(status);
+        if (status == 0) runtime_.require_no_leaks(true);
+    }
+
     void expect(report::Kind kind) override { runtime_.reporter.expect(kind); }
     std::vector<report::Finding> take_expected() override { return runtime_.reporter.take_expected(); }
     void start_counting() override { runtime_.activity.start(); }

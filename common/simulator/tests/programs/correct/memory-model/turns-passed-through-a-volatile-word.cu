@@ -1,3 +1,4 @@
+// expect: none
 // Blocks pass a turn along, and two blocks play ping-pong. Each waits on a volatile word and then writes it,
 // but no two wait for the same value, so neither word is a lock.
 #include <cuda_runtime.h>

@@ -9,7 +9,8 @@ __global__ void shift(float* out) {
     __shared__ float tile[9][8];
     const int x = threadIdx.x;
     const int y = threadIdx.y;
-    CELL(y, x) = CELL(8, x) = 1;
+    CELL(y, x) = 1;
+    if (y == 0) CELL(8, x) = 1;
     __syncthreads();
 #ifdef FIXED
     out[y * 8 + x] = (&CELL(y, 0))[x + 1];

@@ -1,4 +1,4 @@
-#include "grader/scoring/user_file.hpp"
+#include "grader/user_file.hpp"
 
 #include <fmt/format.h>
 
@@ -27,6 +27,18 @@ std::string read_user_file(const std::filesystem::path& file, std::string_view r
     if (!stream.eof()) throw refusal("cannot be read: " + std::generic_category().message(errno));
     if (bytes.empty()) throw refusal("is empty");
     return bytes;
+}
+
+formats::Sheet UserSheet::read(std::string_view role) const {
+    constexpr int largest_sheet_mebibytes = 16;
+    if (bytes_->empty()) *bytes_ = read_user_file(path_, role, largest_sheet_mebibytes);
+    const bool is_workbook = bytes_->starts_with("PK\3\4") || bytes_->starts_with("\xD0\xCF\x11\xE0");
+    std::optional<formats::Sheet> sheet = is_workbook ? std::nullopt : formats::Sheet::from(*bytes_);
+    if (!sheet)
+        throw Error(fmt::format(
+            "The {} {} is not plain text. Use the export as it was downloaded, or save it as CSV.", role,
+            shown(path_)));
+    return std::move(*sheet);
 }
 
 }  // namespace warpbook::grader

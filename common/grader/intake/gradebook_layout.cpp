@@ -1,11 +1,10 @@
-#include "grader/outputs/gradebook_layout.hpp"
+#include "grader/intake/gradebook_layout.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "base/strings.hpp"
 #include "base/unicode.hpp"
-#include "grader/outputs/labels.hpp"
 
 namespace warpbook::grader {
 namespace {
