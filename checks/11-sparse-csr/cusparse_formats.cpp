@@ -119,6 +119,7 @@ TEST_CASE("goes from CSR to BSR and on to dense") {
 }
 
 TEST_CASE("copes with the largest sizes") {
+    const Case empty("no stored blocks");
     for (const int height : huge_lengths()) {
         const EmptyRows a("a", height);
         const auto dense = huge_output<float>("dense", height);

@@ -10,11 +10,7 @@ namespace warpbook::book {
 namespace {
 
 constexpr std::string_view end_of_public_yardsticks = "// Handouts end here.";
-constexpr std::array page_endings{".gif", ".jpeg", ".jpg", ".md", ".pdf", ".png", ".svg"};
-
-bool is_page_or_picture(const fs::path& path) {
-    return std::ranges::count(page_endings, path.extension()) > 0;
-}
+constexpr std::array naming_endings{".c", ".cpp", ".cu", ".cuh", ".h", ".hpp", ".md", ".toml"};
 
 // What stands between each `opening` and the first of `closings` after it.
 std::vector<std::string> enclosed(std::string_view text, std::string_view opening,
@@ -53,7 +49,11 @@ std::vector<std::string> names_in(const fs::path& path, const std::string& text)
 
 class NeedFinder {
 public:
-    explicit NeedFinder(const Book& book) : book_(book.root), checks_(checks_root(book.root)) {}
+    explicit NeedFinder(const Book& book) : book_(book.root), checks_(checks_root(book.root)) {
+        for (const Exercise& exercise : book.exercises) {
+            for (const fs::path& file : exercise.files()) starters_.insert(file.lexically_relative(book_));
+        }
+    }
 
     void add_exercise(const Exercise& exercise, bool with_hidden_cases) {
         const fs::path chapter = "chapters" / fs::path(exercise.chapter);
@@ -78,7 +78,7 @@ public:
         if (!needed_.insert(path).second) return;
         for (fs::path above = path.parent_path(); !above.empty(); above = above.parent_path())
             needed_.insert(above);
-        if (std::ranges::count(path, "data") > 0 || (is_page_or_picture(path) && path.extension() != ".md"))
+        if ((*path.begin() == "checks" && std::ranges::count(path, "data") > 0) || std::ranges::count(naming_endings, path.extension()) == 0)
             return;
         for (const std::string& name : names_in(path, text_of(path))) follow(path, name);
     }
@@ -104,7 +104,7 @@ private:
         }
     }
 
-    // A page brings pages, pictures and headers. Only code brings anything from checks/.
+    // Only code brings along anything of checks/, or of an exercise that was not chosen.
     void follow(const fs::path& from, const std::string& name) {
         const bool is_code = from.extension() != ".md" && from.extension() != ".toml";
         std::vector<fs::path> folders{from.parent_path()};
@@ -116,23 +116,21 @@ private:
                 !fs::is_regular_file(place_of(path), unreadable))
                 continue;
             if (std::ranges::count(path, "solution") + std::ranges::count(path, "solutions") > 0) return;
-            if (is_code || (*path.begin() != "checks" && (is_header(path) || is_page_or_picture(path))))
-                add_unless_elsewhere(path, is_code);
+            if (is_code || may_be_linked(path)) add(path);
             return;
         }
     }
 
-    // A link does not bring along a chapter that was not chosen.
-    void add_unless_elsewhere(const fs::path& path, bool is_included) {
-        const bool is_in_a_chapter =
-            *path.begin() == "chapters" && std::distance(path.begin(), path.end()) > 2;
-        if (is_included || !is_in_a_chapter || (!folders_.empty() && lies_in("/" / path, "/" / folders_[0])))
-            add(path);
+    bool may_be_linked(const fs::path& path) const {
+        if (*path.begin() != "chapters") return *path.begin() == "docs";
+        const bool is_shared = path.parent_path() == "chapters";
+        return !starters_.contains(path) && (is_shared || (!folders_.empty() && lies_in("/" / path, "/" / folders_[0])));
     }
 
     fs::path book_;
     fs::path checks_;
     std::vector<fs::path> folders_;  // Where an #include of the present exercise is looked for.
+    std::set<fs::path> starters_;
     std::set<fs::path> needed_;
 };
 

@@ -168,6 +168,10 @@ void walk_folder(const fs::path& folder, const fs::path& except, const EntryVisi
     walk_below(folder, {}, except, visit);
 }
 
+void walk_file(const fs::path& file, const std::string& name, const EntryVisitor& visit) {
+    visit({.path = {name}, .read = [&](const FileEntry::Sink& sink) { read_from_disk(file, sink); }});
+}
+
 void walk_archive(const fs::path& path, const std::string& name, const EntryVisitor& visit) {
     const Utf8Locale locale;
     const Archive owner = open_archive(path);

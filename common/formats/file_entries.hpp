@@ -40,6 +40,9 @@ using EntryVisitor = std::function<bool(const FileEntry&)>;
 // In the order of the names. Follows only the links that lie directly in the folder, and leaves out `except`.
 void walk_folder(const fs::path& folder, const fs::path& except, const EntryVisitor& visit);
 
+// Offers just this file, under `name`.
+void walk_file(const fs::path& file, const std::string& name, const EntryVisitor& visit);
+
 // `name` says what a file that is merely compressed is called. Throws Unreadable.
 void walk_archive(const fs::path& archive, const std::string& name, const EntryVisitor& visit);
 

@@ -17,7 +17,7 @@ namespace warpbook::harness {
 // The content of checks/CHAPTER/data/NAME/FILE or, in a hidden case, also of hidden/data/NAME/FILE.
 std::string data_file(std::string_view name);
 
-struct Program {
+struct ProgramCase {
     std::vector<std::string> arguments{};
     std::vector<std::pair<std::string, std::string>>
         files{};                                      // Names and contents. Its folder holds only these.
@@ -34,12 +34,12 @@ struct ProgramRun {
 };
 
 namespace detail {
-ProgramRun run_program(const Program& program, void* module);
+ProgramRun run_program(const ProgramCase& program, void* module);
 bool add_data_file(const char* name, const char* bytes, unsigned long size);
 }  // namespace detail
 
 // Runs the answer's `main` in a new process and a new folder, with every detector on.
-inline ProgramRun run_program(const Program& program) {
+inline ProgramRun run_program(const ProgramCase& program) {
     return detail::run_program(program, static_cast<void*>(&__dso_handle));
 }
 

@@ -53,6 +53,37 @@ TEST_CASE_FIXTURE(Sandbox, "a handout's pages link to nothing that it lacks") {
     CHECK(read("whole/chapters/02-indexing/README.md") == lesson);
 }
 
+TEST_CASE_FIXTURE(Sandbox, "a handout has what its exercises include or link to, and no more") {
+    const fs::path checks = "checks/03-bounds-checks";
+    write(checks / "ragged_tail.cpp", "#include \"02-indexing/shared.hpp\"\n#include \"yardsticks.hpp\"\n");
+    write(checks / "yardsticks.cu", "public\n// Handouts end here.\nprivate\n");
+    write("chapters/03-bounds-checks/README.md",
+          "Use `mine.cuh`. ![](figures/a.svg) [Next](../02-indexing/README.md)\n");
+    const std::vector<fs::path> needed{
+        checks / "yardsticks.hpp", checks / "data/ragged_tail/in.txt", "chapters/02-indexing/shared.hpp",
+        "chapters/03-bounds-checks/mine.cuh", "chapters/03-bounds-checks/figures/a.svg"};
+    const std::vector<fs::path> others{checks / "hidden/ragged_tail.cpp",
+                                       checks / "hidden/data/ragged_tail/in.txt",
+                                       checks / "old.cpp",
+                                       checks / "seed",
+                                       "chapters/02-indexing/README.md",
+                                       "chapters/03-bounds-checks/answer.cuh",
+                                       "chapters/03-bounds-checks/rubric.toml",
+                                       "docs/marks.md"};
+    for (const auto* files : {&needed, &others}) {
+        for (const fs::path& file : *files) write(file, "text");
+    }
+
+    CHECK_REPLY(warpbook({"init", "week", "--no-solutions", "--only", "ragged_tail"}), 0,
+                "without solutions");
+    for (const fs::path& file : needed) CHECK_MESSAGE(fs::exists(root() / "week" / file), file);
+    for (const fs::path& file : others) CHECK_FALSE_MESSAGE(fs::exists(root() / "week" / file), file);
+    CHECK(read("week" / checks / "yardsticks.cu") == "public\n");
+    CHECK_REPLY(warpbook({"init", "book", "--only", "ragged_tail"}), 0, "fresh copy");
+    CHECK(fs::exists(root() / "book" / checks / "hidden/ragged_tail.cpp"));
+    CHECK(fs::exists(root() / "book/chapters/02-indexing/shared.hpp"));
+}
+
 TEST_CASE_FIXTURE(Sandbox, "what was compiled beside the sources stays behind") {
     write("common/a.o", "an object");
     write("common/program", "\177ELF");

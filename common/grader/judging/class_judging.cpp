@@ -55,7 +55,7 @@ PendingAnswer ClassJudging::pending_answer(std::size_t exercise, const ChosenFil
 bool ClassJudging::is_settled(const PendingAnswer& answer) const {
     const std::optional<report::Result> earlier = store_.load(answer);
     if (!earlier) return false;
-    const bool has_cases = !earlier->cases.empty() && std::ranges::count(earlier->cases, Status::not_judged,
+    const bool has_cases = !earlier->cases.empty() && !earlier->not_judged && std::ranges::count(earlier->cases, Status::not_judged,
                                                                          &report::CaseVerdict::status) == 0;
     const bool needs_cases = conditions_.request.each_case && !earlier->findings.empty() &&
                              earlier->findings[0].kind() != report::Kind::compile_error;
@@ -85,10 +85,10 @@ void ClassJudging::judge_here(int jobs) const {
     const ConfinedJudge confined_judge(conditions_, store_, pending_, toolchain::Toolchain{}.gpu_lock,
                                        at_once);
     status_line.reset();
-    ProgressMeter progress(pending_.size());
+    ProgressMeter progress(pending());
     const auto judge = [&](std::size_t index) {
         store_.save(pending_[index], confined_judge.judge_answer(pending_[index]));
-        progress.advance();
+        if (index >= pending_starters_) progress.advance();
     };
     for_each_in_parallel(pending_.size(), judge, at_once);
 }

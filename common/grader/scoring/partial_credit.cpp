@@ -53,7 +53,7 @@ Credit credit_for_kind(const Result& answer, const Result* starter, const Rubric
                                        report::name_of(found->first), spelled(100 * found->second))};
 }
 
-// Of the cases that the starter fails. One that the starter passes, and the answer fails, counts against it.
+// A case that both the starter and the answer pass does not count.
 Credit credit_for_cases(const Result& answer, const Result* starter, const Rubric::Item& item) {
     double open = 0;
     double gained = 0;
@@ -66,18 +66,18 @@ Credit credit_for_cases(const Result& answer, const Result* starter, const Rubri
             return {std::nullopt, fmt::format("The case \"{}\" could not be judged.", now.title)};
         const auto given = item.weights.find(now.title);
         const double weight = given != item.weights.end() ? given->second : 1;
-        const bool is_free = before != nullptr && before->status == Status::passed;
+        const bool is_free = now.status == Status::passed && before != nullptr && before->status == Status::passed;
         open += is_free ? 0 : weight;
-        gained += (now.status == Status::passed ? weight : 0) - (is_free ? weight : 0);
+        gained += now.status == Status::passed && !is_free ? weight : 0;
         has_right_result = has_right_result || (now.status == Status::passed && now.compares);
         has_wrong_result =
             has_wrong_result || (now.status == Status::failed && now.cause.kind() == Kind::wrong_result);
     }
     if (has_wrong_result && !has_right_result)
         return {0, "No case has the right result, so it earns no credit for cases."};
-    if (gained <= 0 || open == 0) return {0, no_better};
+    if (gained == 0) return {0, no_better};
     return {gained / open,
-            fmt::format("By their weights, it passes {} of the {} cases that the starter fails.",
+            fmt::format("Its cases earn {} of {}, by their weights. Those that the starter passes too earn nothing.",
                         spelled(gained), spelled(open))};
 }
 
@@ -88,7 +88,8 @@ Credit partial_credit(const Attempt& attempt, const Rubric::Item& item, const Ru
     const Kind kind = answer.findings.front().kind();
     if (!rubric.by_cases && !(rubric.partial.contains(kind) && rubric.partial.at(kind) > 0)) return {0};
     if (kind == Kind::compile_error) return {0, "An answer that does not compile earns no partial credit."};
-    if (attempt.starter != nullptr && attempt.starter->status == Status::not_judged)
+    if (answer.not_judged) return {std::nullopt, "Partial credit depends on the part that could not be judged."};
+    if (attempt.starter != nullptr && (attempt.starter->status == Status::not_judged || attempt.starter->not_judged))
         return {std::nullopt,
                 "Partial credit depends on the starter's verdict, and that could not be judged."};
 

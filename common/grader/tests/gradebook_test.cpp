@@ -198,3 +198,23 @@ TEST_CASE("a file that cannot be filled in is refused with the cause") {
                  "not on a scale"));
     CHECK(contains(Filling{Platform::blackboard}.refusal("Username,Availability\n101,Yes"), "Create one"));
 }
+
+TEST_CASE("another assignment's column is never taken for the title's") {
+    const std::string sheet = "Student,ID,SIS User ID,Homework 1 (55)\nA,101,,9\n";
+    const Filling second{.rubric = "title = \"Homework 2\"\n[points]\nadd = 10"};
+    CHECK(contains(second.refusal(sheet), "has no column called \"Homework 2\""));
+    CHECK(contains(Filling{.download = Platform::blackboard, .rubric = second.rubric}.refusal(
+                       "Username,Homework 1 [Total Pts: 10] |55\n101,9\n"),
+                   "has no column called"));
+    CHECK(Filling{.column = "Homework 1", .rubric = second.rubric}.into(sheet).bytes ==
+          replaced(sheet, ",9", ",7.5"));
+}
+
+TEST_CASE("full-width brackets are brackets") {
+    const Filling filling{.rubric = "title = \"作业（二）\"\n[points]\nadd = 10"};
+    for (const char* heading : {"作业（二）（56）", "作业 (二) (56)"}) {
+        const std::string start =
+            "Student,ID,SIS User ID,作业（一） (55)," + std::string(heading) + "\nA,101,,9,";
+        CHECK(filling.into(start + "\n").bytes == start + "7.5\n");
+    }
+}

@@ -17,9 +17,12 @@ add_tool micromamba 'exit 1'
 on_gradescope() { (cd "$AUTOGRADER" && PATH=$work/tools:$PATH WARPBOOK_BOOK=$AUTOGRADER/source/warpbook "$@"); }
 has_no_answers() { ! unzip -Z1 out/gradescope.zip | grep -E '/(solutions?|answers|example)/'; }
 has_score() { holds "$results" "  \"score\": $1," && grep -q "^  \"score\": $1," "$results"; }
-has_no_score() { holds "$results" 'nothing was judged' && ! grep score "$results"; }
+is_not_judged() { holds "$results" 'NOT JUDGED' && holds "$results" '"not_judged": true' && grep -q -E '^(\{|  )"score": 0' "$results"; }
 
-check 'the bundle is written' "$warpbook" grade --gradescope-bundle --rubric "$example/rubric.toml" --out out
+check 'a bundle that may take too long says so' says 0 'may NOT fit the timeout of 10 minutes' \
+    "$warpbook" grade --gradescope-bundle --only 01 02 03 --out out
+check 'and has a private seed' grep -q -E '^seed = "[0-9a-f]{16}"$' <(unzip -p out/gradescope.zip rubric.toml)
+check 'the bundle is written' says 0 'which fits' "$warpbook" grade --gradescope-bundle --rubric "$example/rubric.toml" --out out
 check 'it gives no answer away' has_no_answers
 unzip -q out/gradescope.zip -d "$AUTOGRADER/source"
 cp "$AUTOGRADER/source/run_autograder" "$AUTOGRADER"
@@ -37,6 +40,11 @@ on_gradescope ./run_autograder >&2
 check 'without namespaces, an answer gets its points less a day' has_score 5.4
 check 'and its verdict' holds "$results" '06-shared-memory/reverse passed'
 
-rm "$AUTOGRADER/source/warpbook/build/warpbook"
+add_tool timeout 'exit 124'
 on_gradescope ./run_autograder >&2
-check 'a broken grader gives no score' has_no_score
+check 'when time runs out, the results are valid and say so' is_not_judged
+check 'with the cause' holds "$results" 'time ran out'
+
+rm "$AUTOGRADER/source/warpbook/build/warpbook" tools/timeout
+on_gradescope ./run_autograder >&2
+check 'so they do with a broken grader' is_not_judged

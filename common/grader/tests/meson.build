@@ -8,6 +8,7 @@ test('grader/outputs', grader_output_tests, suite: 'unit')
 
 scoring_tests = executable(
   'scoring_tests',
+  'credit_test.cpp',
   'scoring_test.cpp',
   dependencies: [grader_dep, test_main_dep],
   build_by_default: false,
@@ -31,6 +32,8 @@ test(
   'grader/intake',
   executable(
     'intake_tests',
+    'companions_test.cpp',
+    'owners_test.cpp',
     'platforms_test.cpp',
     'uploads_test.cpp',
     dependencies: [fixtures_dep, test_main_dep],
@@ -55,7 +58,7 @@ foreach name : ['munged', 'slurmctld', 'slurmd', 'sbatch']
   endif
 endforeach
 
-grader_test_sources = files('confinement_test.cpp', 'grading_test.cpp', 'self_test_test.cpp', 'slurm_test.cpp', 'tricks_test.cpp')
+grader_test_sources = files('additions_test.cpp', 'confinement_test.cpp', 'grading_test.cpp', 'self_test_test.cpp', 'slurm_test.cpp', 'tricks_test.cpp')
 grader_tests = executable(
   'grader_tests',
   grader_test_sources,
@@ -70,10 +73,12 @@ foreach name, lacks : {
   'confinement': lacks_sandbox,
   'refusals': '',
   'grading': lacks_sandbox,
+  'additions': lacks_sandbox,
   'self-test': lacks_sandbox,
   'tricks': lacks_sandbox,
   'mex': lacks_octave != '' ? lacks_octave : lacks_sandbox,
   'slurm': lacks_slurm,
+  'example-term': lacks_sandbox,
   'example-walk': lacks_sandbox,
   'example-gradescope': lacks_sandbox,
 }

@@ -74,7 +74,7 @@ TEST_CASE("every output has the scores, and none has a zero for what was not jud
 TEST_CASE("a mistyped id under [late.days] is pointed out") {
     Grading grading;
     grading.rubric = rubric_from("[points]\n01 = 2\n[late]\nper_day = 0.1\n[late.days]\n1 = 1\n11 = 1");
-    CHECK(contains(grading.run({student_a}).text, "[late.days]:\n    11\n\n"));
+    CHECK(contains(grading.run({student_a}).text, "rubric:\n    11, under [late.days]\n\n"));
     CHECK(contains(grading.text_of("grades.csv"), "\"Student A\",1.8,4,1,0.2,2,0,"));
 }
 
@@ -145,14 +145,14 @@ TEST_CASE("sources are laid out by student, beside the untouched starters") {
 TEST_CASE("a second run leaves nothing stale, and loses nothing of the instructor's") {
     Grading grading;
     grading.options.gradebook = grading.scratch.path() / "export.csv";
-    write_file(grading.options.gradebook, "id,grade\n1,\n");
+    write_file(grading.options.gradebook.path(), "id,grade\n1,\n");
     grading.run({student_a, student_b});
     CHECK(grading.text_of("gradebook.csv") == "id,grade\n1,2.5\n");
-    CHECK(read_file(grading.options.gradebook) == "id,grade\n1,\n");
+    CHECK(read_file(grading.options.gradebook.path()) == "id,grade\n1,\n");
 
     write_file(grading.out / "feedback/1_Student_A.txt", "With my comments.");
     write_file(grading.out / "feedback/letter.txt", "Mine.");
-    grading.options.gradebook.clear();
+    grading.options.gradebook = {};
     CHECK(contains(grading.run({student_a}).text, "1 file that you had changed or added moved to"));
     CHECK(grading.text_of("edited-1/feedback/1_Student_A.txt") == "With my comments.");
     CHECK(contains(grading.text_of("feedback/1_Student_A.txt"), "Score"));
@@ -186,7 +186,7 @@ TEST_CASE("the instructor's own files in the way stop the run at its start") {
     }
 }
 
-TEST_CASE("Gradescope gets the score less the penalty for the student's own due date, or no score") {
+TEST_CASE("Gradescope gets the score less the penalty for the student's own due date, or is told that there is none") {
     Grading grading;
     grading.rubric = rubric_from("[points]\n01 = 2\n[late]\nper_day = 0.1");
     const fs::path root = grading.options.gradescope_root = grading.scratch.path();
@@ -203,6 +203,8 @@ TEST_CASE("Gradescope gets the score less the penalty for the student's own due 
 
     grading.run({student_b});
     results = nlohmann::json::parse(grading.text_of(root / "results/results.json"));
-    CHECK_FALSE(results.contains("score"));
+    CHECK(results.at("score").is_number());
+    CHECK(results.at("extra_data").at("not_judged") == true);
+    CHECK(results.at("output").get<std::string>().starts_with("NOT JUDGED"));
     CHECK_FALSE(results.at("tests").at(0).contains("score"));
 }

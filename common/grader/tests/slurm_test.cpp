@@ -163,4 +163,26 @@ TEST_CASE_FIXTURE(Cluster, "a class is graded as a job array") {
     CHECK_VERDICT("di", "failed: wrong-result");
 }
 
+// Limits and several clusters need an accounting database, so these are mocks that answer as Slurm's manual
+// says.
+TEST_CASE_FIXTURE(ClassRig, "the array shrinks to the submit limit, and is followed to its cluster") {
+    for (const char* student : {"ada", "bob", "cy", "di", "eve"}) hand_in(student, broken_answer(student));
+    const Files tools{{"scontrol", "echo; echo 'MaxArraySize = 1001'"},
+                      {"squeue", "echo \"$*\" >> asked; echo 'CLUSTER: east'"},
+                      {"sbatch", R"(for word; do case $word in --array=0-*) last=${word#*=0-} ;; esac; done
+[ "$last" -lt 2 ] || { echo 'sbatch: error: AssocMaxSubmitJobLimit'; exit 1; }
+while [ "${1#--}" != "$1" ]; do shift; done
+for task in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$task sh "$@"; done
+echo '17;east')"}};
+    for (const auto& [name, script] : tools) {
+        write_file(root / "bin" / name, "#!/bin/sh\n" + script + "\n");
+        fs::permissions(root / "bin" / name, fs::perms::owner_all);
+    }
+    environment = {{"PATH", (root / "bin").string() + ":" + std::getenv("PATH")}};
+    grade({"--slurm", "--sbatch=--clusters=east,west"});
+    CHECK(verdicts_in(out()).size() == 5);
+    CHECK_SAYS(verdict("eve").json, "#error eve");
+    CHECK_SAYS(read_file(root / "asked").value_or(""), "--clusters=east ");
+}
+
 TEST_SUITE_END();

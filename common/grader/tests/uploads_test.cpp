@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(UploadRig, "from a clone only the answers are taken") {
     clone["wb/chapters/03-bounds/exercises.hpp"] = "edited";
     clone["wb/mine.cu"] = definition + " // Mine.";
     CHECK(take_upload(clone) == definition + " // Mine.");
-    CHECK_SAYS(notes_for("ada"), "these were not used: wb/chapters/03-bounds/exercises.hpp.");
+    CHECK_SAYS(notes_for("ada"), "in place of these: wb/chapters/03-bounds/exercises.hpp.");
 
     CHECK(take_upload({{"solutions/ragged_tail.cu", "A"}}) == "A");
 }

@@ -59,7 +59,7 @@ void redirect(int descriptor, const fs::path& path, int flags) {
 // handler.
 class ProgramProcess {
 public:
-    ProgramProcess(const Program& program, fs::path place, void* module)
+    ProgramProcess(const ProgramCase& program, fs::path place, void* module)
         : program_(program), place_(std::move(place)), module_(module) {}
 
     [[noreturn]] void run() {
@@ -126,7 +126,7 @@ private:
         end_isolated_call();
     }
 
-    const Program& program_;
+    const ProgramCase& program_;
     fs::path place_;
     void* module_;
 };
@@ -154,7 +154,7 @@ std::string data_file(std::string_view name) {
     return std::string(found->second);
 }
 
-ProgramRun detail::run_program(const Program& program, void* module) {
+ProgramRun detail::run_program(const ProgramCase& program, void* module) {
     Session& session = Session::current();
     if (warpbook_answer_main == nullptr)
         session.blame_check("run_program() needs `program = true` in exercises.toml.");

@@ -13,6 +13,7 @@ fake_gpu_dep = declare_dependency(
 
 harness_test_sources = files(
   'buffers_test.cpp',
+  'compare_text_test.cpp',
   'comparison_test.cpp',
   'explanation_test.cpp',
   'inputs_test.cpp',
