@@ -195,6 +195,7 @@ std::string GradebookLayout::key_at(const formats::Sheet& sheet, std::size_t row
     // Two ways to make a spreadsheet keep leading zeros.
     if (key.starts_with('\'')) key.erase(0, 1);
     if (key.size() >= 3 && key.starts_with("=\"") && key.ends_with('"')) key = key.substr(2, key.size() - 3);
+    if (key.ends_with(".0") && is_digits(key.substr(0, key.size() - 2))) key.resize(key.size() - 2);
     if (platform == Platform::moodle && column == keys.front()) key.erase(0, before_number(key).size());
     return key;
 }
