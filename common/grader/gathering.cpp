@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/unicode.hpp"
 #include "grader/class_record/first_release.hpp"
 #include "grader/intake/moodle_lateness.hpp"
-#include "grader/scoring/score.hpp"
 #include "report/terminal/console.hpp"
 
 namespace warpbook::grader {
@@ -22,8 +22,7 @@ Terms terms_of(const GradeOptions& options) {
 }
 
 Person person_with(const std::string& id, const ClassList& list) {
-    const auto row =
-        std::ranges::find_if(list.rows, [&](const ClassList::Row& one) { return is_same_id(id, one.id); });
+    const auto row = std::ranges::find(list.rows, id, &ClassList::Row::id);
     return {id, row != list.rows.end() && !row->name.empty() ? row->name : id};
 }
 
@@ -84,15 +83,14 @@ Intake Gathering::keep() && {
 
 // An override counts also for a student who handed in nothing.
 void Gathering::add_overridden() {
-    for (const auto& entry : rubric_.overrides) {
-        const auto has_them = [&](const Upload& upload) {
-            return std::ranges::any_of(
-                upload.people, [&](const Person& person) { return is_same_id(entry.first, person.id); });
-        };
-        if (std::ranges::any_of(intake_.uploads, has_them)) continue;
+    std::map<std::string, double> absent = rubric_.overrides;
+    for (const Upload& upload : intake_.uploads) {
+        for (const Person& person : upload.people) absent.erase(folded(person.id));
+    }
+    for (const auto& [id, points] : absent) {
         intake_.uploads.push_back(
-            {.people = {person_with(entry.first, listed_)}, .problem = "Nothing was handed in."});
-        intake_.notes.push_back("No submission has the id " + entry.first +
+            {.people = {person_with(id, listed_)}, .problem = "Nothing was handed in."});
+        intake_.notes.push_back("No submission has the id " + id +
                                 " from the rubric's [override], so it has a row of its own.");
     }
 }

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
-#include "grader/scoring/score.hpp"
+#include "base/unicode.hpp"
 
 namespace warpbook::grader {
 
@@ -68,7 +68,7 @@ Upload upload_in(const Json& record, const Exercises& graded) {
 }
 
 auto is_student(const std::string& id) {
-    return [&id](const Person& person) { return is_same_id(id, person.id); };
+    return [id = folded(id)](const Person& person) { return folded(person.id) == id; };
 }
 
 // The place of the student's upload; past the end if there is none.

@@ -184,6 +184,10 @@ void settle_moodle(Intake& intake, const Directory& directory) {
     if (!doubtful.empty())
         intake.notes.push_back("Look at whose work these are before you upload: " + joined(doubtful, "; ") +
                                ".");
+    if (list.rows.empty())
+        intake.notes.emplace_back(
+            "The ids are the numbers in Moodle's download. In a group assignment those are not students': "
+            "give the worksheet with --gradebook then.");
     if (has_groups) require_one_upload_each(intake, list);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "base/unicode.hpp"
 #include "base/words.hpp"
 #include "book/starter.hpp"
 #include "grader/outputs/class_page.hpp"
@@ -121,7 +122,7 @@ struct Outputs::Parts {
     void add(const Student& student) {
         const Score score = score_of(student, rubric, platform);
         const std::string name = file_names.next(student);
-        std::erase_if(unused_ids, [&](const auto& entry) { return is_same_id(entry.first, student.id); });
+        unused_ids.erase(folded(student.id));
         statistics.add(student, score);
         json.add(student, score);
         csv.add(student, score);

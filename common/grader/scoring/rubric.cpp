@@ -248,7 +248,7 @@ private:
             refuse_if_misplaced(id, node);
             const int count = node.is_integer() ? node.value_or(-1) : -1;
             if (count < 0) refuse(node, "Write a student's id in quotes and whole days, as in \"1001\" = 2.");
-            late.days[student_id(id, node)] = count;
+            entry_at(id, node, late.days) = count;
         }
     }
 
@@ -272,23 +272,27 @@ private:
         }
     }
 
-    std::string student_id(const toml::key& key, const toml::node& node) const {
+    template <class Value>
+    Value& entry_at(const toml::key& key, const toml::node& node, std::map<std::string, Value>& by_id) const {
         refuse_if_misplaced(key, node);
         if (node.is_table()) refuse(node, "Write the student's id in quotes, as in \"ada.l\" = 8.");
-        return std::string(trimmed(normalised(key.str())));
+        const auto [entry, is_new] = by_id.try_emplace(std::string(trimmed(folded(key.str()))));
+        if (!is_new)
+            refuse(node, "This student has another line here, in another spelling. Remove one of the two.");
+        return entry->second;
     }
 
     void read_overrides(const toml::table& table) {
         for (const auto& [key, node] : table) {
-            const std::string id = student_id(key, node);
-            rubric_.overrides[id] = points_in(node);
+            double& points = entry_at(key, node, rubric_.overrides);
+            points = points_in(node);
         }
     }
 
     void read_comments(const toml::table& table) {
         for (const auto& [key, node] : table) {
-            const std::string id = student_id(key, node);
-            rubric_.comments[id] = text_in(node);
+            std::string& comment = entry_at(key, node, rubric_.comments);
+            comment = text_in(node);
         }
     }
 

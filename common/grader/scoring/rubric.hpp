@@ -26,7 +26,7 @@ struct Rubric {
         double per_day = 0;  // The part of a score that each begun day takes.
         double at_most = 1;
         std::optional<Moment> due{};
-        std::map<std::string, int> days{};  // By student id; these overrule the platform.
+        std::map<std::string, int> days{};  // By folded student id; these overrule the platform.
     };
 
     std::filesystem::path file{};  // Empty if there is none.
@@ -38,7 +38,7 @@ struct Rubric {
     std::map<report::Kind, double> partial{};  // The part of the points left by a first finding of this kind.
     bool by_cases = false;                     // A failed answer earns the part of the cases that it passes.
     std::optional<Lateness> late{};
-    std::map<std::string, double> overrides{};  // Final scores. These two are by student id.
+    std::map<std::string, double> overrides{};  // Final scores. These two are by folded student id.
     std::map<std::string, std::string> comments{};
 
     std::vector<std::string> exercises() const;  // Their ids.

@@ -50,10 +50,7 @@ Mark mark_for(const Attempt& attempt, const Rubric::Item& item, const Rubric& ru
 
 template <class Value>
 std::optional<Value> entry_of(const Student& student, const std::map<std::string, Value>& by_id) {
-    auto found = by_id.find(student.id);
-    if (found == by_id.end())
-        found = std::ranges::find_if(by_id,
-                                     [&](const auto& entry) { return is_same_id(entry.first, student.id); });
+    const auto found = by_id.find(folded(student.id));
     return found != by_id.end() ? std::optional(found->second) : std::nullopt;
 }
 
@@ -95,10 +92,6 @@ Score score_of(const Student& student, const Rubric& rubric, Platform platform) 
     }
     score.comment = entry_of(student, rubric.comments).value_or("");
     return score;
-}
-
-bool is_same_id(std::string_view typed, std::string_view id) {
-    return folded(typed) == folded(id);
 }
 
 std::string check_lateness(const Rubric& rubric, Platform platform, bool has_times) {

@@ -36,9 +36,6 @@ Score score_of(const Student& student, const Rubric& rubric, Platform platform);
 // the instructor should know about it, or nothing.
 std::string check_lateness(const Rubric& rubric, Platform platform, bool has_times = false);
 
-// Whether an id that the instructor typed means this one.
-bool is_same_id(std::string_view typed, std::string_view id);
-
 // Rounded to millionths, so that 0.1 + 0.2 is 0.3.
 double without_noise(double number);
 
