@@ -96,7 +96,7 @@ std::string command_line(const std::string& arguments) {
 
 std::string how_to_start(const Exercise& exercise) {
     std::string edit = "edit " + shown(exercise.file());
-    if (!exercise.other_files.empty()) edit += " and, beside it, " + joined(exercise.other_files, ", ");
+    if (!exercise.other_files.empty()) edit += " (with " + joined(exercise.other_files, ", ") + " beside it)";
     return exercise.opens_chapter ? "read the lesson, " + shown(exercise.lesson()) + ", then " + edit : edit;
 }
 

@@ -158,6 +158,9 @@ private:
         const bool is_another_rule = breaks_only_a_rule() && !transcript.findings.empty() &&
                                      transcript.findings[0].kind() == report::Kind::rule;
         if (!decides(transcript) || is_another_rule) return;
+        std::erase_if(result_.remarks, [](const report::Remark& remark) {
+            return remark.topic == report::judged_sizes_topic;
+        });
         result_.findings = transcript.findings;
         result_.not_judged = transcript.not_judged;
         result_.hidden_case = transcript.last_test.title;

@@ -160,7 +160,8 @@ private:
     }
 
     std::vector<const Exercise*> meant_by(const toml::key& key, const toml::node& node) const {
-        refuse_if_misplaced(key, node);
+        const bool is_exercise = std::ranges::count(book_.exercises, key.str(), &Exercise::name) > 0;
+        if (!is_exercise || node.is_boolean() || node.is_string()) refuse_if_misplaced(key, node);
         try {
             return book_.find(std::string(key.str()));
         } catch (const Error& error) {

@@ -39,6 +39,7 @@ TEST_CASE("an exercise's points overrule its chapter's, and --only narrows the l
     const std::string text = "seed = 42\n[points]\n\"01/add\" = 0.1\n01 = 0.2\n";
     CHECK(rubric_from(text).max_score() == 0.3);
     CHECK(rubric_from(text).seed == "42");
+    CHECK(rubric_from("[points]\nscale = 3").max_score() == 3);
     CHECK(rubric_from(text, {"scale"}).max_score() == 0.2);
     CHECK(contains(refusal_of([&] { rubric_from(text, {"02"}); }), "gives it no points"));
 }

@@ -129,6 +129,11 @@ void in_own_process(Work work) {
     const int status = run_again(here);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
         raise(SIGKILL);  // The judge knows what that means.
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ) {
+        session.fail({.cause = "timeout/too-much-output",
+                      .title = "Too much output",
+                      .message = "It was stopped for writing too much. Look for a loop that never ends."});
+    }
     if (WIFSIGNALED(status)) {
         session.fail({.cause = "crash/signal",
                       .title = "The program crashed",

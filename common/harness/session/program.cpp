@@ -29,6 +29,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr rlim_t largest_written_file = rlim_t{64} << 20;
+constexpr std::size_t shown_output_bytes = 1 << 15;
 
 std::map<std::string, std::string_view, std::less<>>& data_files() {
     static std::map<std::string, std::string_view, std::less<>> files;
@@ -62,7 +63,8 @@ public:
     ProgramProcess(const ProgramCase& program, fs::path place, void* module)
         : program_(program), place_(std::move(place)), module_(module) {}
 
-    [[noreturn]] void run() {
+    // An exception that leaves `main` ends the program where it was thrown, as it would by itself.
+    [[noreturn]] void run() noexcept {  // NOLINT(bugprone-exception-escape)
         std::vector<std::string> words{"./program"};
         words.insert(words.end(), program_.arguments.begin(), program_.arguments.end());
         std::vector<char*> arguments;
@@ -113,7 +115,7 @@ private:
         std::fflush(nullptr);
         if (session.settings.probe) judge_ending(*session.settings.probe, exit_code);
         if (exit_code != program_.exit_code) {
-            std::cerr << content_of(place_ / "output").value_or("").substr(0, 1 << 16);
+            std::cerr << content_of(place_ / "output").value_or("").substr(0, shown_output_bytes);
             session.fail({.cause = "crash/exit-code",
                           .title = "The program ended with another exit code",
                           .message = text("It exited with code ", exit_code, ", and should with ",
@@ -138,6 +140,7 @@ void compare(const ProgramRun& run, const std::string& name, std::string_view go
     std::optional<report::Finding> finding = compare_text(name, got, expected, closeness);
     if (!finding) return;
     const Case named(run.command);
+    std::cout << run.output.substr(0, shown_output_bytes) << std::flush;
     session.fail(std::move(*finding));
 }
 

@@ -144,7 +144,7 @@ void remark_on_trials() {
                                       : text("The simulator compared results up to ", whole, ".");
     if (!sampled.empty())
         words += text(" With ", sampled, " it checked the launches, by running a sample of their blocks.");
-    session.send(report::Remark{.text = words});
+    session.send(report::Remark{.text = words, .topic = report::judged_sizes_topic});
 }
 
 }  // namespace warpbook::harness

@@ -33,6 +33,7 @@ struct Remark {
 
 inline constexpr const char* untimed_yardstick_topic = "untimed-yardstick";
 inline constexpr const char* unchecked_topic = "unchecked";  // The simulator stopped looking for something.
+inline constexpr const char* judged_sizes_topic = "judged-sizes";
 inline constexpr const char* driver_version_topic = "driver-version";
 
 // The run cannot be judged: the simulator lacks something, or the GPU cannot be used.
