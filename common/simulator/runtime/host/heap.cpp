@@ -1,6 +1,7 @@
 #include "simulator/runtime/host/heap.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <bit>
 #include <cerrno>
@@ -83,6 +84,12 @@ std::optional<Block> forget(void* block) {
     if (!blocks) return std::nullopt;
     const auto known = blocks->extract(address_of(block));
     return known ? std::optional(known.mapped()) : std::nullopt;
+}
+
+// With MALLOC_PERTURB_, which Meson sets for tests, the C library would write to pages that the program has
+// not.
+[[gnu::constructor]] void leave_fresh_pages_alone() {
+    mallopt(M_PERTURB, 0);
 }
 
 // Memory from CUDA that is handed to free or delete would corrupt the heap.

@@ -130,7 +130,7 @@ void trace_rows(Warp& warp, const Op& op, Mask lanes, std::string_view name, con
 }
 
 void trace_operation(Warp& warp, const RealOperation& operation) {
-    if (non_finite::is_observed(warp)) non_finite::announce(*warp.launch.non_finite, operation);
+    if (warp.launch.non_finite) non_finite::announce(*warp.launch.non_finite, operation);
 }
 
 void trace_library_call(Warp& warp, const Op& op, const Call& call, Mask lanes) {
