@@ -435,7 +435,7 @@ CAUSE(mixed_types) {
                  2, &one, data + 16, CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
 }
 
-// "Check the index base" draws out-of-bounds
+// "Check the index base" draws api-misuse/library-sparse-first-offset
 CAUSE(index_base) {
     const int arrays[] = {1, 2, 1};  // The offsets and the column of a 1 x 1 matrix, counted from 1.
     cudaMemcpy(data, arrays, sizeof arrays, cudaMemcpyHostToDevice);
