@@ -41,6 +41,7 @@ int check(CheckOptions options);
 int watch(CheckOptions options);
 int bench(CheckOptions options, const std::string& matrix);
 int run(const Words& words);
+int exec(const Words& words);
 int grade(const Words& words);
 int init(const std::string& folder, const book::CopyOptions& options);
 int author_new(const authoring::ExerciseWish& wish);

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/examples.hpp"
 #include "cli/request_flags.hpp"
+#include "toolchain/stand_in/nvcc.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -59,6 +60,9 @@ void add_author_commands(CLI::App& app, authoring::BookTestOptions& options, aut
 
 int dispatch(int argc, char** argv, CheckOptions& options) {
     if (argc > 1 && std::string_view(argv[1]) == "run") return run({argv + 2, argv + argc});
+    if (argc > 1 && std::string_view(argv[1]) == "exec") return exec({argv + 2, argv + argc});
+    if (argc > 1 && std::string_view(argv[1]) == "nvcc")
+        return toolchain::act_as_nvcc({argv + 2, argv + argc});
     if (argc > 1 && std::string_view(argv[1]) == "grade") return grade({argv + 2, argv + argc});
 
     CLI::App app("Warpbook: a CUDA workbook that checks your answers, with a GPU or without one.",
@@ -122,6 +126,7 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
         return reset(ids);
     })->add_option("ID", ids, id_help);
     app.add_subcommand("run", "Run any CUDA program in the simulator, and name its mistakes");
+    app.add_subcommand("exec", "The same for a project that make, CMake or Python builds and runs");
     app.add_subcommand("grade", "Grade a class's submissions");
     std::string folder;
     book::CopyOptions copy;

@@ -1,3 +1,4 @@
+// `warpbook run` and `warpbook exec`.
 #include <algorithm>
 #include <charconv>
 
@@ -7,7 +8,9 @@
 #include "cli/examples.hpp"
 #include "cli/report_file.hpp"
 #include "judge/program.hpp"
+#include "judge/project.hpp"
 #include "report/document/verdict.hpp"
+#include "toolchain/stand_in/toolkit.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -24,6 +27,14 @@ constexpr const char* help =
     "\n"
     "A MEX file is built and handed to GNU Octave, which then gets the ARGUMENTS: a script, or --eval CODE. "
     "Without any, Octave shows its prompt. Mistakes are named when it ends.\n";
+
+constexpr const char* exec_help =
+    "Runs a command under which nvcc builds for the simulator, and names the mistakes of every CUDA program "
+    "that it starts.\n"
+    "Usage: warpbook exec [OPTIONS] -- COMMAND [ARGUMENTS]\n"
+    "\n"
+    "    --json OUT            also write the findings to OUT\n"
+    "    --time-limit SECONDS  of CPU time for each process; 600 unless given, 0 for none\n";
 
 // Takes "NAME VALUE" or "NAME=VALUE" out of the words.
 std::optional<std::string> take_option(Words& words, const std::string& name) {
@@ -46,13 +57,26 @@ int seconds_in(const std::string& text) {
     return seconds;
 }
 
+bool asks_for_help(const Words& words) {
+    return std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0;
+}
+
+int tell(const report::Result& result, const std::optional<std::string>& json) {
+    if (json) write_file(*json, report::run_json(result));
+    report::Document document = document_for(Stream::error);
+    if (result.exit_code) document.whole_line({});  // The program's last line may be unfinished.
+    report::write_program_verdict(document, result, shown(installation().mistakes_page()));
+    print(document, Stream::error);
+    return report::exit_code_for(result.status);
+}
+
 }  // namespace
 
 // nvcc's flags follow no parser library's rules, so this command reads its own words.
 int run(const Words& words) {
     const auto separator = std::ranges::find(words, "--");
     Words own(words.begin(), separator);
-    if (std::ranges::count(own, "--help") + std::ranges::count(own, "-h") > 0) {
+    if (asks_for_help(own)) {
         say(help + ("\n" + examples_for("run")));
         return 0;
     }
@@ -68,12 +92,28 @@ int run(const Words& words) {
     const report::Result result = judge::run_program(toolchain::Toolchain{}, program);
     status_line.reset();
 
-    if (json) write_file(*json, report::run_json(result));
-    report::Document document = document_for(Stream::error);
-    if (result.exit_code) document.whole_line({});  // The program's last line may be unfinished.
-    report::write_program_verdict(document, result, shown(installation().mistakes_page()));
-    print(document, Stream::error);
-    return report::exit_code_for(result.status);
+    return tell(result, json);
+}
+
+int exec(const Words& words) {
+    const auto separator = std::ranges::find(words, "--");
+    Words own(words.begin(), separator);
+    if (asks_for_help(own)) {
+        say(exec_help + ("\n" + examples_for("exec")));
+        return 0;
+    }
+    const std::optional<std::string> json = take_option(own, "--json");
+    const std::optional<std::string> limit = take_option(own, "--time-limit");
+    if (!own.empty() || separator == words.end() || separator + 1 == words.end())
+        throw Error("Give the command after --, as in `warpbook exec -- make`.\nSee `warpbook exec --help`.");
+    if (json) start_json_report(*json, report::run_json({}));
+    {
+        const StatusLine status_line("Preparing the toolkit");
+        toolchain::stand_in_toolkit();
+    }
+    return tell(judge::run_project_command({separator + 1, words.end()},
+                                           limit ? seconds_in(*limit) : judge::ProgramRun{}.cpu_seconds),
+                json);
 }
 
 }  // namespace warpbook::cli

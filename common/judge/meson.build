@@ -10,6 +10,7 @@ judge_sources = files(
   'judge.cpp',
   'judging_run.cpp',
   'program.cpp',
+  'project.cpp',
   'signature.cpp',
 )
 judge_lib = static_library('judge', judge_sources, dependencies: [book_dep, toolchain_dep])

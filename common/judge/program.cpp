@@ -153,12 +153,7 @@ report::Result run_program(const toolchain::Toolchain& toolchain, const ProgramR
     for (report::Finding& finding : result.findings) {
         if (finding.where.file.empty()) finding.where.file = result.file;
     }
-    if (result.findings.empty() && result.not_judged) {
-        result.status = report::Status::not_judged;
-    } else {
-        const bool well = result.findings.empty() && result.exit_code == 0;
-        result.status = well ? report::Status::passed : report::Status::failed;
-    }
+    result.status = report::status_of_program(result);
     toolchain::attach_sources(result, sources, toolchain.confines());
     return result;
 }

@@ -38,25 +38,9 @@ Arguments code_flags(const Compilation& compilation) {
 }
 
 Arguments nvcc_arguments(const Compilation& compilation) {
-    const Compilers& tools = compilers();
     // Warnings 177 and 550 are about unused variables, which every starter has.
-    Arguments arguments{tools.nvcc, "-ccbin", tools.host_compiler, "-g", "-diag-suppress=177,550"};
-    // The simulator reads the PTX as plain text. Every version from 12.4 on accepts this spelling.
-    append(arguments, {"-Xfatbin", "-compress=false", "-Wno-deprecated-gpu-targets"});
-    append(arguments, code_flags(compilation));
-    if (compilation.purpose == Purpose::detect) {
-        // An Arm processor divides by zero without a signal.
-        append(arguments,
-               {"-G", "-O0", "-Xcompiler", "-fsanitize=thread,-fsanitize=integer-divide-by-zero,-Wno-tsan"});
-        append(arguments, {"-Xcompiler", "--param=tsan-distinguish-volatile=1"});
-    } else if (compilation.purpose == Purpose::assemble) {
-        append(arguments, {"-Xptxas", "-v", "-keep"});
-    } else if (compilation.purpose == Purpose::yardstick) {
-        append(arguments, {"-O3", "-DNDEBUG", "-Xcompiler", "-fPIC"});
-    } else {
-        // A tail call would hide the line of the user's last call from the simulator.
-        append(arguments, {"-O2", "-lineinfo", "-Xptxas", "-v", "-Xcompiler", "-fno-optimize-sibling-calls"});
-    }
+    Arguments arguments{compilers().nvcc, "-diag-suppress=177,550"};
+    append(arguments, flags_for_purpose(compilation));
     if (compilation.relocatable) arguments.emplace_back("-rdc=true");
     append(arguments, compilation.nvcc_flags);
     append(arguments, {"-Xcompiler", "@host.flags", "-MD", "-MF", "source.d", "-o", "source.o"});
@@ -116,6 +100,27 @@ Object object_from(const CachedObject& cached) {
 }
 
 }  // namespace
+
+Arguments flags_for_purpose(const Compilation& compilation) {
+    Arguments arguments{"-ccbin", compilers().host_compiler, "-g"};
+    // The simulator reads the PTX as plain text. Every version from 12.4 on accepts this spelling.
+    append(arguments, {"-Xfatbin", "-compress=false", "-Wno-deprecated-gpu-targets"});
+    append(arguments, code_flags(compilation));
+    if (compilation.purpose == Purpose::detect) {
+        // An Arm processor divides by zero without a signal.
+        append(arguments,
+               {"-G", "-O0", "-Xcompiler", "-fsanitize=thread,-fsanitize=integer-divide-by-zero,-Wno-tsan"});
+        append(arguments, {"-Xcompiler", "--param=tsan-distinguish-volatile=1"});
+    } else if (compilation.purpose == Purpose::assemble) {
+        append(arguments, {"-Xptxas", "-v", "-keep"});
+    } else if (compilation.purpose == Purpose::yardstick) {
+        append(arguments, {"-O3", "-DNDEBUG", "-Xcompiler", "-fPIC"});
+    } else {
+        // A tail call would hide the line of the user's last call from the simulator.
+        append(arguments, {"-O2", "-lineinfo", "-Xptxas", "-v", "-Xcompiler", "-fno-optimize-sibling-calls"});
+    }
+    return arguments;
+}
 
 Object compile(const Toolchain& toolchain, const Source& source, const Compilation& compilation,
                const std::stop_token& stop) {

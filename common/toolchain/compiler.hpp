@@ -41,6 +41,9 @@ struct Object {
 Object compile(const Toolchain& toolchain, const Source& source, const Compilation& compilation,
                const std::stop_token& stop = {});
 
+// The flags of nvcc that decide what kind of code it makes.
+Arguments flags_for_purpose(const Compilation& compilation);
+
 // What, besides its text and flags, decides an object: the compilers, and their search paths.
 std::string compiler_state();
 

@@ -39,6 +39,7 @@ std::vector<fs::path> first_places(const fs::path& built_with) {
 }
 
 std::vector<fs::path> nvcc_candidates() {
+    if (const std::string real = variable(real_nvcc_variable); !real.empty()) return {real};
     if (const std::string chosen = variable("NVCC"); !chosen.empty())
         return contains(chosen, "/") ? std::vector{fs::absolute(chosen)} : programs_named(chosen, {});
     std::vector<fs::path> candidates = programs_named("nvcc", first_places(configuration::nvcc));

@@ -8,6 +8,9 @@
 
 namespace warpbook::toolchain {
 
+// Under `warpbook exec`, where `nvcc` and NVCC are a stand-in, this holds the real one.
+inline constexpr const char* real_nvcc_variable = "WARPBOOK_REAL_NVCC";
+
 struct Compilers {
     fs::path nvcc{};
     fs::path cuda_root{};  // Its include/ has the runtime's headers.

@@ -33,16 +33,20 @@ struct TranscriptBuilder {
 
 }  // namespace
 
+void add_simulator_settings(Command& command, std::vector<std::string> not_users) {
+    append(not_users, system_folders());
+    command.environment.emplace_back(simulator::settings::system_folders, joined(not_users, "\n"));
+    command.environment.emplace_back(simulator::settings::addr2line, compilers().addr2line);
+}
+
 Transcript execute(const Toolchain& toolchain, const Executable& executable, Command command,
                    std::vector<std::string> ready_made) {
-    namespace settings = simulator::settings;
     command.arguments.insert(command.arguments.begin(), executable.command.begin(), executable.command.end());
     command.with_channel = true;
     command.uses_gpu = executable.runtime == Runtime::gpu;
-    append(ready_made, system_folders());
-    command.environment.emplace_back(settings::system_folders, joined(ready_made, "\n"));
-    command.environment.emplace_back(settings::addr2line, compilers().addr2line);
-    command.environment.emplace_back(settings::resources, executable.resources);
+    add_simulator_settings(command, std::move(ready_made));
+    command.environment.emplace_back(simulator::settings::resources, executable.resources);
+    command.environment.emplace_back(report::channel_folder_variable, "");
     return read_transcript(toolchain.run(std::move(command), executable.folder.path()));
 }
 

@@ -28,6 +28,9 @@ struct Transcript {
 Transcript execute(const Toolchain& toolchain, const Executable& executable, Command command,
                    std::vector<std::string> ready_made = {});
 
+// Tells the simulator where the binary tools are, and which files are not the user's.
+void add_simulator_settings(Command& command, std::vector<std::string> not_users = {});
+
 Transcript read_transcript(Outcome outcome);
 
 // The limit or the signal that ended the program, if one did.

@@ -199,10 +199,9 @@ void apply(ProgramBuild& build, const Flag& flag, const std::string& value) {
         case Use::language: break;
         case Use::drop_with_remark: remark_on(build, name, unchecked_effect); break;
         case Use::architecture:
-            if (names_only_simulated_card(value)) break;
-            remark_on(build, name + "=" + value,
-                      "The simulator compiles for compute capability 8.0, so __CUDA_ARCH__ is 800, and code "
-                      "that is only for other GPUs has not been checked.");
+            if (const std::string remark = remark_on_architecture(name, value);
+                !remark.empty() && std::ranges::count(build.remarks, remark) == 0)
+                build.remarks.push_back(remark);
             break;
         case Use::debug: build.assembler_flags.push_back(name); break;
         case Use::register_limit: limit_registers(build, value); break;
@@ -236,6 +235,13 @@ void apply(ProgramBuild& build, const Flag& flag, const std::string& value) {
 }
 
 }  // namespace
+
+std::string remark_on_architecture(const std::string& flag, const std::string& value) {
+    if (names_only_simulated_card(value)) return "";
+    return flag + "=" + value +
+           " was ignored. The simulator compiles for compute capability 8.0, so __CUDA_ARCH__ is 800, and "
+           "code that is only for other GPUs has not been checked.";
+}
 
 ProgramBuild parse_nvcc_arguments(const Arguments& arguments) {
     ProgramBuild build;

@@ -25,6 +25,9 @@ struct ProgramBuild {
     std::vector<std::string> remarks{};  // On the flags that were dropped, and could matter on a GPU.
 };
 
+// What to say of a flag such as -arch; nothing if it names only the simulated card.
+std::string remark_on_architecture(const std::string& flag, const std::string& value);
+
 // Flags that choose a GPU, an optimisation level or an output are dropped. Throws Error for what makes no
 // sense.
 ProgramBuild parse_nvcc_arguments(const Arguments& arguments);

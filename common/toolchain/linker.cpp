@@ -118,22 +118,6 @@ struct Symbols {
     }
 };
 
-// What the simulator lacks becomes a function that says so, if it is ever called.
-std::string stubs_for(const std::vector<std::string>& names) {
-    std::string code =
-        "extern \"C\" {\n"
-        "void warpbook_unsupported(const char*);\n"
-        "void warpbook_register_linked(void (*)(void**), void*, void*, void (*)(void*));\n";
-    for (const std::string& name : names) {
-        const char* definition = name.starts_with("__cudaRegisterLinkedBinary")
-                                     ? "void NAME(void (*a)(void**), void* b, void* c, void (*d)(void*)) {"
-                                       " warpbook_register_linked(a, b, c, d); }\n"
-                                     : "void NAME() { warpbook_unsupported(\"NAME\"); }\n";
-        code += replaced(definition, "NAME", name);
-    }
-    return code + "}\n";
-}
-
 Arguments search_at_run_time(const fs::path& folder) {
     return {"-Xlinker", "-rpath", "-Xlinker", folder};
 }
@@ -141,9 +125,8 @@ Arguments search_at_run_time(const fs::path& folder) {
 Arguments simulator_arguments(const LinkTools& link_tools, const fs::path& simulator,
                               const std::vector<std::string>& missing) {
     Arguments arguments = search_at_run_time(simulator.parent_path());
-    append(arguments, {simulator, "-Wl,--wrap=memcmp,--wrap=memcpy,--wrap=memmove,--wrap=memset"});
-    for (const char* function : simulator::synchronising_functions)
-        arguments.push_back(std::string("-Wl,--wrap=") + function);
+    arguments.push_back(simulator);
+    for (const std::string& function : wrapped_functions()) arguments.push_back("-Wl,--wrap=" + function);
     if (!missing.empty()) {
         write_file(link_tools.folder / "stubs.cpp", stubs_for(missing));
         // Optimised into jumps, so that the simulator sees the user's call as its caller.
@@ -321,6 +304,40 @@ fs::path link_gpu_library(const fs::path& object, const fs::path& folder) {
     append(arguments, gpu_arguments(symbols.missing_from_nvidia()));
     run_linker(link_tools, arguments);
     return library;
+}
+
+Arguments wrapped_functions() {
+    Arguments functions{"memcmp", "memcpy", "memmove", "memset"};
+    functions.insert(functions.end(), std::begin(simulator::synchronising_functions),
+                     std::end(simulator::synchronising_functions));
+    return functions;
+}
+
+std::set<std::string> symbols_defined_in(const std::vector<fs::path>& files, const char* table) {
+    Symbols symbols;
+    symbols.add({Toolchain{}, fs::temp_directory_path(), {}}, table, files);
+    return std::move(symbols.defined);
+}
+
+std::set<std::string> symbols_wanted_by(const fs::path& object) {
+    Symbols symbols;
+    symbols.add({Toolchain{}, fs::temp_directory_path(), {}}, "--extern-only", {object});
+    return std::move(symbols.wanted);
+}
+
+std::string stubs_for(const std::vector<std::string>& names) {
+    std::string code =
+        "extern \"C\" {\n"
+        "void warpbook_unsupported(const char*);\n"
+        "void warpbook_register_linked(void (*)(void**), void*, void*, void (*)(void*));\n";
+    for (const std::string& name : names) {
+        const char* definition = name.starts_with("__cudaRegisterLinkedBinary")
+                                     ? "void NAME(void (*a)(void**), void* b, void* c, void (*d)(void*)) {"
+                                       " warpbook_register_linked(a, b, c, d); }\n"
+                                     : "void NAME() { warpbook_unsupported(\"NAME\"); }\n";
+        code += replaced(definition, "NAME", name);
+    }
+    return code + "}\n";
 }
 
 bool is_nvidia_library(std::string_view name) {

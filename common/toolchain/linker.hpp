@@ -1,6 +1,7 @@
 // From objects to a program that runs in the simulator or on the GPU.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,17 @@ Executable link(const Toolchain& toolchain, const Linkage& linkage, const std::s
 
 // Makes a shared library in `folder`, with those of NVIDIA's libraries that the object uses.
 fs::path link_gpu_library(const fs::path& object, const fs::path& folder);
+
+// The C library's functions whose calls go to the simulator's __wrap_NAME.
+Arguments wrapped_functions();
+
+// The C names that these files define, and those that an object uses. `table` is nm's --dynamic or
+// --extern-only.
+std::set<std::string> symbols_defined_in(const std::vector<fs::path>& files, const char* table);
+std::set<std::string> symbols_wanted_by(const fs::path& object);
+
+// C++ in which each of these functions says that the simulator lacks it, if it is ever called.
+std::string stubs_for(const std::vector<std::string>& names);
 
 // Whether "-lNAME" asks for one of NVIDIA's libraries, which the simulator stands in for.
 bool is_nvidia_library(std::string_view name);

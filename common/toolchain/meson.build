@@ -12,6 +12,8 @@ toolchain_sources = files(
   'linker.cpp',
   'octave.cpp',
   'source.cpp',
+  'stand_in/nvcc.cpp',
+  'stand_in/toolkit.cpp',
   'toolchain.cpp',
 )
 toolchain_lib = static_library('toolchain', toolchain_sources, dependencies: report_dep)

@@ -40,6 +40,6 @@ foreach part : ['quick', 'check', 'bad-input', 'run', 'picture', 'author', 'book
   )
 endforeach
 
-foreach name, script : {'command/page': files('page_test.sh'), 'setup/installed': files('../../setup/tests/installed_test.sh')}
+foreach name, script : {'command/exec': files('exec_test.sh'), 'command/page': files('page_test.sh'), 'setup/installed': files('../../setup/tests/installed_test.sh')}
   test(name, bash, args: [script, warpbook], protocol: 'tap', suite: 'slow', timeout: 900)
 endforeach

@@ -207,15 +207,19 @@ void write_program_verdict(Document& document, const Result& result, const std::
     Line title = headline(result.status, result.file);
     const int exit_code = result.exit_code.value_or(0);
     const bool nothing_found = result.findings.empty() && !result.not_judged;
-    if (nothing_found) {
-        title.push_back(
-            {exit_code == 0 ? ": no mistake found" : " exited with code " + std::to_string(exit_code)});
-        if (exit_code == 0 &&
-            std::ranges::count(result.remarks, std::string(unchecked_topic), &Remark::topic) > 0)
-            title.push_back({", but not everything was checked"});
+    const auto has_remark = [&](const std::string& topic) {
+        return std::ranges::count(result.remarks, topic, &Remark::topic) > 0;
+    };
+    if (nothing_found && exit_code != 0) {
+        title.push_back({" exited with code " + std::to_string(exit_code)});
+    } else if (nothing_found && has_remark(no_program_topic)) {
+        title.push_back({" is done"});
+    } else if (nothing_found) {
+        title.push_back({has_remark(unchecked_topic) ? ": no mistake found, but not everything was checked"
+                                                     : ": no mistake found"});
     }
     document.heading(title, "");
-    if (nothing_found && exit_code != 0) {
+    if (nothing_found && exit_code != 0 && !has_remark(no_launch_topic) && !has_remark(no_program_topic)) {
         document.gap();
         document.paragraph(
             "The simulator saw no misuse of CUDA. If the result is wrong, look at the program's "

@@ -1,10 +1,12 @@
 #include "report/record/channel.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <limits>
 #include <nlohmann/json.hpp>
@@ -190,12 +192,24 @@ constexpr std::array<MessageType, std::variant_size_v<Message>> message_types{{
      }},
 }};
 
+// The names sort in the order of time.
+int open_in_channel_folder() {
+    const char* folder = std::getenv(channel_folder_variable);
+    if (folder == nullptr) return -1;
+    const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+    const std::string path =
+        std::string(folder) + "/" + std::to_string(now) + "-" + std::to_string(::getpid());
+    return ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+}
+
 }  // namespace
 
 int channel_descriptor() {
     const char* number = std::getenv(channel_variable);
     const long descriptor = number != nullptr ? std::strtol(number, nullptr, 10) : 0;
-    return descriptor > 0 ? static_cast<int>(descriptor) : STDERR_FILENO;
+    if (descriptor > 0) return static_cast<int>(descriptor);
+    static const int in_folder = open_in_channel_folder();
+    return in_folder >= 0 ? in_folder : STDERR_FILENO;
 }
 
 std::int64_t count_in(const Json& value, std::int64_t least, std::int64_t most) {

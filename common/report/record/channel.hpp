@@ -34,6 +34,8 @@ struct Remark {
 inline constexpr const char* untimed_yardstick_topic = "untimed-yardstick";
 inline constexpr const char* unchecked_topic = "unchecked";  // The simulator stopped looking for something.
 inline constexpr const char* judged_sizes_topic = "judged-sizes";
+inline constexpr const char* no_launch_topic = "no-launch";    // The program failed before any kernel ran.
+inline constexpr const char* no_program_topic = "no-program";  // A command started none in the simulator.
 inline constexpr const char* driver_version_topic = "driver-version";
 
 // The run cannot be judged: the simulator lacks something, or the GPU cannot be used.
@@ -98,6 +100,10 @@ using Message = std::variant<Finding, Remark, NotJudged, CaseStarted, Timing, Co
 
 std::string encode(const Message& message);
 std::optional<Message> decode(std::string_view line);
+
+// Under `warpbook exec`, this holds a folder in which each process appends to a file of its own. A descriptor
+// would not get past the build tools and interpreters in between.
+inline constexpr const char* channel_folder_variable = "WARPBOOK_CHANNEL_FOLDER";
 
 // This process's channel or, if it has none, standard error.
 int channel_descriptor();

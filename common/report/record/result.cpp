@@ -59,6 +59,11 @@ Result for_student(Result result) {
     return result;
 }
 
+Status status_of_program(const Result& result) {
+    if (result.findings.empty() && result.not_judged) return Status::not_judged;
+    return result.findings.empty() && result.exit_code == 0 ? Status::passed : Status::failed;
+}
+
 int exit_code_for(Status status) {
     if (status == Status::passed) return 0;
     return status == Status::not_judged ? 2 : 1;

@@ -56,6 +56,9 @@ struct Result {
 // What a student may see: of a hidden case, its title and the kind of mistake.
 Result for_student(Result result);
 
+// Of a program with its own `main`, from its findings and its exit code.
+Status status_of_program(const Result& result);
+
 // The exit code of `check` and `run`.
 int exit_code_for(Status status);
 

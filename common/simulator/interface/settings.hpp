@@ -25,4 +25,8 @@ inline constexpr const char* resources = "WARPBOOK_RESOURCES";
 // interpreter. The program may load and unload it any number of times.
 inline constexpr const char* module = "WARPBOOK_MODULE";
 
+// Set where the simulator is preloaded into an interpreter: what LD_PRELOAD is to be for the programs that it
+// starts.
+inline constexpr const char* other_preloads = "WARPBOOK_OTHER_PRELOADS";
+
 }  // namespace warpbook::simulator::settings

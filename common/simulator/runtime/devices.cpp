@@ -24,6 +24,7 @@ void Devices::reset(int device, const std::function<bool(const machine::Region&)
 
 machine::Launch Devices::new_launch(machine::Program& program, const machine::Configuration& configuration,
                                     machine::Options options) {
+    note_work();
     machine_.heap_limit = settings_[memory().device()].limits[cudaLimitMallocHeapSize];
     return {machine_, program, configuration, std::move(options)};
 }

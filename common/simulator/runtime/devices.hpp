@@ -49,6 +49,10 @@ public:
     cudaError_t make_error_sticky() { return sticky_error_ = pending_error_; }
     cudaError_t sticky_error() const { return sticky_error_; }
 
+    // Whether a kernel or a library's routine has been started.
+    bool has_worked() const { return has_worked_; }
+    void note_work() { has_worked_ = true; }
+
     void allocation_failed() { ran_out_of_memory_ = true; }
     bool ran_out_of_memory() const { return ran_out_of_memory_; }
     // Those that cudaHostAlloc or cudaHostRegister was given.
@@ -60,6 +64,7 @@ private:
     const machine::Launch* running_launch_ = nullptr;
     cudaError_t pending_error_ = cudaSuccess;
     cudaError_t sticky_error_ = cudaSuccess;
+    bool has_worked_ = false;
     bool ran_out_of_memory_ = false;
     std::map<const machine::Region*, unsigned> host_flags_;
 };

@@ -33,6 +33,7 @@ runtime_sources = files(
   'host/termination.cpp',
   'host/thread_hooks.cpp',
   'host/threads.cpp',
+  'host/under_exec.cpp',
   'host/unwritten.cpp',
   'host/variables.cpp',
   'memory/allocating.cpp',

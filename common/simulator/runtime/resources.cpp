@@ -27,8 +27,12 @@ std::string lasting_name(std::string_view symbol) {
 
 ResourceTable::ResourceTable(const std::string& path) {
     std::ifstream file(path);
+    add(file);
+}
+
+void ResourceTable::add(std::istream& lines) {
     machine::Resources read;
-    for (std::string symbol; file >> symbol >> read.registers >> read.frame_bytes >> read.calls_of_itself;) {
+    for (std::string symbol; lines >> symbol >> read.registers >> read.frame_bytes >> read.calls_of_itself;) {
         has_frames_ = has_frames_ || read.registers == 0;
         // Two files, or two cards, may have the name. The least accuses nobody wrongly.
         machine::Resources& least = by_name_.try_emplace(lasting_name(symbol), read).first->second;

@@ -1,6 +1,7 @@
 // What the assembler has said of the program's optimised code: see settings::resources.
 #pragma once
 
+#include <istream>
 #include <map>
 #include <string>
 
@@ -12,6 +13,8 @@ class ResourceTable {
 public:
     // Empty if there is no such file.
     explicit ResourceTable(const std::string& path);
+
+    void add(std::istream& lines);
 
     std::optional<machine::Resources> find(std::string_view symbol) const;
     // Whether any device function needs stack.

@@ -114,6 +114,13 @@ void Runtime::finish(int status) {
                          "A kernel printed something, but the program ended without waiting for it, so it "
                          "never appeared. Call cudaDeviceSynchronize after the launch."});
     }
+    if (status != 0 && settings.mode == Settings::Mode::run && !reporter.found_anything() &&
+        !devices.has_worked()) {
+        reporter.remark({.text = "It ended before it launched any kernel, so read what it printed. It may "
+                                 "need arguments or files, or another "
+                                 "device than the simulated one, which has compute capability 8.0.",
+                         .topic = report::no_launch_topic});
+    }
     // A program that gives up halfway need not tidy up, unless it gave up for want of memory.
     if (settings.mode != Settings::Mode::run || reporter.found_anything() ||
         (status != 0 && !devices.ran_out_of_memory()))

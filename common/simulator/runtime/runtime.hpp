@@ -71,7 +71,7 @@ public:
 
     const Settings settings;
     Devices devices;
-    const ResourceTable resources{settings.resources};
+    ResourceTable resources{settings.resources};
     Registry registry{devices.loader(), resources};
     Pools pools;
     HostThreads threads{settings.mode != Settings::Mode::count};

@@ -1,4 +1,4 @@
-source_line_sources = files('source_lines/sources.cpp', 'source_lines/subscript_text.cpp')
+source_line_sources = files('source_lines/sources.cpp', 'source_lines/subscript_text.cpp', 'source_lines/user_images.cpp')
 wording_sources = files(
   'buffer.cpp',
   'copies.cpp',

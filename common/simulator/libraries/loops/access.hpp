@@ -64,7 +64,7 @@ private:
         std::vector<machine::Mark> marks{};
     };
 
-    explicit Access(runtime::Call& call) : call_(call) {}
+    explicit Access(runtime::Call& call) : call_(call) { call.runtime.devices.note_work(); }
 
     const machine::Region& locate(const Array& array, Direction direction) const;
     // Calls visit(region, byte offset, number of the element).

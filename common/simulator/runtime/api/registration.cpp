@@ -4,6 +4,7 @@
 #include "simulator/ptx/fat_binary.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/host/termination.hpp"
+#include "simulator/wording/source_lines/user_images.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -19,14 +20,10 @@ Binary& binary_of(void** handle) {
     return *reinterpret_cast<Binary*>(handle);
 }
 
-bool is_module() {
-    return !wording::users_module().empty();
-}
-
 // The simulator keeps views of what is registered, and those outlive a module that is unloaded.
 std::string_view lasting(std::string_view bytes) {
     static auto* const copies = new std::deque<std::string>;
-    return is_module() ? copies->emplace_back(bytes) : bytes;
+    return wording::has_named_images() ? copies->emplace_back(bytes) : bytes;
 }
 
 }  // namespace
@@ -34,7 +31,8 @@ std::string_view lasting(std::string_view bytes) {
 // NOLINTBEGIN(bugprone-reserved-identifier): nvcc chooses these names.
 WARPBOOK_ENTRY void** __cudaRegisterFatBinary(void* wrapper) {
     const char* container = static_cast<const Wrapper*>(wrapper)->container;
-    if (is_module()) {
+    if (wording::has_named_images()) {
+        wording::add_user_image(wrapper);
         catch_fatal_signals();  // Back from the program that loads it.
         const std::size_t bytes = ptx::fat_binary_bytes({container, ptx::fat_binary_header_bytes});
         container = lasting({container, bytes}).data();

@@ -4,11 +4,13 @@
 
 #include <deque>
 #include <functional>
+#include <mutex>
 #include <utility>
 
 #include "simulator/ptx/source_type.hpp"
 #include "simulator/runtime/host/executable.hpp"
 #include "simulator/runtime/host/heap.hpp"
+#include "simulator/wording/source_lines/user_images.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -85,10 +87,25 @@ private:
     static inline thread_local int depth_ = 0;
 };
 
-// Never destroyed, since static destructors still copy.
-const HostDebugInfo& host_debug_info() {
-    static const auto* const info = new HostDebugInfo(map_debug_sections(wording::users_file()));
-    return *info;
+// An address of this process, in the terms of the user's file that it lies in.
+struct PlaceInFile {
+    const HostDebugInfo& info;
+    std::uint64_t address;
+    std::uint64_t bias;
+};
+
+std::optional<PlaceInFile> place_of(std::uint64_t address) {
+    // Never destroyed, since static destructors still copy.
+    static auto* const by_image = new std::map<std::size_t, HostDebugInfo>;
+    static auto* const mutex = new std::recursive_mutex;
+    for (const wording::UserImage& image : wording::loaded_user_images()) {
+        if (!image.holds(address)) continue;
+        const std::scoped_lock lock(*mutex);
+        if (!by_image->contains(image.number))
+            by_image->try_emplace(image.number, map_debug_sections(wording::file_of_image(image.number)));
+        return PlaceInFile{by_image->at(image.number), address - image.bias, image.bias};
+    }
+    return std::nullopt;
 }
 
 HostVariable describe_variable(const dwarf::Entry& declared, const ptx::SourceType& type,
@@ -169,22 +186,24 @@ void collect_variables(const dwarf::Unit& unit, const dwarf::Entry& scope, const
 }
 
 std::vector<HostVariable> variables_of(const HostFrame& frame, bool in_scope) {
-    const std::uint64_t instruction = frame.return_address - 1 - wording::users_load_bias();
+    const std::optional<PlaceInFile> call = place_of(frame.return_address - 1);
     std::vector<HostVariable> found;
-    if (const auto* function = host_debug_info().function_at(instruction)) {
+    if (const auto* function = call ? call->info.function_at(call->address) : nullptr) {
         collect_variables(*function->unit, function->entry(), frame,
-                          in_scope ? std::optional(instruction) : std::nullopt, found);
+                          in_scope ? std::optional(call->address) : std::nullopt, found);
     }
     return found;
 }
 
 std::optional<HostVariable> static_variable_at(std::uint64_t address) {
-    const std::uint64_t bias = wording::users_load_bias();
-    const auto* before = host_debug_info().static_before(address - bias);
+    const std::optional<PlaceInFile> place = place_of(address);
+    if (!place) return std::nullopt;
+    const auto* before = place->info.static_before(place->address);
     if (!before) return std::nullopt;
     const dwarf::Unit& unit = *before->second.unit;
     const dwarf::Entry declared = unit.completed(before->second.entry());
-    const HostVariable variable = describe_variable(declared, {unit, declared.type}, before->first + bias);
+    const HostVariable variable =
+        describe_variable(declared, {unit, declared.type}, before->first + place->bias);
     return includes(variable, address) ? std::optional(variable) : std::nullopt;
 }
 
@@ -219,7 +238,8 @@ std::optional<wording::KnownBuffer> host_buffer_at(std::uint64_t address) {
 std::vector<StackSlot> local_variables_of(std::uint64_t return_address) {
     if (Lookup::is_under_way()) return {};
     const Lookup lookup;
-    if (!host_debug_info().function_at(return_address - 1 - wording::users_load_bias())) return {};
+    if (const auto call = place_of(return_address - 1); !call || !call->info.function_at(call->address))
+        return {};
     const auto frame = find_frame([&](const HostFrame& one) { return one.return_address == return_address; });
     if (!frame) return {};
     std::vector<StackSlot> slots;

@@ -3,52 +3,23 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <link.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 
-#include "simulator/interface/settings.hpp"
+#include "simulator/wording/source_lines/user_images.hpp"
 
 namespace warpbook::simulator::wording {
 namespace {
 
 constexpr int deepest_stack = 48;
 
-// Where the user's code lies in memory; nowhere while their module is not loaded.
-struct Image {
-    std::uintptr_t bias = 0;
-    std::uintptr_t start = UINTPTR_MAX;
-    std::uintptr_t end = 0;
-};
-
-// With its slash. Whoever loads a module may spell its folder in another way.
-std::string_view file_name(std::string_view path) {
-    return path.substr(std::min(path.size(), path.rfind('/')));
-}
-
-Image users_image() {
-    // The program comes first, and has no name.
-    const auto visit = [](dl_phdr_info* object, std::size_t, void* result) {
-        if (!users_module().empty() && file_name(object->dlpi_name) != file_name(users_module())) return 0;
-        auto& image = *static_cast<Image*>(result);
-        image.bias = object->dlpi_addr;
-        for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-            if (segment.p_type != PT_LOAD) continue;
-            image.start = std::min<std::uintptr_t>(image.start, image.bias + segment.p_vaddr);
-            image.end = std::max<std::uintptr_t>(image.end, image.bias + segment.p_vaddr + segment.p_memsz);
-        }
-        return 1;
-    };
-    Image image;
-    dl_iterate_phdr(visit, &image);
-    return image;
-}
+// A call is kept as its image's number, above the address in that file.
+constexpr int address_bits = 48;
 
 // Empty if the program cannot be run.
 std::string output_of(std::vector<std::string> command) {
@@ -77,12 +48,6 @@ std::string output_of(std::vector<std::string> command) {
     return output;
 }
 
-// By name, since under an emulator another process that looked in /proc would find the emulator.
-std::string own_executable() {
-    std::error_code ignored;
-    return std::filesystem::read_symlink("/proc/self/exe", ignored);
-}
-
 // Without "." and "..", and without following links.
 std::string normalized(std::string_view path) {
     if (!path.starts_with('/')) return std::string(path);
@@ -103,32 +68,18 @@ std::string normalized(std::string_view path) {
 
 machine::HostStack current_host_stack(const void* interrupted) {
     std::array<void*, deepest_stack> addresses{};
-    const Image image = users_image();
+    const std::vector<UserImage> images = loaded_user_images();
     machine::HostStack stack;
     for (const void* frame : std::span(addresses.data(), backtrace(addresses.data(), deepest_stack))) {
         const std::uintptr_t address =
             reinterpret_cast<std::uintptr_t>(frame) + (frame == interrupted ? 1 : 0);
-        if (address >= image.start && address < image.end)
-            stack.push_back(reinterpret_cast<void*>(address - image.bias));
+        for (const UserImage& image : images) {
+            if (image.holds(address))
+                stack.push_back(
+                    reinterpret_cast<void*>(image.number << address_bits | (address - image.bias)));
+        }
     }
     return stack;
-}
-
-const std::string& users_module() {
-    // Never destroyed, since exit handlers still call CUDA.
-    static const auto* const path = [] {
-        const char* setting = std::getenv(settings::module);
-        return new std::string(setting ? setting : "");
-    }();
-    return *path;
-}
-
-std::string users_file() {
-    return users_module().empty() ? own_executable() : users_module();
-}
-
-std::uintptr_t users_load_bias() {
-    return users_image().bias;
 }
 
 Sources::Sources(std::vector<std::string> system_folders, std::string addr2line)
@@ -153,18 +104,25 @@ report::Position Sources::position(const machine::HostStack& stack) {
 }
 
 void Sources::prepare(std::span<const machine::HostStack> stacks) {
-    std::vector<std::string> command{addr2line_, "--addresses", "--inlines", "--exe=" + users_file()};
-    std::vector<report::Position*> wanted;
+    std::map<std::size_t, std::vector<void*>> new_calls;
     for (const machine::HostStack& stack : stacks) {
-        for (void* address : stack) {
-            const auto [entry, added] = host_positions_.try_emplace(address);
-            if (!added) continue;
-            wanted.push_back(&entry->second);
-            // A return address belongs to whatever follows the call.
-            command.push_back(fmt::format("{:#x}", reinterpret_cast<std::uintptr_t>(address) - 1));
+        for (void* call : stack) {
+            if (host_positions_.try_emplace(call).second)
+                new_calls[reinterpret_cast<std::uintptr_t>(call) >> address_bits].push_back(call);
         }
     }
-    if (wanted.empty()) return;
+    for (const auto& [image, calls] : new_calls) look_up(image, calls);
+}
+
+void Sources::look_up(std::size_t image, const std::vector<void*>& calls) {
+    std::vector<std::string> command{addr2line_, "--addresses", "--inlines", "--exe=" + file_of_image(image)};
+    std::vector<report::Position*> wanted;
+    for (void* call : calls) {
+        wanted.push_back(&host_positions_[call]);
+        // A return address belongs to whatever follows the call.
+        command.push_back(
+            fmt::format("{:#x}", reinterpret_cast<std::uintptr_t>(call) - (image << address_bits) - 1));
+    }
     const std::string output = output_of(std::move(command));
     std::size_t answered = 0;
     for (std::string_view rest = output; !rest.empty();) {

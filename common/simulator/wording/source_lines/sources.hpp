@@ -11,15 +11,9 @@
 
 namespace warpbook::simulator::wording {
 
-// The calls in the user's code that led here, each as the address in its file that follows the call. In a
+// The calls in the user's code that led here, each as its file and the address there after the call. In a
 // signal handler, `interrupted` is the instruction at which the signal came.
 machine::HostStack current_host_stack(const void* interrupted = nullptr);
-
-// See settings::module. Empty if the user's code is the program itself.
-const std::string& users_module();
-// The file that holds the user's code, and what to add to an address in that file to find it in memory.
-std::string users_file();
-std::uintptr_t users_load_bias();
 
 class Sources {
 public:
@@ -39,6 +33,7 @@ public:
     std::string name_of_allocation(const machine::HostStack& stack);
 
 private:
+    void look_up(std::size_t image, const std::vector<void*>& calls);
     bool is_users(std::string_view file) const;
 
     std::vector<std::string> system_folders_;

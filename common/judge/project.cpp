@@ -1,0 +1,79 @@
+#include "judge/project.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/strings.hpp"
+#include "simulator/interface/settings.hpp"
+#include "toolchain/execution.hpp"
+#include "toolchain/source.hpp"
+#include "toolchain/stand_in/toolkit.hpp"
+
+namespace warpbook::judge {
+namespace {
+
+constexpr std::size_t most_gathered = 1000;
+
+// Each finding has its program's name for its input, which is worth saying only if there are several.
+void gather(const fs::path& channels, report::Result& result) {
+    std::set<std::string> programs;
+    for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(channels), {})) {
+        const toolchain::Transcript transcript =
+            toolchain::read_transcript({.channel = read_file(file).value_or("")});
+        if (!transcript.last_input.empty()) programs.insert(transcript.last_input);
+        if (!result.not_judged) result.not_judged = transcript.not_judged;
+        for (const report::Finding& finding : transcript.findings) {
+            const auto is_same = [&](const report::Finding& known) {
+                return known.cause == finding.cause && known.where == finding.where;
+            };
+            if (result.findings.size() < most_gathered && std::ranges::none_of(result.findings, is_same))
+                result.findings.push_back(finding);
+        }
+        for (const report::Remark& remark : transcript.remarks) {
+            // An interpreter can fail without having loaded any CUDA code.
+            if (remark.topic == report::no_launch_topic && transcript.last_input.empty()) continue;
+            if (result.remarks.size() < most_gathered &&
+                std::ranges::count(result.remarks, remark.text, &report::Remark::text) == 0)
+                result.remarks.push_back(remark);
+        }
+    }
+    for (report::Finding& finding : result.findings)
+        finding.input = programs.size() > 1 ? shown(finding.input) : "";
+    if (result.exit_code == 0)
+        std::erase_if(result.remarks,
+                      [](const report::Remark& remark) { return remark.topic == report::no_launch_topic; });
+    if (programs.empty()) {
+        result.remarks.insert(result.remarks.begin(),
+                              {.text = "No program ran in the simulator, so nothing was checked. What is "
+                                       "built here runs with `warpbook exec -- PROGRAM`. "
+                                       "What was built outside has to be cleaned and built again.",
+                               .topic = report::no_program_topic});
+    }
+}
+
+}  // namespace
+
+report::Result run_project_command(const Arguments& arguments, int cpu_seconds) {
+    const toolchain::StandInToolkit toolkit = toolchain::stand_in_toolkit();
+    const ScratchFolder channels;
+    Command command{
+        .arguments = arguments,
+        .environment = {{report::channel_folder_variable, channels.path()}, {simulator::settings::mode, ""}},
+        .limits = {.cpu_seconds = cpu_seconds},
+        .in_foreground = true};
+    toolchain::add_simulator_settings(command, {toolkit.root});
+    toolkit.apply_to(command);
+    const Outcome outcome = run_process(command);
+
+    report::Result result{.file = joined(arguments, " "), .exit_code = outcome.exit_code};
+    result.not_judged = toolchain::read_transcript(outcome).not_judged;
+    gather(channels.path(), result);
+    if (const auto fatal = toolchain::fatal_finding(outcome, command.limits);
+        fatal && result.findings.empty() && !result.not_judged)
+        result.findings = {*fatal};
+    result.status = report::status_of_program(result);
+    toolchain::attach_sources(result, {}, false);
+    return result;
+}
+
+}  // namespace warpbook::judge

@@ -1,0 +1,104 @@
+#include "simulator/wording/source_lines/user_images.hpp"
+
+#include <link.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <filesystem>
+#include <span>
+
+#include "report/record/channel.hpp"
+#include "simulator/interface/settings.hpp"
+
+namespace warpbook::simulator::wording {
+namespace {
+
+// The loader's lock keeps writers apart. Readers take none, since one may be a signal handler.
+struct NamedImages {
+    struct Names {
+        std::string loaded_as{};  // Empty for the program.
+        std::string file{};
+    };
+
+    std::array<Names, 256> names{};
+    std::atomic<std::size_t> count = 0;
+    const char* module = std::getenv(settings::module);
+    bool are_named = module != nullptr || std::getenv(report::channel_folder_variable) != nullptr;
+
+    NamedImages() {
+        if (module != nullptr || !are_named) add(module != nullptr ? module : "");
+    }
+
+    // By name, since under an emulator another process that looked in /proc would find the emulator.
+    void add(const std::string& loaded_as) {
+        std::error_code ignored;
+        if (count == names.size()) return;
+        names[count] = {loaded_as, loaded_as.empty()
+                                       ? std::filesystem::read_symlink("/proc/self/exe", ignored)
+                                       : std::filesystem::absolute(loaded_as, ignored)};
+        ++count;
+    }
+
+    // `count` if it is none of them. Whoever loads settings::module may spell its folder in another way.
+    std::size_t number_of(std::string_view loaded_as) const {
+        const auto file_name = [](std::string_view path) {
+            return path.substr(std::min(path.size(), path.rfind('/')));
+        };
+        if (module != nullptr && file_name(loaded_as) == file_name(names[0].loaded_as)) return 0;
+        const auto known = std::span(names).first(count);
+        return std::ranges::find(known, loaded_as, &Names::loaded_as) - known.begin();
+    }
+};
+
+// Never destroyed, since exit handlers still call CUDA.
+NamedImages& named_images() {
+    static auto* const images = new NamedImages;
+    return *images;
+}
+
+UserImage image_of(const dl_phdr_info& object, std::size_t number) {
+    UserImage image{number, object.dlpi_addr};
+    for (const auto& segment : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
+        if (segment.p_type != PT_LOAD) continue;
+        image.start = std::min<std::uintptr_t>(image.start, image.bias + segment.p_vaddr);
+        image.end = std::max<std::uintptr_t>(image.end, image.bias + segment.p_vaddr + segment.p_memsz);
+    }
+    return image;
+}
+
+}  // namespace
+
+std::vector<UserImage> loaded_user_images() {
+    const auto visit = [](dl_phdr_info* object, std::size_t, void* result) {
+        auto& images = *static_cast<std::vector<UserImage>*>(result);
+        const std::size_t count = named_images().count;
+        if (const std::size_t number = named_images().number_of(object->dlpi_name); number < count)
+            images.push_back(image_of(*object, number));
+        return images.size() == count ? 1 : 0;
+    };
+    std::vector<UserImage> images;
+    dl_iterate_phdr(visit, &images);
+    return images;
+}
+
+std::string file_of_image(std::size_t number) {
+    return named_images().names.at(number).file;
+}
+
+bool has_named_images() {
+    return named_images().are_named;
+}
+
+void add_user_image(const void* address) {
+    const auto visit = [](dl_phdr_info* object, std::size_t, void* inside) {
+        if (!image_of(*object, 0).holds(reinterpret_cast<std::uintptr_t>(inside))) return 0;
+        NamedImages& images = named_images();
+        if (images.number_of(object->dlpi_name) == images.count) images.add(object->dlpi_name);
+        return 1;
+    };
+    dl_iterate_phdr(visit, const_cast<void*>(address));
+}
+
+}  // namespace warpbook::simulator::wording
