@@ -104,6 +104,7 @@ report::Cause cause_of(std::string_view error) {
         {"device code", "compile-error/host-or-device"},
         {"variable length array", "compile-error/shared-array-size"},
         {"too much shared data", "compile-error/shared-array-size"},
+        {"must have a constant value", "compile-error/not-a-constant"},
         {"too much global constant data", too_many_constants},
         {"overloaded function \"atomic", "compile-error/argument-type"},
         {"is incompatible with parameter", "compile-error/argument-type"},

@@ -38,6 +38,7 @@ std::span<const MistakeSection> mistake_sections() {
         {"compile-error/host-or-device", "compile-errors"},
         {"compile-error/launch-syntax", "compile-errors"},
         {"compile-error/shared-array-size", "compile-errors"},
+        {"compile-error/not-a-constant", "compile-errors"},
         {"compile-error/argument-type", "compile-errors"},
         {"compile-error/link-", "linker-errors"},
         {"wrong-result/too-few-bytes", "elements-for-bytes"},
