@@ -78,7 +78,8 @@ public:
         if (!needed_.insert(path).second) return;
         for (fs::path above = path.parent_path(); !above.empty(); above = above.parent_path())
             needed_.insert(above);
-        if ((*path.begin() == "checks" && std::ranges::count(path, "data") > 0) || std::ranges::count(naming_endings, path.extension()) == 0)
+        if ((*path.begin() == "checks" && std::ranges::count(path, "data") > 0) ||
+            std::ranges::count(naming_endings, path.extension()) == 0)
             return;
         for (const std::string& name : names_in(path, text_of(path))) follow(path, name);
     }
@@ -124,7 +125,8 @@ private:
     bool may_be_linked(const fs::path& path) const {
         if (*path.begin() != "chapters") return *path.begin() == "docs";
         const bool is_shared = path.parent_path() == "chapters";
-        return !starters_.contains(path) && (is_shared || (!folders_.empty() && lies_in("/" / path, "/" / folders_[0])));
+        return !starters_.contains(path) &&
+               (is_shared || (!folders_.empty() && lies_in("/" / path, "/" / folders_[0])));
     }
 
     fs::path book_;

@@ -38,8 +38,7 @@ Arguments code_flags(const Compilation& compilation) {
 }
 
 Arguments nvcc_arguments(const Compilation& compilation) {
-    // Warnings 177 and 550 are about unused variables, which every starter has.
-    Arguments arguments{compilers().nvcc, "-diag-suppress=177,550"};
+    Arguments arguments{compilers().nvcc};
     append(arguments, flags_for_purpose(compilation));
     if (compilation.relocatable) arguments.emplace_back("-rdc=true");
     append(arguments, compilation.nvcc_flags);
@@ -102,7 +101,8 @@ Object object_from(const CachedObject& cached) {
 }  // namespace
 
 Arguments flags_for_purpose(const Compilation& compilation) {
-    Arguments arguments{"-ccbin", compilers().host_compiler, "-g"};
+    // Warnings 177 and 550 are about unused variables, which every starter has.
+    Arguments arguments{"-ccbin", compilers().host_compiler, "-g", "-diag-suppress=177,550"};
     // The simulator reads the PTX as plain text. Every version from 12.4 on accepts this spelling.
     append(arguments, {"-Xfatbin", "-compress=false", "-Wno-deprecated-gpu-targets"});
     append(arguments, code_flags(compilation));

@@ -68,7 +68,8 @@ Intake class_from_grades(const Store& store, const Rubric& rubric, const Terms& 
             const book::Exercise& exercise = rubric.items[index].exercise;
             const fs::path copy = answer_path(store.answers(), upload.folder, exercise);
             std::optional<std::string> text = read_file(copy);
-            if (!text && (text = read_file(sources / (exercise.id() + ".cu")))) write_file(copy, *text);
+            if (!text) text = read_file(sources / (exercise.id() + ".cu"));
+            if (text) write_file(copy, *text);
             if (!text && !file.is_starter)
                 refuse_to_add(out, "and the answer of " + person.id +
                                        " is no longer there. Grade the download again first.");

@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "base/strings.hpp"
 #include "base/unicode.hpp"
 #include "grader/intake/gradebook_layout.hpp"

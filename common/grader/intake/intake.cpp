@@ -171,7 +171,8 @@ Intake take_in(const Download& download, const AnswerFinder::Settings& settings)
     const std::string name = decode_text(path.filename().native()).value_or(Decoded{}).text;
     const bool is_archive = !fs::is_directory(path);
     const auto walk = [&](const formats::EntryVisitor& visit) {
-        if (is_archive && download.is_one_upload && may_hold_code(name)) return formats::walk_file(path, name, visit);
+        if (is_archive && download.is_one_upload && may_hold_code(name))
+            return formats::walk_file(path, name, visit);
         is_archive ? formats::walk_archive(path, name, visit)
                    : formats::walk_folder(path, download.except, visit);
     };

@@ -55,8 +55,9 @@ PendingAnswer ClassJudging::pending_answer(std::size_t exercise, const ChosenFil
 bool ClassJudging::is_settled(const PendingAnswer& answer) const {
     const std::optional<report::Result> earlier = store_.load(answer);
     if (!earlier) return false;
-    const bool has_cases = !earlier->cases.empty() && !earlier->not_judged && std::ranges::count(earlier->cases, Status::not_judged,
-                                                                         &report::CaseVerdict::status) == 0;
+    const bool has_cases =
+        !earlier->cases.empty() && !earlier->not_judged &&
+        std::ranges::count(earlier->cases, Status::not_judged, &report::CaseVerdict::status) == 0;
     const bool needs_cases = conditions_.request.each_case && !earlier->findings.empty() &&
                              earlier->findings[0].kind() != report::Kind::compile_error;
     if (earlier->status != Status::not_judged && (has_cases || !needs_cases)) return true;

@@ -66,7 +66,8 @@ Credit credit_for_cases(const Result& answer, const Result* starter, const Rubri
             return {std::nullopt, fmt::format("The case \"{}\" could not be judged.", now.title)};
         const auto given = item.weights.find(now.title);
         const double weight = given != item.weights.end() ? given->second : 1;
-        const bool is_free = now.status == Status::passed && before != nullptr && before->status == Status::passed;
+        const bool is_free =
+            now.status == Status::passed && before != nullptr && before->status == Status::passed;
         open += is_free ? 0 : weight;
         gained += now.status == Status::passed && !is_free ? weight : 0;
         has_right_result = has_right_result || (now.status == Status::passed && now.compares);
@@ -77,8 +78,9 @@ Credit credit_for_cases(const Result& answer, const Result* starter, const Rubri
         return {0, "No case has the right result, so it earns no credit for cases."};
     if (gained == 0) return {0, no_better};
     return {gained / open,
-            fmt::format("Its cases earn {} of {}, by their weights. Those that the starter passes too earn nothing.",
-                        spelled(gained), spelled(open))};
+            fmt::format(
+                "Its cases earn {} of {}, by their weights. Those that the starter passes too earn nothing.",
+                spelled(gained), spelled(open))};
 }
 
 }  // namespace
@@ -88,12 +90,14 @@ Credit partial_credit(const Attempt& attempt, const Rubric::Item& item, const Ru
     const Kind kind = answer.findings.front().kind();
     if (!rubric.by_cases && !(rubric.partial.contains(kind) && rubric.partial.at(kind) > 0)) return {0};
     if (kind == Kind::compile_error) return {0, "An answer that does not compile earns no partial credit."};
-    if (answer.not_judged) return {std::nullopt, "Partial credit depends on the part that could not be judged."};
-    if (attempt.starter != nullptr && (attempt.starter->status == Status::not_judged || attempt.starter->not_judged))
+    if (answer.not_judged)
+        return {std::nullopt, "Partial credit depends on the part that could not be judged."};
+    if (attempt.starter != nullptr &&
+        (attempt.starter->status == Status::not_judged || attempt.starter->not_judged))
         return {std::nullopt,
                 "Partial credit depends on the starter's verdict, and that could not be judged."};
 
-    const Credit for_kind = credit_for_kind(answer, attempt.starter, rubric);
+    Credit for_kind = credit_for_kind(answer, attempt.starter, rubric);
     if (!rubric.by_cases) return for_kind;
     const Credit for_cases = credit_for_cases(answer, attempt.starter, item);
     return for_cases.part && for_kind.part > for_cases.part ? for_kind : for_cases;

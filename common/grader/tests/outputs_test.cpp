@@ -186,7 +186,7 @@ TEST_CASE("the instructor's own files in the way stop the run at its start") {
     }
 }
 
-TEST_CASE("Gradescope gets the score less the penalty for the student's own due date, or is told that there is none") {
+TEST_CASE("Gradescope gets the score less the penalty for the student's own due date, or word of none") {
     Grading grading;
     grading.rubric = rubric_from("[points]\n01 = 2\n[late]\nper_day = 0.1");
     const fs::path root = grading.options.gradescope_root = grading.scratch.path();

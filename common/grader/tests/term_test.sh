@@ -43,7 +43,7 @@ check 'it has no private file' lacks ../week-20 'A private remark.'
 check 'no hidden case' lacks ../week-20 'copes with an empty file'
 check 'no solution' lacks ../week-20 'multiply_kernel<<<'
 check 'no yardstick that is one' lacks ../week-20 'tile[lane][x]'
-check 'and nothing for later or for makers' test -z "$(find ../week-20 -name 'exam[._]*' -o -name exam -o -name tests -o -name answers -o -name 03-*)"
+check 'and nothing for later or for makers' test -z "$(find ../week-20 -name 'exam[._]*' -o -name exam -o -name tests -o -name answers -o -name '03-*')"
 check 'it checks each push' holds ../week-20/.github/workflows/check.yml 'warpbook check'
 cp solutions/20-week/multiply_kernels.cu ../week-20/chapters/20-week
 check 'a student passes in it' says 0 'multiply passed' env -C ../week-20 warpbook check multiply --on sim
