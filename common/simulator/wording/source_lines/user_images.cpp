@@ -6,7 +6,7 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
-#include <filesystem>
+#include <cstring>
 #include <span>
 
 #include "report/record/channel.hpp"
@@ -15,11 +15,13 @@
 namespace warpbook::simulator::wording {
 namespace {
 
-// The loader's lock keeps writers apart. Readers take none, since one may be a signal handler.
+// The loader's lock keeps writers apart. Readers take none, since one may be a signal handler. This uses only
+// the C library: the C++ one may call the program's own copies of its inline functions, whose hooks lead back
+// here.
 struct NamedImages {
     struct Names {
-        std::string loaded_as{};  // Empty for the program.
-        std::string file{};
+        std::string_view loaded_as{};  // Empty for the program.
+        const char* file = nullptr;    // Null if it has gone.
     };
 
     std::array<Names, 256> names{};
@@ -32,12 +34,10 @@ struct NamedImages {
     }
 
     // By name, since under an emulator another process that looked in /proc would find the emulator.
-    void add(const std::string& loaded_as) {
-        std::error_code ignored;
+    void add(const char* loaded_as) {
         if (count == names.size()) return;
-        names[count] = {loaded_as, loaded_as.empty()
-                                       ? std::filesystem::read_symlink("/proc/self/exe", ignored)
-                                       : std::filesystem::absolute(loaded_as, ignored)};
+        names[count] = {strdup(loaded_as),
+                        realpath(*loaded_as == '\0' ? "/proc/self/exe" : loaded_as, nullptr)};
         ++count;
     }
 
@@ -52,10 +52,9 @@ struct NamedImages {
     }
 };
 
-// Never destroyed, since exit handlers still call CUDA.
 NamedImages& named_images() {
-    static auto* const images = new NamedImages;
-    return *images;
+    static NamedImages images;
+    return images;
 }
 
 UserImage image_of(const dl_phdr_info& object, std::size_t number) {
@@ -84,7 +83,8 @@ std::vector<UserImage> loaded_user_images() {
 }
 
 std::string file_of_image(std::size_t number) {
-    return named_images().names.at(number).file;
+    const char* file = named_images().names.at(number).file;
+    return file != nullptr ? file : "";
 }
 
 bool has_named_images() {
