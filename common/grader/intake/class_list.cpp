@@ -33,6 +33,7 @@ ColumnNames id_columns(Platform download) {
 
 std::vector<std::string> headings_in(const formats::Sheet& sheet, std::size_t row) {
     std::vector<std::string> headings;
+    headings.reserve(sheet.width(row));
     for (std::size_t column = 0; column < sheet.width(row); ++column)
         headings.push_back(replaced(folded(sheet.text(row, column)), "_", " "));
     return headings;
