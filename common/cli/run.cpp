@@ -107,11 +107,10 @@ int exec(const Words& words) {
     if (!own.empty() || separator == words.end() || separator + 1 == words.end())
         throw Error("Give the command after --, as in `warpbook exec -- make`.\nSee `warpbook exec --help`.");
     if (json) start_json_report(*json, report::run_json({}));
-    {
-        const StatusLine status_line("Preparing the toolkit");
-        toolchain::stand_in_toolkit();
-    }
-    return tell(judge::run_project_command({separator + 1, words.end()},
+    std::optional<StatusLine> status_line(std::in_place, "Preparing the toolkit");
+    const toolchain::StandInToolkit toolkit = toolchain::stand_in_toolkit();
+    status_line.reset();
+    return tell(judge::run_project_command(toolkit, {separator + 1, words.end()},
                                            limit ? seconds_in(*limit) : judge::ProgramRun{}.cpu_seconds),
                 json);
 }

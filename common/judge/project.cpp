@@ -7,7 +7,6 @@
 #include "simulator/interface/settings.hpp"
 #include "toolchain/execution.hpp"
 #include "toolchain/source.hpp"
-#include "toolchain/stand_in/toolkit.hpp"
 
 namespace warpbook::judge {
 namespace {
@@ -53,8 +52,8 @@ void gather(const fs::path& channels, report::Result& result) {
 
 }  // namespace
 
-report::Result run_project_command(const Arguments& arguments, int cpu_seconds) {
-    const toolchain::StandInToolkit toolkit = toolchain::stand_in_toolkit();
+report::Result run_project_command(const toolchain::StandInToolkit& toolkit, const Arguments& arguments,
+                                   int cpu_seconds) {
     const ScratchFolder channels;
     Command command{
         .arguments = arguments,

@@ -4,11 +4,13 @@
 
 #include "base/process.hpp"
 #include "report/record/result.hpp"
+#include "toolchain/stand_in/toolkit.hpp"
 
 namespace warpbook::judge {
 
 // The command has this process's input, output and folder. `cpu_seconds` is for each process, and 0 for no
-// limit. Throws Error if the toolkit cannot be made.
-report::Result run_project_command(const Arguments& arguments, int cpu_seconds);
+// limit.
+report::Result run_project_command(const toolchain::StandInToolkit& toolkit, const Arguments& arguments,
+                                   int cpu_seconds);
 
 }  // namespace warpbook::judge
