@@ -16,7 +16,9 @@ jobs:
       - name: Keep the compilers for the next push
         uses: actions/cache@v4
         with:
-          path: .env
+          path: |
+            .env*
+            .cache/environments
           key: warpbook-${{ hashFiles('environment.yml', 'common/setup/needs.txt') }}
       - name: Install and build
         run: |
