@@ -139,6 +139,15 @@ public:
                information.si_pid != 0;
     }
 
+    // A terminal has told it already, but `kill` has not.
+    void let_end_after_ctrl_c() const {
+        constexpr int tries_per_second = 100;
+        for (int tries = 0; tries < grace_seconds * tries_per_second && !has_ended(); ++tries) {
+            if (tries == tries_per_second / 2) send(SIGINT);
+            ::poll(nullptr, 0, 1000 / tries_per_second);
+        }
+    }
+
     void finish(Outcome& outcome, int cpu_seconds) {
         send(SIGKILL);
         int status = 0;
@@ -190,10 +199,7 @@ std::string variable(const char* name) {
 }
 
 Outcome run_process(const Command& command) {
-    const auto heed_interrupt = [&] {
-        if (!command.despite_interrupt) throw_if_interrupted();
-    };
-    heed_interrupt();
+    if (!command.despite_interrupt) throw_if_interrupted();
     Pipe output = make_pipe(command);
     Pipe channel = make_pipe(command);
     Child child(command, output, channel);
@@ -201,6 +207,10 @@ Outcome run_process(const Command& command) {
     channel.writer = Descriptor();
 
     Outcome outcome;
+    const auto heed_interrupt = [&] {
+        outcome.was_interrupted = command.outlasts_ctrl_c && interrupt_signal() == SIGINT;
+        if (!command.despite_interrupt && !outcome.was_interrupted) throw_if_interrupted();
+    };
     const Limits& limits = command.limits;
     const auto deadline = Clock::now() + seconds(limits.wall_seconds);
     while (!child.has_ended()) {
@@ -208,6 +218,10 @@ Outcome run_process(const Command& command) {
                 output.reader.is_open() || channel.reader.is_open() ? 25 : 2);
         heed_interrupt();
         if (command.stop.stop_requested()) throw Interrupted();
+        if (outcome.was_interrupted) {
+            child.let_end_after_ctrl_c();
+            break;
+        }
 
         if (limits.output_bytes > 0 && outcome.output.total_bytes > limits.output_bytes) {
             outcome.exceeded = Outcome::Limit::output;

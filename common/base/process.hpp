@@ -47,6 +47,8 @@ struct Command {
     std::size_t kept_bytes = std::size_t{16} << 20;  // Of the output.
     std::stop_token stop{};
     bool despite_interrupt = false;  // It clears up after one.
+    // After Ctrl-C it gets a moment to end, and there is an outcome instead of an exception.
+    bool outlasts_ctrl_c = false;
 };
 
 struct Outcome {
@@ -58,9 +60,12 @@ struct Outcome {
     std::string excess{};  // For `resource`: "more than 64 processes"
     Output output{};       // Standard output and standard error together.
     std::string channel{};
+    bool was_interrupted = false;
 
     // As the system does when the machine runs out of memory.
-    bool was_killed_from_outside() const { return signal == SIGKILL && exceeded == Limit::none; }
+    bool was_killed_from_outside() const {
+        return signal == SIGKILL && exceeded == Limit::none && !was_interrupted;
+    }
 };
 
 // Safe from several threads. Throws Error if the program cannot be started, and Interrupted.

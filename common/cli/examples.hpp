@@ -31,6 +31,7 @@ inline constexpr auto examples = std::to_array<Example>({
     {"reset", "reverse", "start that exercise again"},
     {"run", "main.cu", "a program in one file"},
     {"run", "main.cu -lcublas -- 1000", "with a library and an argument"},
+    {"run", "main.cu --unchecked", "quickly, for its results alone"},
     {"run", "add.cu -- script.m", "a MEX file, in Octave"},
     {"exec", "-- make test", "build and run"},
     {"exec", "-- cmake -B sim", "then cmake --build sim, and ctest"},

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
+#include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/examples.hpp"
 #include "cli/report_file.hpp"
@@ -22,7 +23,8 @@ constexpr const char* help =
     "    FILES                 .cu, .cpp and .c files\n"
     "    NVCC FLAGS            -D, -I, -l, -L, -std, -rdc, -Xcompiler and the like\n"
     "    --json OUT            also write the findings to OUT\n"
-    "    --time-limit SECONDS  of CPU time; 600 unless given, 0 for none\n"
+    "    --time-limit SECONDS  of CPU time, over all cores; 600 unless given, 0 for none\n"
+    "    --unchecked           optimised and faster, but it gives only results\n"
     "    -- ARGUMENTS          for the program itself\n"
     "\n"
     "A MEX file is built and handed to GNU Octave, which then gets the ARGUMENTS: a script, or --eval CODE. "
@@ -34,7 +36,8 @@ constexpr const char* exec_help =
     "Usage: warpbook exec [OPTIONS] -- COMMAND [ARGUMENTS]\n"
     "\n"
     "    --json OUT            also write the findings to OUT\n"
-    "    --time-limit SECONDS  of CPU time for each process; 600 unless given, 0 for none\n";
+    "    --time-limit SECONDS  of CPU time for each process; 600 unless given, 0 for none\n"
+    "    --unchecked           optimised and faster, but it gives only results\n";
 
 // Takes "NAME VALUE" or "NAME=VALUE" out of the words.
 std::optional<std::string> take_option(Words& words, const std::string& name) {
@@ -57,6 +60,13 @@ int seconds_in(const std::string& text) {
     return seconds;
 }
 
+judge::Simulation take_simulation(Words& words) {
+    judge::Simulation simulation{.is_unchecked = std::erase(words, "--unchecked") > 0,
+                                 .shows_progress = report::can_redraw()};
+    if (const auto limit = take_option(words, "--time-limit")) simulation.cpu_seconds = seconds_in(*limit);
+    return simulation;
+}
+
 bool asks_for_help(const Words& words) {
     return std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0;
 }
@@ -67,6 +77,7 @@ int tell(const report::Result& result, const std::optional<std::string>& json) {
     if (result.exit_code) document.whole_line({});  // The program's last line may be unfinished.
     report::write_program_verdict(document, result, shown(installation().mistakes_page()));
     print(document, Stream::error);
+    if (interrupt_signal() == SIGINT) throw Interrupted();
     return report::exit_code_for(result.status);
 }
 
@@ -84,7 +95,7 @@ int run(const Words& words) {
     if (json) start_json_report(*json, report::run_json({}));
 
     judge::ProgramRun program{.arguments = {separator + (separator != words.end() ? 1 : 0), words.end()}};
-    if (const auto limit = take_option(own, "--time-limit")) program.cpu_seconds = seconds_in(*limit);
+    program.simulation = take_simulation(own);
     program.build = toolchain::parse_nvcc_arguments(own);
 
     std::optional<StatusLine> status_line(std::in_place, "Compiling " + program.build.files.front().name);
@@ -103,16 +114,14 @@ int exec(const Words& words) {
         return 0;
     }
     const std::optional<std::string> json = take_option(own, "--json");
-    const std::optional<std::string> limit = take_option(own, "--time-limit");
+    const judge::Simulation simulation = take_simulation(own);
     if (!own.empty() || separator == words.end() || separator + 1 == words.end())
         throw Error("Give the command after --, as in `warpbook exec -- make`.\nSee `warpbook exec --help`.");
     if (json) start_json_report(*json, report::run_json({}));
     std::optional<StatusLine> status_line(std::in_place, "Preparing the toolkit");
     const toolchain::StandInToolkit toolkit = toolchain::stand_in_toolkit();
     status_line.reset();
-    return tell(judge::run_project_command(toolkit, {separator + 1, words.end()},
-                                           limit ? seconds_in(*limit) : judge::ProgramRun{}.cpu_seconds),
-                json);
+    return tell(judge::run_project_command(toolkit, {separator + 1, words.end()}, simulation), json);
 }
 
 }  // namespace warpbook::cli

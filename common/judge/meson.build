@@ -12,6 +12,7 @@ judge_sources = files(
   'program.cpp',
   'project.cpp',
   'signature.cpp',
+  'simulation.cpp',
 )
 judge_lib = static_library('judge', judge_sources, dependencies: [book_dep, toolchain_dep])
 judge_dep = declare_dependency(link_with: judge_lib, dependencies: [book_dep, toolchain_dep])

@@ -1,10 +1,8 @@
 #include "judge/program.hpp"
 
 #include <algorithm>
-#include <csignal>
 
 #include "base/parallel.hpp"
-#include "simulator/interface/settings.hpp"
 #include "toolchain/assembler.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/execution.hpp"
@@ -48,11 +46,13 @@ void assemble(const toolchain::Toolchain& toolchain, const toolchain::Source& so
 
 // Each CUDA file is compiled twice, side by side: for the simulator to run, and as a GPU would get it.
 std::vector<Compiled> compile_all(const toolchain::Toolchain& toolchain, const toolchain::ProgramBuild& build,
-                                  const std::vector<toolchain::Source>& sources, bool relocatable) {
+                                  const std::vector<toolchain::Source>& sources, bool relocatable,
+                                  bool is_unchecked) {
     std::vector<Compiled> all(sources.size());
     for_each_in_parallel(2 * sources.size(), [&](std::size_t job) {
         const std::size_t file = job % sources.size();
-        const toolchain::Compilation compilation = compilation_of(build, file, relocatable);
+        toolchain::Compilation compilation = compilation_of(build, file, relocatable);
+        if (is_unchecked) compilation.purpose = toolchain::Purpose::simulate;
         if (job < sources.size()) {
             all[file].object = toolchain::compile(toolchain, sources[file], compilation);
         } else if (compilation.language == toolchain::Language::cuda) {
@@ -78,10 +78,11 @@ void build_and_run(const toolchain::Toolchain& toolchain, const ProgramRun& run,
     toolchain::ProgramBuild build = run.build;
     const std::string mex_function = mex_function_in(sources);
     if (!mex_function.empty()) append(build.host_flags, toolchain::mex_flags());
-    std::vector<Compiled> files = compile_all(toolchain, build, sources, build.relocatable);
+    std::vector<Compiled> files =
+        compile_all(toolchain, build, sources, build.relocatable, run.simulation.is_unchecked);
     if (!build.relocatable && files.size() > 1 &&
         std::ranges::any_of(files, toolchain::needs_device_linking, &Compiled::object)) {
-        files = compile_all(toolchain, build, sources, true);
+        files = compile_all(toolchain, build, sources, true, run.simulation.is_unchecked);
     }
     toolchain::Linkage linkage{.flags = build.link_flags, .mex_function = mex_function};
     for (const Compiled& file : files) {
@@ -97,22 +98,12 @@ void build_and_run(const toolchain::Toolchain& toolchain, const ProgramRun& run,
     const toolchain::Executable executable = toolchain::link(toolchain, linkage);
 
     run.on_start();
-    const Command command{.arguments = run.arguments,
-                          .environment = {{simulator::settings::mode, ""}},
-                          .limits = {.cpu_seconds = run.cpu_seconds},
-                          .in_foreground = true};
-    const toolchain::Transcript transcript = toolchain::execute(toolchain, executable, command);
-    result.exit_code = transcript.outcome.exit_code;
+    const toolchain::Transcript transcript =
+        toolchain::execute(toolchain, executable, run.simulation.command(run.arguments));
     result.findings = transcript.findings;
     result.not_judged = transcript.not_judged;
     result.remarks.insert(result.remarks.begin(), transcript.remarks.begin(), transcript.remarks.end());
-    if (transcript.outcome.signal == SIGPIPE) {
-        result.not_judged = {.reason =
-                                 "The program was cut short, because the reader of its output went away."};
-    } else if (const auto fatal = toolchain::fatal_finding(transcript.outcome, command.limits);
-               fatal && result.findings.empty() && !result.not_judged) {
-        result.findings = {*fatal};
-    }
+    run.simulation.conclude(result, transcript.outcome);
 
     std::vector<toolchain::Diagnostic> warnings;
     for (const Compiled& file : files)

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "report/record/result.hpp"
+#include "judge/simulation.hpp"
 #include "toolchain/flags.hpp"
 
 namespace warpbook::judge {
@@ -12,11 +12,12 @@ namespace warpbook::judge {
 struct ProgramRun {
     toolchain::ProgramBuild build{};
     Arguments arguments{};
-    int cpu_seconds = 600;                   // 0 for no limit.
+    Simulation simulation{};
     std::function<void()> on_start = [] {};  // Called when compiling is done, before the program prints.
 };
 
-// The program has this process's input, output and folder. Throws only Interrupted.
+// The program has this process's input, output and folder. Throws only Interrupted, and not once the program
+// has started.
 report::Result run_program(const toolchain::Toolchain& toolchain, const ProgramRun& run);
 
 }  // namespace warpbook::judge

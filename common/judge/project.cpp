@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/strings.hpp"
-#include "simulator/interface/settings.hpp"
 #include "toolchain/execution.hpp"
 #include "toolchain/source.hpp"
 
@@ -53,13 +52,10 @@ void gather(const fs::path& channels, report::Result& result) {
 }  // namespace
 
 report::Result run_project_command(const toolchain::StandInToolkit& toolkit, const Arguments& arguments,
-                                   int cpu_seconds) {
+                                   const Simulation& simulation) {
     const ScratchFolder channels;
-    Command command{
-        .arguments = arguments,
-        .environment = {{report::channel_folder_variable, channels.path()}, {simulator::settings::mode, ""}},
-        .limits = {.cpu_seconds = cpu_seconds},
-        .in_foreground = true};
+    Command command = simulation.command(arguments);
+    command.environment.emplace_back(report::channel_folder_variable, channels.path());
     toolchain::add_simulator_settings(command, {toolkit.root});
     toolkit.apply_to(command);
     const Outcome outcome = run_process(command);
@@ -67,9 +63,7 @@ report::Result run_project_command(const toolchain::StandInToolkit& toolkit, con
     report::Result result{.file = joined(arguments, " "), .exit_code = outcome.exit_code};
     result.not_judged = toolchain::read_transcript(outcome).not_judged;
     gather(channels.path(), result);
-    if (const auto fatal = toolchain::fatal_finding(outcome, command.limits);
-        fatal && result.findings.empty() && !result.not_judged)
-        result.findings = {*fatal};
+    simulation.conclude(result, outcome);
     result.status = report::status_of_program(result);
     toolchain::attach_sources(result, {}, false);
     return result;

@@ -22,7 +22,9 @@ libraries_lib = static_library('libraries', libraries_sources, kwargs: simulator
 # x86-64 the hot code is therefore built twice, and the command takes the library that the processor can run.
 variants = {'': {'override_options': 'optimization=3'}}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = {'override_options': 'optimization=3', 'cpp_args': simulator_flags + '-march=x86-64-v3'}
+  # A row that is copied in narrow pieces stalls the wide loads that follow.
+  wide_copies = cpp.get_supported_arguments('-mmove-max=256', '-mstore-max=256')
+  avx2 = {'override_options': 'optimization=3', 'cpp_args': [simulator_flags, '-march=x86-64-v3', wide_copies]}
   variants = {'': {'override_options': 'optimization=2'}, '_avx2': avx2}
 endif
 simulator_variants = {}

@@ -24,7 +24,8 @@ Arguments code_flags(const Compilation& compilation) {
         const std::string number = std::to_string(architecture);
         return "-gencode=arch=compute_" + number + ",code=" + replaced(codes, "#", number);
     };
-    if (compilation.purpose == Purpose::detect) return {gencode(simulated_architecture, "compute_#")};
+    if (compilation.purpose == Purpose::detect || compilation.purpose == Purpose::simulate)
+        return {gencode(simulated_architecture, "compute_#")};
 
     // A card that is newer than the toolkit runs the PTX.
     Arguments flags{gencode(simulated_architecture, "compute_#")};
@@ -111,6 +112,8 @@ Arguments flags_for_purpose(const Compilation& compilation) {
         append(arguments,
                {"-G", "-O0", "-Xcompiler", "-fsanitize=thread,-fsanitize=integer-divide-by-zero,-Wno-tsan"});
         append(arguments, {"-Xcompiler", "--param=tsan-distinguish-volatile=1"});
+    } else if (compilation.purpose == Purpose::simulate) {
+        append(arguments, {"-lineinfo", "-Xcompiler", "-O2,-fno-optimize-sibling-calls"});
     } else if (compilation.purpose == Purpose::assemble) {
         append(arguments, {"-Xptxas", "-v", "-keep"});
     } else if (compilation.purpose == Purpose::yardstick) {

@@ -15,6 +15,7 @@ enum class Language { cuda, cpp, c };
 
 enum class Purpose {
     detect,     // Unoptimised, with calls that announce the host's memory accesses.
+    simulate,   // Optimised, for the simulator alone.
     measure,    // Optimised, for the counters and the GPU.
     assemble,   // The device code alone, optimised, for its resources. It cannot be linked.
     yardstick,  // Optimised, for a shared library that only a GPU runs.

@@ -214,12 +214,15 @@ void write_program_verdict(Document& document, const Result& result, const std::
         title.push_back({" exited with code " + std::to_string(exit_code)});
     } else if (nothing_found && has_remark(no_program_topic)) {
         title.push_back({" is done"});
+    } else if (nothing_found && has_remark(results_only_topic)) {
+        title.push_back({" ran to its end, unchecked"});
     } else if (nothing_found) {
         title.push_back({has_remark(unchecked_topic) ? ": no mistake found, but not everything was checked"
                                                      : ": no mistake found"});
     }
     document.heading(title, "");
-    if (nothing_found && exit_code != 0 && !has_remark(no_launch_topic) && !has_remark(no_program_topic)) {
+    if (nothing_found && exit_code != 0 && !has_remark(no_launch_topic) && !has_remark(no_program_topic) &&
+        !has_remark(results_only_topic)) {
         document.gap();
         document.paragraph(
             "The simulator saw no misuse of CUDA. If the result is wrong, look at the program's "

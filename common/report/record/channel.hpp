@@ -33,6 +33,7 @@ struct Remark {
 
 inline constexpr const char* untimed_yardstick_topic = "untimed-yardstick";
 inline constexpr const char* unchecked_topic = "unchecked";  // The simulator stopped looking for something.
+inline constexpr const char* results_only_topic = "results-only";  // The user asked for no detectors.
 inline constexpr const char* judged_sizes_topic = "judged-sizes";
 inline constexpr const char* no_launch_topic = "no-launch";    // The program failed before any kernel ran.
 inline constexpr const char* no_program_topic = "no-program";  // A command started none in the simulator.

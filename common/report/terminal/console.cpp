@@ -16,12 +16,12 @@ void write_to(Stream stream, std::string_view text) {
     std::fflush(file);
 }
 
+}  // namespace
+
 bool can_redraw() {
     const char* name = std::getenv("TERM");
     return ::isatty(STDERR_FILENO) != 0 && (name == nullptr || std::string_view(name) != "dumb");
 }
-
-}  // namespace
 
 Document document_for(Stream stream) {
     return Document(Terminal::of(static_cast<int>(stream)).width);

@@ -12,6 +12,9 @@ namespace warpbook::report {
 
 enum class Stream { out = 1, error = 2 };
 
+// Whether standard error is a terminal that can take back what it has shown.
+bool can_redraw();
+
 Document document_for(Stream stream);
 void print(const Document& document, Stream stream = Stream::out);
 

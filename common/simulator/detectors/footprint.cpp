@@ -2,42 +2,11 @@
 
 #include <algorithm>
 
+#include "simulator/detectors/byte_set.hpp"
 #include "simulator/detectors/detector.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
-
-// A bit for each byte of a region, in pages that exist once they are touched.
-class Bitmap {
-public:
-    // An access is aligned to its size, so it lies within one word of the map.
-    void set(std::uint64_t address, int bytes) {
-        const std::uint64_t word = address / 64;
-        if (word / page_words >= pages_.size()) pages_.resize(word / page_words + 1);
-        auto& page = pages_[word / page_words];
-        if (!page) page = std::make_unique<Page>();
-        (*page)[word % page_words] |= ((1ULL << bytes) - 1) << address % 64;
-    }
-
-    void list(Ranges& ranges, std::uint64_t skew) const {
-        for (std::uint64_t word = 0; word < pages_.size() * page_words; ++word) {
-            const auto& page = pages_[word / page_words];
-            if (!page) word += page_words - 1;
-            for (std::uint64_t bits = page ? (*page)[word % page_words] : 0; bits != 0;) {
-                const int first = std::countr_zero(bits);
-                const int end = first + std::countr_one(bits >> first);
-                ranges.add(word * 64 + first - skew, word * 64 + end - skew);
-                bits = end == 64 ? 0 : bits >> end << end;
-            }
-        }
-    }
-
-private:
-    static constexpr std::uint64_t page_words = 256;
-    using Page = std::array<std::uint64_t, page_words>;
-
-    std::vector<std::unique_ptr<Page>> pages_;
-};
 
 // Finds nothing itself: the stream-order detector compares the footprints.
 class FootprintTracer final : public Detector {
@@ -47,7 +16,7 @@ public:
 
     void accessed(const machine::Access& access) override {
         if (access.region->is_shared()) return;
-        Trace& trace = traces_[access.region];
+        Trace& trace = traces_.try_emplace(access.region, *access.region).first->second;
         trace.access_bytes = access.bytes;
         const bool plain = access.strength == machine::Strength::plain;
         mark(trace.bitmaps[static_cast<int>(plain ? access.direction : Direction::atomic)], access);
@@ -58,7 +27,7 @@ public:
     void fenced(const machine::Warp&, machine::Mask, machine::Fence fence) override {
         if (fence.scope == machine::Scope::block || !fence.releases) return;
         has_fence_ = true;
-        for (auto& [region, trace] : traces_) trace.unfenced = {};
+        for (auto& [region, trace] : traces_) trace.unfenced.clear();
     }
 
     void conclude() override {
@@ -66,26 +35,27 @@ public:
             Touches& touches = detection_.footprint[region];
             touches.access_bytes = trace.access_bytes;
             touches.has_fence = has_fence_;
-            const std::uint64_t skew = region->address % 64;
             for (std::size_t i = 0; i < trace.bitmaps.size(); ++i)
-                trace.bitmaps[i].list(touches.ranges[i], skew);
-            trace.flags.list(touches.flags, skew);
-            trace.unfenced.list(touches.unfenced, skew);
+                touches.ranges[i] = trace.bitmaps[i].ranges();
+            touches.flags = trace.flags.ranges();
+            touches.unfenced = trace.unfenced.ranges();
         }
     }
 
 private:
     struct Trace {
-        std::array<Bitmap, 3> bitmaps{};
-        Bitmap flags{};
-        Bitmap unfenced{};
+        explicit Trace(const machine::Region& region)
+            : bitmaps{ByteSet(region), ByteSet(region), ByteSet(region)}, flags(region), unfenced(region) {}
+
+        std::array<ByteSet, 3> bitmaps;
+        ByteSet flags;
+        ByteSet unfenced;
         int access_bytes = 1;
     };
 
-    static void mark(Bitmap& bitmap, const machine::Access& access) {
-        const std::uint64_t skew = access.region->address % 64;
-        for (const int lane : machine::Lanes(access.lanes))
-            bitmap.set((*access.offsets)[lane] + skew, access.bytes);
+    static void mark(ByteSet& bytes, const machine::Access& access) {
+        for_each_word(*access.region, access.offsets->data(), access.bytes, access.layout,
+                      [&](std::uint64_t word, std::uint64_t bits) { bytes.add(word, bits); });
     }
 
     std::map<const machine::Region*, Trace> traces_;
@@ -103,6 +73,7 @@ std::uint64_t Ranges::size() const {
 }
 
 void Ranges::add(std::uint64_t begin, std::uint64_t end) {
+    if (runs_.empty() || runs_.back().end < begin) return runs_.push_back({begin, end});
     const auto first = std::ranges::lower_bound(runs_, begin, {}, &Run::end);
     auto last = first;
     for (; last != runs_.end() && last->begin <= end; ++last) {

@@ -1,6 +1,7 @@
 detectors_sources = files(
   'bad_addresses.cpp',
   'bad_waits.cpp',
+  'byte_set.cpp',
   'copies_in_flight.cpp',
   'copy_sources.cpp',
   'detector.cpp',
@@ -20,4 +21,7 @@ detectors_sources = files(
   'races/idioms.cpp',
   'races/races.cpp',
   'races/volatile_locks.cpp',
+  'screen/global_buffer.cpp',
+  'screen/screening.cpp',
+  'screen/shared_array.cpp',
 )

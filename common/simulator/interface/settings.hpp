@@ -7,7 +7,16 @@ namespace warpbook::simulator::settings {
 // "count": the same for optimised code. The counters are on; the race and uninitialised-value detectors are
 // off, because the optimiser loads ahead of guards.
 // Unset: the program goes on after a finding, as it would on a GPU, and leaks are judged when it exits.
+// "unchecked": the same for optimised code, with no detectors.
 inline constexpr const char* mode = "WARPBOOK_SIMULATOR";
+inline constexpr const char* unchecked_mode = "unchecked";
+
+// How many cores the last two may use for a launch. Default: 1.
+inline constexpr const char* cores = "WARPBOOK_SIMULATOR_CORES";
+
+// If it is set, a long launch in those modes shows a progress bar, provided that standard error is a
+// terminal.
+inline constexpr const char* progress = "WARPBOOK_SIMULATOR_PROGRESS";
 
 // Folders or single headers, separated by newlines, that are not the user's: a finding never points into
 // them. /usr/include and /usr/lib always count.

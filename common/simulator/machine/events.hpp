@@ -20,6 +20,12 @@ struct Thread {
     bool operator==(const Thread&) const = default;
 };
 
+enum class Layout : std::uint8_t {
+    scattered,
+    dense,    // All lanes take part, and each one's bytes follow those of the lane before.
+    uniform,  // All that take part have the same bytes.
+};
+
 // The lanes of one warp that reached one region with one instruction. Announced after it took effect.
 struct Access {
     const Warp* warp = nullptr;
@@ -33,6 +39,7 @@ struct Access {
     // From the region's start. Lanes that take no part repeat the first that does.
     const PerLane<std::uint64_t>* offsets = nullptr;
     Via via = Via::registers;
+    Layout layout = Layout::scattered;  // Any access may say this.
 };
 
 struct Fence {

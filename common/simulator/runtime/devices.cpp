@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "simulator/runtime/host/threads.hpp"
 #include "simulator/wording/source_lines/sources.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -32,6 +33,20 @@ machine::Launch Devices::new_launch(machine::Program& program, const machine::Co
 machine::Outcome Devices::run(machine::Launch& launch, bool may_pause) {
     running_launch_ = &launch;
     const machine::Outcome outcome = launch.run(may_pause);
+    running_launch_ = nullptr;
+    return outcome;
+}
+
+machine::Crew Devices::new_crew(machine::Program& program, const machine::Configuration& configuration,
+                                machine::Options options, machine::Crew::Plan plan) {
+    note_work();
+    return {machine_, program, configuration, std::move(options), std::move(plan)};
+}
+
+machine::Outcome Devices::run(machine::Crew& crew) {
+    const HostThreads::OwnThreads workers;
+    running_launch_ = &crew.lead();
+    const machine::Outcome outcome = crew.run();
     running_launch_ = nullptr;
     return outcome;
 }

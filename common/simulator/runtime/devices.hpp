@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "simulator/machine/execution/launch.hpp"
+#include "simulator/machine/parallel/crew.hpp"
 
 namespace warpbook::simulator::runtime {
 
@@ -36,12 +36,15 @@ public:
     machine::Launch new_launch(machine::Program& program, const machine::Configuration& configuration,
                                machine::Options options);
     machine::Outcome run(machine::Launch& launch, bool may_pause);
+    machine::Crew new_crew(machine::Program& program, const machine::Configuration& configuration,
+                           machine::Options options, machine::Crew::Plan plan);
+    machine::Outcome run(machine::Crew& crew);
     // For a signal handler. Null between launches.
     const machine::Launch* running_launch() const { return running_launch_; }
 
     // What kernels print appears only when the host flushes it.
     void flush_printed();
-    bool has_unflushed_output() const { return !machine_.printed.empty(); }
+    std::string& printed() { return machine_.printed; }
 
     // After a kernel has failed, nothing more runs. The error becomes sticky once the host has waited.
     void kernel_failed(cudaError_t error) { pending_error_ = error; }

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "simulator/machine/decoding/program.hpp"
-#include "simulator/runtime/resources.hpp"
+#include "simulator/runtime/launch/resources.hpp"
 
 namespace warpbook::simulator::runtime {
 

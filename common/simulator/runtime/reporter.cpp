@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <utility>
 
@@ -14,6 +15,7 @@ constexpr std::size_t most_findings = 20;
 }  // namespace
 
 void Reporter::report(const report::Finding& finding) {
+    if (std::ranges::count(overlooked_kinds_, finding.kind()) > 0) return;
     if (held_ && finding.kind() == report::Kind::stream_order &&
         (finding.where == held_->issued_at ||
          std::ranges::count(finding.related, held_->issued_at, &report::Related::where) > 0))
@@ -38,6 +40,14 @@ void Reporter::give_up(const report::NotJudged& reason) {
     release();
     report::send(reason);
     exit(2);
+}
+
+void Reporter::interrupted(const report::NotJudged& reason) {
+    set_on_exit([] {
+        std::signal(SIGINT, SIG_DFL);
+        std::raise(SIGINT);
+    });
+    give_up(reason);
 }
 
 void Reporter::hold(const report::Finding& finding, const report::Position& issued_at, Step::Id operation) {

@@ -24,6 +24,8 @@ public:
     void report(const report::Finding& finding);
     [[noreturn]] void report_and_exit(const report::Finding& finding);
     [[noreturn]] void give_up(const report::NotJudged& reason);
+    // Says so, and dies of SIGINT.
+    [[noreturn]] void interrupted(const report::NotJudged& reason);
     // Keeps a finding about an operation back until `release` or the next finding. A stream-order finding
     // about the call at `issued_at` replaces it. If one is held already, the new one is dropped.
     void hold(const report::Finding& finding, const report::Position& issued_at, Step::Id operation);
@@ -33,6 +35,7 @@ public:
     void remark(const report::Remark& remark);
     bool found_anything() const { return !sent_.empty(); }
 
+    void overlook(std::vector<report::Kind> kinds) { overlooked_kinds_ = std::move(kinds); }
     void expect(report::Kind kind) { expected_kinds_.push_back(kind); }
     std::vector<report::Finding> take_expected();
 
@@ -53,6 +56,7 @@ private:
     std::optional<Held> held_;
     std::vector<std::pair<report::Kind, report::Position>> sent_;
     std::vector<std::string> remarked_;
+    std::vector<report::Kind> overlooked_kinds_;
     std::vector<report::Kind> expected_kinds_;
     std::vector<report::Finding> expected_;
 };

@@ -20,6 +20,10 @@ Settings Settings::from_environment() {
     Settings settings;
     if (environment(settings::mode) == "check") settings.mode = Mode::check;
     if (environment(settings::mode) == "count") settings.mode = Mode::count;
+    if (environment(settings::mode) == settings::unchecked_mode) settings.mode = Mode::unchecked;
+    settings.cores =
+        std::max(1L, std::strtol(std::string(environment(settings::cores)).c_str(), nullptr, 10));
+    settings.shows_progress = !environment(settings::progress).empty();
     if (!environment(settings::addr2line).empty()) settings.addr2line = environment(settings::addr2line);
     settings.resources = environment(settings::resources);
     for (std::string_view rest = environment(settings::system_folders); !rest.empty();) {
@@ -32,7 +36,12 @@ Settings Settings::from_environment() {
 
 Runtime::Runtime(Settings chosen)
     : settings(std::move(chosen)),
-      reporter({settings.system_folders, settings.addr2line}, settings.mode != Settings::Mode::run, devices) {
+      reporter({settings.system_folders, settings.addr2line}, !settings.is_whole_program(), devices) {
+    if (settings.is_whole_program()) devices.memory().expect_full_use();
+    if (settings.mode != Settings::Mode::unchecked) return;
+    devices.memory().stop_poisoning();
+    using enum report::Kind;
+    reporter.overlook({uninitialized, stream_order, leak});
 }
 
 void Runtime::let_others_run() {
@@ -99,6 +108,7 @@ void Runtime::reset_device(const Call& call) {
     devices.flush_printed();
     reporter.release();
     streams.destroy_all(number);
+    repeats.forget_results();
     graphs.drop_captures([&](const Capture& capture) { return capture.origin.name.device == number; });
     host_detectors.handles = {};
     devices.reset(number, [&](const machine::Region& region) { return pools.source_of(region) != nullptr; });
@@ -109,13 +119,12 @@ void Runtime::finish(int status) {
     report_held_reads(true);
     if (status == 0) backlog.advance(streams.everything());
     reporter.release();
-    if (devices.has_unflushed_output()) {
+    if (!devices.printed().empty()) {
         reporter.remark({{},
                          "A kernel printed something, but the program ended without waiting for it, so it "
                          "never appeared. Call cudaDeviceSynchronize after the launch."});
     }
-    if (status != 0 && settings.mode == Settings::Mode::run && !reporter.found_anything() &&
-        !devices.has_worked()) {
+    if (status != 0 && settings.is_whole_program() && !reporter.found_anything() && !devices.has_worked()) {
         reporter.remark({.text = "It ended before it launched any kernel, so read what it printed. It may "
                                  "need arguments or files, or another "
                                  "device than the simulated one, which has compute capability 8.0.",

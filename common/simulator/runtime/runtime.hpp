@@ -10,6 +10,7 @@
 #include "simulator/detectors/non_finite.hpp"
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/devices.hpp"
+#include "simulator/runtime/launch/repeats.hpp"
 #include "simulator/runtime/memory/pools.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/reporter.hpp"
@@ -21,12 +22,18 @@
 namespace warpbook::simulator::runtime {
 
 struct Settings {
-    enum class Mode : std::uint8_t { run, check, count };
+    enum class Mode : std::uint8_t { run, unchecked, check, count };
 
     // See simulator/interface/settings.hpp.
     static Settings from_environment();
 
+    bool is_whole_program() const { return mode == Mode::run || mode == Mode::unchecked; }
+    // The host's code then announces none of its accesses.
+    bool is_optimised() const { return mode == Mode::unchecked || mode == Mode::count; }
+
     Mode mode = Mode::run;
+    std::size_t cores = 1;
+    bool shows_progress = false;
     std::vector<std::string> system_folders{};
     std::string addr2line = "addr2line";
     std::string resources{};
@@ -74,10 +81,11 @@ public:
     ResourceTable resources{settings.resources};
     Registry registry{devices.loader(), resources};
     Pools pools;
-    HostThreads threads{settings.mode != Settings::Mode::count};
+    HostThreads threads{!settings.is_optimised()};
     Streams streams{threads};
     Backlog backlog{*this};
     Graphs graphs;
+    Repeats repeats{devices, settings.mode != Settings::Mode::unchecked};
     Reporter reporter;
     HostDetectors host_detectors{devices.memory(), reporter.sources(), threads};
     ActivityLog activity;

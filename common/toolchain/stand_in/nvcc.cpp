@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "base/task.hpp"
 #include "report/record/channel.hpp"
+#include "simulator/interface/settings.hpp"
 #include "toolchain/assembler.hpp"
 #include "toolchain/compiler.hpp"
 #include "toolchain/compilers.hpp"
@@ -151,6 +152,11 @@ void describe(const StandInToolkit& toolkit) {
     std::fputs(text.c_str(), stderr);
 }
 
+Purpose simulated_purpose() {
+    return variable(simulator::settings::mode) == simulator::settings::unchecked_mode ? Purpose::simulate
+                                                                                      : Purpose::detect;
+}
+
 Arguments nvcc_for(Purpose purpose, const NvccCall& call, const std::string& source) {
     Arguments command{compilers().nvcc};
     append(command, call.compiler_flags());
@@ -205,7 +211,7 @@ int compile_object(const NvccCall& call, const std::string& source, const fs::pa
     const ScratchFolder scratch;
     const Task<std::optional<std::string>> resources(
         [&](const std::stop_token& stop) { return resources_of(call, source, scratch.path(), stop); });
-    Arguments command = nvcc_for(Purpose::detect, call, source);
+    Arguments command = nvcc_for(simulated_purpose(), call, source);
     append(command, call.dependency_flags);
     append(command, {"-c", "-o", object});
     if (const int exit_code = run_in_view(command); exit_code != 0) return exit_code;

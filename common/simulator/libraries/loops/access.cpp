@@ -146,7 +146,7 @@ void Access::touch(const Array& array, Direction direction, const std::function<
 Values Access::read(const Array& array, const std::function<bool(std::int64_t)>& wanted) {
     require_present(array, Direction::load);
     // Optimised kernels leave no marks to go by.
-    const bool judged = call_.runtime.settings.mode != runtime::Settings::Mode::count;
+    const bool judged = !call_.runtime.settings.is_optimised();
     const auto is_defined = [](machine::Mark mark) { return mark == machine::defined; };
     const int parts = parts_of(array.pointer.number);
     Values values(array.empty() ? 0 : parts * array.elements());
@@ -192,7 +192,7 @@ void Access::write(const Array& array, const Values& values) {
 void Access::note_result(const Region* region, Pointer result) {
     const double value = load(result);
     if (std::isfinite(value) || std::exchange(has_met_non_finite_, true) ||
-        call_.runtime.settings.mode == runtime::Settings::Mode::count)
+        call_.runtime.settings.is_optimised())
         return;
     const ptx::Type type{
         result.number == Number::bfloat16 ? ptx::Type::Class::bfloat : ptx::Type::Class::real,

@@ -27,15 +27,6 @@ bool falls_through(const Op& op) {
     return !leaves || op.guarded;
 }
 
-void mark_joins(Function& function) {
-    auto& code = function.code;
-    code[0].joins = true;
-    for (std::size_t at = 0; at < code.size(); ++at) {
-        for (const std::uint32_t target : targets_of(function, code[at])) code[target].joins = true;
-        if (code[at].flow != Flow::next && at + 1 < code.size()) code[at + 1].joins = true;
-    }
-}
-
 std::vector<BasicBlock> basic_blocks(const Function& function) {
     const auto& code = function.code;
     std::vector<BasicBlock> blocks;
@@ -93,6 +84,15 @@ private:
 };
 
 }  // namespace
+
+void mark_joins(Function& function) {
+    auto& code = function.code;
+    for (Op& op : code) op.joins = &op == code.data();
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        for (const std::uint32_t target : targets_of(function, code[at])) code[target].joins = true;
+        if (code[at].flow != Flow::next && at + 1 < code.size()) code[at + 1].joins = true;
+    }
+}
 
 void rank_ops(Function& function) {
     mark_joins(function);

@@ -10,6 +10,9 @@ namespace warpbook::simulator::machine {
 // lets the lanes that are ahead wait for the rest.
 void rank_ops(Function& function);
 
+// Sets `joins` alone.
+void mark_joins(Function& function);
+
 // The rows from `first_row` on that some path reads before it writes them. That is how PTX shows a
 // variable which may not have been given a value.
 std::vector<RowRange> rows_read_before_written(const Function& function, std::uint32_t first_row);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "simulator/machine/decoding/control_flow.hpp"
+#include "simulator/machine/decoding/simplify.hpp"
 #include "simulator/machine/instructions/families.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 #include "simulator/ptx/parser.hpp"
@@ -12,6 +13,10 @@ namespace warpbook::simulator::machine {
 namespace {
 
 using Kind = ptx::Operand::Kind;
+
+constexpr std::string_view pure_instructions[] = {"add", "sub", "mul", "mad",  "div",  "rem",
+                                                  "min", "max", "neg", "and",  "or",   "xor",
+                                                  "not", "shl", "shr", "setp", "selp", "cvt"};
 
 // Never destroyed: a static destructor may launch a kernel.
 auto& forms_by_name() {
@@ -33,6 +38,7 @@ Decoder::Decoder(Program& program, Definition definition)
     : program_(program),
       body_(ptx::parse_body(*definition.function)),
       function_{.unit = definition.unit},
+      is_kernel_(definition.function == &program.kernel()),
       registers_(body_.registers.size()) {
     lay_out_variables(*definition.function);
     if (!definition.unit->is_debug_build()) return;
@@ -60,6 +66,7 @@ Function Decoder::decode() && {
     }
     rank_ops(function_);
     function_.unset_registers = rows_read_before_written(function_, first_register);
+    simplify(function_, first_register, is_kernel_);
     function_.locations = std::move(body_.locations);
     return std::move(function_);
 }
@@ -146,9 +153,18 @@ void Decoder::translate() {
         if (row->second.applies ? row->second.applies(*this) : !chosen) chosen = &row->second;
     }
     unsupported_if(!chosen);
+    const std::size_t first_op = function_.code.size();
     chosen->decode(*this);
     unsupported_if(!modifiers_.empty());
     for (const Operand& narrow : to_widen_) emit_widening(*this, {narrow.row, 8, narrow.is_signed}, narrow);
+    // Arithmetic on reals is counted and traced.
+    const bool is_pure = std::ranges::count(pure_instructions, name_) > 0 &&
+                         std::ranges::none_of(types_, &ptx::Type::is_floating);
+    for (Op& op : std::span(function_.code).subspan(first_op)) {
+        if (op.run.function == run_copy ||
+            (is_pure && op.propagation != Propagation::by_handler && op.in.size() > 0))
+            op.purity = Purity::within_launch;
+    }
 }
 
 bool Decoder::take(std::string_view modifier) {

@@ -93,6 +93,7 @@ public:
     RowRange rows_of_parameter(const ptx::Operand& operand) const;
     const ptx::Instruction& instruction_at(const ptx::Operand& label) const;
 
+    bool is_kernel() const { return is_kernel_; }
     Program& program() { return program_; }
     Function& function() { return function_; }
 
@@ -110,6 +111,7 @@ private:
     Program& program_;
     ptx::Body body_;
     Function function_;
+    bool is_kernel_;
     std::vector<std::optional<RowId>> registers_;
 
     std::vector<std::uint32_t> frame_variables_;  // For each variable of the body.

@@ -35,7 +35,7 @@ Operand Decoder::source(const ptx::Operand& operand, ptx::Type type) {
         case Kind::float64: return constant(literal_bits(operand, type), type);
         case Kind::variable:
         case Kind::symbol: return address_of(operand, type);
-        case Kind::special: return typed(emit_special(*this, operand.name), type);
+        case Kind::special: return typed(emit_special(*this, operand.name, type), type);
         case Kind::list:
             if (operand.items.size() == 1) return source(operand.items[0], type);
             throw Unsupported{};

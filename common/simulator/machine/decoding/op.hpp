@@ -44,6 +44,12 @@ enum class Role : std::uint8_t {
     compare_and_swap,
     bound
 };
+// Whether all that an op does is to give outputs that follow from its inputs and from the thread.
+enum class Purity : std::uint8_t {
+    impure,
+    within_block,  // They also depend on which block it is.
+    within_launch,
+};
 enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
 
 // A value in one row, or in two if it has 64 bits.
@@ -67,6 +73,7 @@ public:
     void push_back(Operand operand) { items_[size_++] = operand; }
     int size() const { return size_; }
     const Operand& operator[](int position) const { return items_[position]; }
+    Operand& operator[](int position) { return items_[position]; }
     const Operand* begin() const { return items_.data(); }
     const Operand* end() const { return begin() + size_; }
 
@@ -93,6 +100,13 @@ struct BoundHandler {
     bool operator==(const BoundHandler&) const = default;
     void operator()(Warp& warp, const Op& op, Mask lanes) const { function(warp, op, lanes); }
 
+    template <class Data>
+    Data data_as() const {
+        Data stored;
+        std::memcpy(&stored, data.data(), sizeof stored);
+        return stored;
+    }
+
     Handler function;
     std::array<std::byte, 24> data{};
 };
@@ -104,11 +118,13 @@ struct Op {
     bool joins = false;  // Diverged lanes may be waiting here.
     bool guarded = false;
     bool guard_negated = false;
+    std::int16_t invariant_guard = -1;  // Its place in Function::invariant_guards, if it has one.
     RowId guard{};
     Operands in{};
     Operands out{};
     std::uint32_t rank = 0;  // Among diverged lanes, those at the lowest rank run first.
     int location = -1;
+    Purity purity = Purity::impure;
 
     // For an op that accesses memory.
     Address address{};  // For a fixed place in the frame, the base is that place's row and has no bytes.
@@ -134,11 +150,8 @@ Data last_parameter(void (*)(Warp&, const Op&, Mask, Data));
 template <auto run, class Data = decltype(last_parameter(run))>
 BoundHandler with_data(const std::type_identity_t<Data>& data) {
     static_assert(std::is_trivially_copyable_v<Data> && sizeof(Data) <= sizeof(BoundHandler::data));
-    BoundHandler bound([](Warp& warp, const Op& op, Mask lanes) {
-        Data stored;
-        std::memcpy(&stored, op.run.data.data(), sizeof stored);
-        run(warp, op, lanes, stored);
-    });
+    BoundHandler bound(
+        [](Warp& warp, const Op& op, Mask lanes) { run(warp, op, lanes, op.run.data_as<Data>()); });
     std::memcpy(bound.data.data(), &data, sizeof data);
     return bound;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/machine/decoding/decoder.hpp"
+#include "simulator/machine/decoding/value_use.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 
 namespace warpbook::simulator::machine {
@@ -58,6 +59,7 @@ bool Program::skew_shared_arrays() {
 }
 
 Frame& Program::callee(Frame& caller, std::uint32_t called_at, Definition definition) {
+    const std::scoped_lock lock(mutex_);
     Frame*& frame = known_frames_[{&caller, called_at, definition.function}];
     if (frame) return *frame;
     frame = &add_frame({.function = &decoded(definition),
@@ -104,6 +106,7 @@ const Function* Program::function(Definition definition) const {
 }
 
 const Frame& Program::frame_of(Site site) const {
+    const std::scoped_lock lock(mutex_);
     return *std::prev(std::ranges::upper_bound(frames_, site, {}, &Frame::first_site));
 }
 
@@ -119,6 +122,13 @@ std::vector<SourceLine> Program::lines(Site site) const {
         }
     }
     return lines;
+}
+
+bool Program::uses_result(Site site) {
+    const std::scoped_lock lock(mutex_);
+    const auto [known, added] = uses_result_.try_emplace(site);
+    if (added) known->second = follow_value(*this, site).is_used();
+    return known->second;
 }
 
 const Function& Program::decoded(Definition definition) {

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,10 @@ struct Subscript {
 struct Function {
     Unit* unit = nullptr;
     std::vector<Op> code{};
+    // Of a kernel: the ops that give the same in every block. A warp runs them once, before its first block.
+    std::vector<Op> preamble{};
+    std::vector<RowId>
+        invariant_guards{};  // The preamble sets them, so a warp can keep their lanes as masks.
     std::vector<Row> constants{};
     std::uint32_t rows = 0;
     std::vector<RowRange> results{};
@@ -78,7 +83,7 @@ struct Frame {
     std::uint32_t base = exchange::rows;
     std::uint32_t depth = 0;
     Site first_site = 0;
-    std::vector<Frame*> callees{};  // For each call, the frame that it entered last.
+    std::vector<Frame*> callees{};  // For each call by name, once it has been made.
 };
 
 struct SharedArray {
@@ -95,6 +100,7 @@ struct SourceLine {
     int line = 0;
 };
 
+// It gains frames while it runs, which several threads may do at once.
 class Program {
 public:
     // Throws ptx::ParseError.
@@ -122,6 +128,8 @@ public:
     const Frame& frame_of(Site site) const;
     // The line of a site, then the lines that it was inlined into and called from.
     std::vector<SourceLine> lines(Site site) const;
+    // Whether anything depends on the value that the site's atomic returns.
+    bool uses_result(Site site);
 
 private:
     void decode_all();
@@ -139,6 +147,8 @@ private:
     std::map<std::string, std::uint32_t> shared_slots_;
     std::uint64_t static_shared_bytes_ = 0;
     Site sites_ = 0;
+    std::map<Site, bool> uses_result_;
+    mutable std::recursive_mutex mutex_;
 };
 
 }  // namespace warpbook::simulator::machine

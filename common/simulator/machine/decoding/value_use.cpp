@@ -126,6 +126,12 @@ private:
     }
 
     void scan(Activation& here) {
+        for (const Op& op : here.function.preamble) {
+            Traits in = 0;
+            for (const Operand& operand : op.in) in |= traits_of(here, operand);
+            for (const Operand& operand : op.out)
+                add(here, {operand.row, operand.rows()}, result_of(here, op, in));
+        }
         for (std::uint32_t at = 0; at < here.function.code.size(); ++at) {
             const Op& op = here.function.code[at];
             Traits in = here.all_decided || here.decided[at] ? trait::chosen : 0;

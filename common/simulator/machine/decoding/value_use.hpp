@@ -21,6 +21,8 @@ struct ValueUse {
     bool tries_swap = false;   // The same for an exchange or a compare-and-swap.
     bool expected = false;     // A compare-and-swap compares with it.
     bool answered = false;     // The result of such an atomic is used.
+
+    bool is_used() const { return lost || decides || addresses || shared || stored || expected; }
 };
 
 ValueUse follow_value(const Program& program, Site site);

@@ -44,6 +44,7 @@ void AsyncCopies::start(Warp& warp, Copy copy) {
         const std::uint64_t middle = pending_[most_in_flight / 2].number;
         land(warp, [middle](const Copy& old) { return old.number < middle ? all_lanes : 0; });
     }
+    is_used_ = true;
     copy.number = started_++;
     copy.groups = committed_;
     pending_.push_back(copy);

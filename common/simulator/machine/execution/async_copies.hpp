@@ -28,6 +28,10 @@ public:
         std::uint64_t copies_started = 0;
     };
 
+    // For the warp's next block.
+    void clear() {
+        if (is_used_) *this = {};
+    }
     void start(Warp& warp, Copy copy);
     void commit(Mask lanes);
     // Lands each lane's committed groups, all but the newest `groups_left`.
@@ -55,6 +59,7 @@ private:
     std::vector<Copy> pending_;
     std::vector<BarrierArrival> arrivals_;
     std::uint64_t started_ = 0;
+    bool is_used_ = false;
     PerLane<std::uint32_t> committed_{};
     PerLane<Wait> waits_{};
 };

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "simulator/machine/memory/addresses.hpp"
-
 namespace warpbook::simulator::machine {
 
 Block::Block(Launch& launch, std::uint32_t resident_index)
@@ -32,9 +30,11 @@ Block::Block(Launch& launch, std::uint32_t resident_index)
 
 void Block::start(std::uint64_t number) {
     number_ = number;
-    barriers_ = {};
+    index_ = coordinates(number, launch_.configuration.grid);
+    for (const int used : Lanes(std::exchange(barriers_in_use_, 0))) barriers_[used] = {};
     for (Region& region : shared_) {
-        std::fill_n(region.marks, region.bytes, region.assumed_written ? defined : unwritten);
+        const bool is_written = region.assumed_written || !launch_.options.keeps_marks;
+        std::fill_n(region.marks, region.bytes, is_written ? defined : unwritten);
         if (region.assumed_written) std::fill_n(region.data, region.bytes, 0);
     }
     for (Warp& warp : warps_) warp.start();
@@ -52,45 +52,42 @@ Progress Block::run() {
     return Progress::running;
 }
 
-Region* Block::shared_near(std::uint64_t address) {
-    const std::uint32_t slot = addresses::shared_slot(address);
-    return slot < shared_.size() ? &shared_[slot] : nullptr;
-}
-
-void Block::arrive(Warp& warp, const Op& op, Mask lanes) {
+void Block::arrive(Warp& warp, const Op& op, Mask lanes, std::uint32_t number) {
     const Registers& registers = warp.registers;
-    const std::uint32_t number = warp.barrier_of(lanes);
     Barrier& barrier = barriers_[number];
+    barriers_in_use_ |= 1U << number;
     barrier.arrived += std::popcount(lanes);
-    barrier.expected = registers[exchange::barrier_threads][first_lane(lanes)];
+    barrier.expected = registers[op.in[1].row][first_lane(lanes)];
     if (op.barrier != BarrierKind::arrive) barrier.waiting_warps |= Mask{1} << warp.number();
     if (barrier.expected != 0) launch_.announce(&Observer::warp_arrived, warp, number);
     if (op.barrier >= BarrierKind::count) {
         const Row& votes = registers[exchange::value];
-        barrier.votes += std::popcount(lanes & lanes_where([&](int lane) { return votes[lane] != 0; }));
+        barrier.votes += std::popcount(lanes & lanes_not_zero(votes));
     }
     if (barrier.expected != 0 && barrier.arrived >= barrier.expected) release(number);
 }
 
 // No thread can move. Threads that have exited count as arrived, so this is how a barrier usually completes.
 void Block::release_all_barriers() {
-    waiting_.clear();
+    std::optional<Site> site;
+    if (!std::ranges::all_of(warps_, [&](const Warp& warp) { return warp.waits_only_at(site); }))
+        compare_barriers();
+    for (const int number : Lanes(barriers_in_use_)) release(number);
+}
+
+void Block::compare_barriers() {
+    std::vector<Waiting> waiting;
     bool must_match = false;
     for (Warp& warp : warps_) {
         warp.require_no_stuck_collective();
-        must_match |= warp.list_waiting(waiting_);
+        must_match |= warp.list_waiting(waiting);
     }
-    const bool one_site =
-        std::ranges::all_of(waiting_, [&](const Waiting& one) { return one.site == waiting_[0].site; });
-    if (must_match && !one_site)
-        launch_.announce(&Observer::barriers_differ, std::span<const Waiting>(waiting_));
-    for (std::uint32_t number = 0; number < barrier_count; ++number) {
-        if (barriers_[number].arrived != 0) release(number);
-    }
+    if (must_match) launch_.announce_suspicion(&Observer::barriers_differ, std::span<const Waiting>(waiting));
 }
 
 void Block::release(std::uint32_t barrier) {
     for (Warp& warp : warps_) warp.release(barrier, barriers_[barrier].arrived, barriers_[barrier].votes);
+    barriers_in_use_ &= ~(1U << barrier);
     const Barrier passed = std::exchange(barriers_[barrier], {});
     const bool whole =
         passed.expected == 0 || std::cmp_equal(std::popcount(passed.waiting_warps), warps_.size());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "simulator/machine/execution/warp.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 
 namespace warpbook::simulator::machine {
 
@@ -19,13 +20,17 @@ public:
     Progress run();
 
     std::uint64_t number() const { return number_; }
+    const Extent& index() const { return index_; }
     std::uint32_t resident_index() const { return resident_index_; }
     std::span<Warp> warps() { return warps_; }
     const Warp& warp(std::uint32_t number) const { return warps_[number]; }
-    Region* shared_near(std::uint64_t address);
+    Region* shared_near(std::uint64_t address) {
+        const std::uint32_t slot = addresses::shared_slot(address);
+        return slot < shared_count_ ? &shared_[slot] : nullptr;
+    }
 
-    // Lanes reach a barrier op, whose operands are in the exchange rows.
-    void arrive(Warp& warp, const Op& op, Mask lanes);
+    // Lanes reach a barrier op, whose inputs are the barrier's number and its count of threads.
+    void arrive(Warp& warp, const Op& op, Mask lanes, std::uint32_t number);
 
 private:
     struct Barrier {
@@ -36,15 +41,18 @@ private:
     };
 
     void release_all_barriers();
+    void compare_barriers();
     void release(std::uint32_t barrier);
 
     Launch& launch_;
     std::uint32_t resident_index_;
     std::uint64_t number_ = 0;
+    Extent index_{};
     std::vector<Warp> warps_;
-    std::vector<Waiting> waiting_;  // Kept, so that a barrier allocates nothing.
     std::vector<Region> shared_;
+    std::uint32_t shared_count_ = launch_.program.shared_arrays().size();
     std::array<Barrier, barrier_count> barriers_{};
+    std::uint32_t barriers_in_use_ = 0;  // A bit for each.
 };
 
 }  // namespace warpbook::simulator::machine

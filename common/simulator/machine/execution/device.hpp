@@ -13,6 +13,7 @@ namespace limits {
 inline constexpr int assumed_registers = 32;
 inline constexpr int local_bytes_per_thread = 512 * 1024;
 inline constexpr int printf_arguments = 32;
+inline constexpr std::size_t printed_bytes = 8 << 20;
 inline constexpr int registers_per_multiprocessor = 64 * 1024;
 inline constexpr int threads_per_block = 1024;
 inline constexpr std::array<unsigned, 3> block{1024, 1024, 64};

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "simulator/machine/execution/block.hpp"
+#include "simulator/machine/parallel/worker.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
@@ -11,6 +13,7 @@ namespace {
 constexpr std::uint64_t instructions_after_failure = 1'000'000;
 // A block that runs this long may be waiting for another in a way that does not look like polling.
 constexpr std::uint64_t instructions_before_next_block = 8'000'000;
+constexpr std::uint64_t instructions_between_reports = 50'000;
 constexpr std::uint64_t grid_barrier_bytes = 8;
 // Polls of one word of the host's before a launch pauses: many at first, and few once it is known to wait.
 constexpr std::uint32_t polls_before_first_pause = 1 << 14;
@@ -38,7 +41,8 @@ Outcome Launch::run(bool may_pause) {
         std::fill_n(grid_barrier_->marks, grid_barrier_bytes, defined);
     }
     try {
-        if (!run_blocks()) {
+        if (!run_all_blocks()) {
+            clock();
             has_paused_ = true;
             host_polls_.forget();
             return Outcome::paused;
@@ -46,6 +50,7 @@ Outcome Launch::run(bool may_pause) {
     } catch (const Abandoned&) {
         cut_short_ = true;
     }
+    clock();
     running_ = nullptr;
     resident_.clear();
     spare_.clear();
@@ -53,7 +58,24 @@ Outcome Launch::run(bool may_pause) {
     return outcome_;
 }
 
-bool Launch::run_blocks() {
+Outcome Launch::run_blocks(std::uint64_t first, std::uint64_t end) {
+    if (resident_.empty()) resident_.push_back(std::make_unique<Block>(*this, 0));
+    Block& block = *resident_.front();
+    try {
+        for (std::uint64_t number = first; number < end; ++number) {
+            note_progress();
+            block.start(number);
+            while (block.run() != Progress::finished) {
+            }
+            worker->block_finished();
+        }
+    } catch (const Abandoned&) {
+        cut_short_ = true;
+    }
+    return outcome_;
+}
+
+bool Launch::run_all_blocks() {
     const std::uint64_t blocks = options.only_block ? *options.only_block + 1 : volume(configuration.grid);
     const std::uint64_t shared_bytes = program.static_shared_bytes() + configuration.dynamic_shared_bytes;
     const Model& model = device.model();
@@ -103,6 +125,8 @@ void Launch::fail(Outcome outcome) {
     if (outcome_ != Outcome::finished) return;
     outcome_ = outcome;
     failed_at_ = instructions_;
+    next_look_ = 0;
+    if (worker) throw Abandoned{};
 }
 
 void Launch::abandon(Outcome outcome) {
@@ -110,17 +134,26 @@ void Launch::abandon(Outcome outcome) {
     throw Abandoned{};
 }
 
-void Launch::resume(const Warp& warp) {
-    running_ = &warp;
-    announce(&Observer::warp_resumed, warp);
+std::string& Launch::printed() {
+    return worker ? worker->printed() : device.printed;
 }
 
-void Launch::add_instructions(std::uint64_t instructions, const Warp& warp) {
-    instructions_ += instructions;
-    device.clock += instructions;
-    if (outcome_ != Outcome::finished && instructions_ - failed_at_ > instructions_after_failure)
-        abandon(outcome_);
-    if (instructions_ - last_progress_ > options.budget / 2) watch_progress(instructions, warp);
+std::uint64_t& Launch::clock() {
+    return device.clock += instructions_ - std::exchange(on_clock_, instructions_);
+}
+
+void Launch::look_around(std::uint64_t instructions, const Warp& warp) {
+    if (instructions_ >= next_report_) {
+        next_report_ = instructions_ + instructions_between_reports;
+        if (worker ? !worker->may_go_on()
+                   : options.on_progress && !options.on_progress(started_ - resident_.size()))
+            abandon(Outcome::interrupted);
+    }
+    const bool has_failed = outcome_ != Outcome::finished;
+    if (has_failed && instructions_ - failed_at_ > instructions_after_failure) abandon(outcome_);
+    const std::uint64_t watched_from = last_progress_ + options.budget / 2 + 1;
+    next_look_ = has_failed ? 0 : std::min(next_report_, watched_from);
+    if (instructions_ >= watched_from) watch_progress(instructions, warp);
 }
 
 void Launch::watch_progress(std::uint64_t instructions, const Warp& warp) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -13,6 +14,7 @@
 namespace warpbook::simulator::machine {
 
 class NonFiniteObserver;
+class Worker;
 
 using Extent = std::array<unsigned, 3>;
 
@@ -31,6 +33,8 @@ struct Configuration {
     std::uint64_t dynamic_shared_bytes = 0;
     bool cooperative = false;
     std::vector<std::vector<std::uint8_t>> arguments{};
+
+    bool operator==(const Configuration&) const = default;
 };
 
 struct Options {
@@ -44,6 +48,9 @@ struct Options {
     std::optional<std::uint64_t> only_block{};  // Run this one alone. Labelled buffers then start as zeros.
     bool details = false;                       // Announce branches and local accesses too.
     std::optional<StackLimit> stack{};
+    bool keeps_marks = true;  // If not, all memory counts as written.
+    // Is told every few milliseconds how many blocks have finished. Returning false interrupts the launch.
+    std::function<bool(std::uint64_t)> on_progress{};
 };
 
 // As a GPU would tell the host.
@@ -55,7 +62,9 @@ enum class Outcome : std::uint8_t {
     failure,
     timeout,
     unsupported,
-    paused,  // It waits for the host. `run` takes it up again.
+    interrupted,
+    needs_serial_run,  // Only for a worker.
+    paused,            // It waits for the host. `run` takes it up again.
 };
 
 class Launch {
@@ -68,6 +77,8 @@ public:
     void listen(Observer& observer) { observers_.push_back(&observer); }
     // Throws ptx::ParseError for a function that is first reached through a pointer.
     Outcome run(bool may_pause = false);
+    // For a worker: runs these blocks one by one. It can be called again while they have all finished.
+    Outcome run_blocks(std::uint64_t first, std::uint64_t end);
     bool has_paused() const { return has_paused_; }
     // Whether it has outlasted its budget, and was let go on.
     bool is_slow() const { return is_slow_; }
@@ -84,12 +95,36 @@ public:
         for (Observer* observer : observers_) (observer->*event)(arguments...);
     }
 
+    // For an event that may be a mistake, and does not fail the launch.
+    template <class... Parameters, class... Arguments>
+    void announce_suspicion(void (Observer::*event)(Parameters...), const Arguments&... arguments) {
+        require_serial();
+        announce(event, arguments...);
+    }
+    bool has_observers() const { return !observers_.empty(); }
+    // Nothing looks at what single lanes do.
+    bool is_bare() const { return !options.keeps_marks && observers_.empty(); }
+    // What comes next must not happen while other blocks run.
+    void require_serial() {
+        if (worker) abandon(Outcome::needs_serial_run);
+    }
+    std::string& printed();
+
     // The launch has failed. It runs on a little, so that observers can see how many threads share the fault.
     void fail(Outcome outcome);
     [[noreturn]] void abandon(Outcome outcome);
-    void resume(const Warp& warp);
+    void resume(const Warp& warp) {
+        running_ = &warp;
+        announce(&Observer::warp_resumed, warp);
+    }
     // Counts instructions, and ends a launch that has used up its budget and makes no progress.
-    void add_instructions(std::uint64_t instructions, const Warp& warp);
+    void add_instructions(std::uint64_t instructions, const Warp& warp) {
+        instructions_ += instructions;
+        if (instructions_ >= next_look_) [[unlikely]]
+            look_around(instructions, warp);
+    }
+    // The device's clock, with this launch's instructions so far.
+    std::uint64_t& clock();
     bool is_nearly_out_of_time() const { return instructions_ - last_progress_ > options.budget / 8 * 7; }
     std::uint64_t grid_barrier_address() const { return grid_barrier_ ? grid_barrier_->address : 0; }
 
@@ -101,13 +136,15 @@ public:
     std::uint64_t tensor_multiply_adds = 0;
     std::optional<StackUse> stack;
     NonFiniteObserver* non_finite =
-        nullptr;  // Apart from the others, since most launches have nothing for it.
+        nullptr;               // Apart from the others, since most launches have nothing for it.
+    Worker* worker = nullptr;  // Set if it runs only a share of the blocks, beside other launches.
 
 private:
     struct Abandoned {};
 
     // Returns false if it has paused.
-    bool run_blocks();
+    bool run_all_blocks();
+    void look_around(std::uint64_t instructions, const Warp& warp);
     void note_progress();
     void watch_progress(std::uint64_t instructions, const Warp& warp);
     bool waits_for_host() const;
@@ -118,6 +155,9 @@ private:
     std::uint64_t instructions_ = 0;
     std::uint64_t last_progress_ = 0;  // Both in instructions.
     std::uint64_t failed_at_ = 0;
+    std::uint64_t next_look_ = 0;
+    std::uint64_t next_report_ = 0;
+    std::uint64_t on_clock_ = 0;  // Those that the device's clock has counted.
     const Warp* running_ = nullptr;
     Region* grid_barrier_ = nullptr;
 

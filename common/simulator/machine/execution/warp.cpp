@@ -1,12 +1,12 @@
-// Control flow: which lanes run next, and how they branch, call and return.
+// Control flow: which lanes run next, and how they branch.
 #include "simulator/machine/execution/warp.hpp"
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
+#include <numeric>
 
 #include "simulator/machine/execution/block.hpp"
-#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
-#include "simulator/machine/memory/addresses.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
@@ -18,15 +18,16 @@ constexpr std::uint32_t polls_before_yield = 3;
 
 }  // namespace
 
-void Warp::start() {
-    const std::uint64_t threads = volume(launch.configuration.block) - number_ * warp_size;
-    live_ = threads >= warp_size ? all_lanes : lane_bit(static_cast<int>(threads)) - 1;
+Warp::Warp(Launch& launch, Block& block, std::uint32_t number)
+    : launch(launch), block(block), number_(number) {
+    const Extent& extent = launch.configuration.block;
+    Extent index = coordinates(number * warp_size, extent);
+    for (int lane = 0; lane < warp_size; ++lane) {
+        for (int axis = 0; axis < 3; ++axis) thread_indices_[axis][lane] = index[axis];
+        for (int axis = 0; ++index[axis] == extent[axis] && axis < 2; ++axis) index[axis] = 0;
+    }
     Frame& kernel = launch.program.kernel_frame();
-    paths_.assign(1, {live_, &kernel});
-    long_turns_ = 0;
-    registers.define_all();
-    copies = {};
-    open_frame(kernel, all_lanes);
+    enter(kernel);
     const auto& arguments = launch.configuration.arguments;
     for (std::size_t position = 0; position < arguments.size(); ++position) {
         const auto& bytes = arguments[position];
@@ -36,36 +37,21 @@ void Warp::start() {
             registers.set(kernel.function->parameters[position].first + at / 4, broadcast(word), all_lanes);
         }
     }
+    for (const Op& op : kernel.function->preamble) op.run(*this, op, all_lanes);
+    for (const RowId guard : kernel.function->invariant_guards)
+        invariant_guards_.push_back(lanes_not_zero(registers[guard]));
 }
 
-Progress Warp::run() {
-    if (!can_run()) return live_ == 0 ? Progress::finished : Progress::waiting;
-    launch.resume(*this);
-    executed_ = polls_ = repeated_polls_ = 0;
-    looped_ = false;
-    while (executed_ < instructions_per_turn) {
-        if (const auto path = take_next_path()) {
-            follow(*path);
-        } else if (!complete_collectives()) {
-            break;
-        }
-    }
-    launch.add_instructions(executed_, *this);
-    if (live_ == 0) return Progress::finished;
-    const bool turn_ran_out = executed_ >= instructions_per_turn;
-    if (turn_ran_out) {
-        complete_collectives();
-    } else {
-        for (Path& path : paths_) {
-            if (path.state == Path::State::deferred) path.state = Path::State::ready;
-        }
-    }
-    if (!can_run()) return Progress::waiting;
-    return turn_ran_out && polls_ == 0 ? Progress::running : Progress::polling;
-}
-
-bool Warp::can_run() const {
-    return std::ranges::any_of(paths_, [](const Path& path) { return path.state <= Path::State::deferred; });
+void Warp::start() {
+    const std::uint64_t threads = volume(launch.configuration.block) - number_ * warp_size;
+    live_ = threads >= warp_size ? all_lanes : lane_bit(static_cast<int>(threads)) - 1;
+    Frame& kernel = launch.program.kernel_frame();
+    paths_.clear();
+    suspend({live_, &kernel});
+    long_turns_ = 0;
+    registers.define_all();
+    copies.clear();
+    open_frame(kernel, all_lanes);
 }
 
 Thread Warp::thread(int lane) const {
@@ -83,37 +69,43 @@ void Warp::halt(Halt reason, const Op& op, Mask lanes) {
     launch.abandon(reason == Halt::stack_overflow ? Outcome::illegal_address : Outcome::failure);
 }
 
-bool Warp::runs_before(Path one, Path other) {
-    const bool shallower = one.frame->depth < other.frame->depth;
-    const auto step_out = [](Path& path) {
-        path.next = path.frame->called_at;
-        path.frame = path.frame->caller;
-    };
-    while (one.frame != other.frame) step_out(one.frame->depth >= other.frame->depth ? one : other);
-    return one.next == other.next ? shallower : one.op().rank < other.op().rank;
+bool Warp::runs_before(const Path& one, const Path& other) {
+    using Place = std::pair<const Frame*, std::uint32_t>;
+    Place first{one.frame, one.next};
+    Place second{other.frame, other.next};
+    while (first.first != second.first) {
+        Place& deeper = first.first->depth >= second.first->depth ? first : second;
+        deeper = {deeper.first->caller, deeper.first->called_at};
+    }
+    const auto& code = first.first->function->code;
+    return first.second == second.second ? one.frame->depth < other.frame->depth
+                                         : code[first.second].rank < code[second.second].rank;
 }
 
-std::optional<Warp::Path> Warp::take_next_path() {
-    Path* best = nullptr;
-    for (Path& path : paths_) {
+[[gnu::always_inline]] inline bool Warp::take_next_path(Path& next) {
+    const Path* best = nullptr;
+    for (const Path& path : paths_) {
         if (path.state == Path::State::ready && (!best || runs_before(path, *best))) best = &path;
     }
-    if (!best) return std::nullopt;
-    Path next = *best;
+    if (!best) return false;
+    next.lanes = best->lanes;
+    next.frame = best->frame;
+    next.next = best->next;
+    if (paths_.size() == 1) [[likely]] {
+        paths_.clear();
+        return true;
+    }
     std::erase_if(paths_, [&next](const Path& path) {
         const bool merges =
             path.state <= Path::State::deferred && path.frame == next.frame && path.next == next.next;
         if (merges) next.lanes |= path.lanes;
         return merges;
     });
-    return next;
-}
-
-void Warp::suspend(const Path& path) {
-    if (path.lanes != 0) paths_.push_back(path);
+    return true;
 }
 
 void Warp::enter(Frame& frame) {
+    if (frame_ == &frame) return;
     frame_ = &frame;
     registers.enter(frame.base, frame.function->rows, frame.function->constants.data());
 }
@@ -121,99 +113,37 @@ void Warp::enter(Frame& frame) {
 void Warp::open_frame(Frame& frame, Mask lanes) {
     enter(frame);
     if (!launch.options.track_undefined) return;
-    for (const auto* ranges : {&frame.function->locals, &frame.function->unset_registers}) {
-        for (const RowRange& rows : *ranges) registers.undefine(rows.first, rows.count, lanes);
-    }
+    for (const RowRange& rows : frame.function->locals)
+        registers.undefine_variable(rows.first, rows.count, lanes);
+    for (const RowRange& rows : frame.function->unset_registers)
+        registers.undefine(rows.first, rows.count, lanes);
 }
 
-// Runs the lanes until they must wait, or other lanes of the warp might be due first.
-void Warp::follow(Path path) {
-    enter(*path.frame);
-    for (;;) {
-        const Op* const code = path.frame->function->code.data();
-        const Op* op = code + path.next;
-        const bool alone = paths_.empty();
-        bool at_join = false;
-        for (; op->flow == Flow::next && !at_join; at_join = (++op)->joins && !alone) {
-            const Mask lanes = op->guarded ? guarded_lanes(*op, path.lanes) : path.lanes;
-            if (lanes == 0) continue;
-            if (registers.has_undefined() && op->propagation != Propagation::by_handler) {
-                propagate_undefined(*op, lanes);
-            } else {
-                op->run(*this, *op, lanes);
-            }
-        }
-        executed_ += op - (code + path.next);
-        path.next = op - code;
-        if (at_join) return suspend(path);
-        ++executed_;
-        if (!transfer(path, *op)) return;
-        if (!paths_.empty() || executed_ >= instructions_per_turn) return suspend(path);
-    }
-}
-
-Mask Warp::guarded_lanes(const Op& op, Mask lanes) {
-    require_defined({op.guard, 1}, Use::branch, op, lanes);
-    const Row& guard = registers[op.guard];
-    const Mask set = lanes_where([&](int lane) { return guard[lane] != 0; });
+[[gnu::always_inline]] inline Mask Warp::guarded_lanes(const Op& op, Mask lanes) {
+    if (registers.has_spread_undefined()) require_defined({op.guard, 1}, Use::branch, op, lanes);
+    const Mask set =
+        op.invariant_guard >= 0 ? invariant_guards_[op.invariant_guard] : lanes_not_zero(registers[op.guard]);
     return lanes & (op.guard_negated ? ~set : set);
 }
 
-bool Warp::transfer(Path& path, const Op& op) {
-    if (op.guarded) {
-        const Mask taken = guarded_lanes(op, path.lanes);
-        if (launch.options.details)
-            launch.announce(&Observer::branched, site(op), taken, path.lanes & ~taken);
-        if (taken == 0) {
-            ++path.next;
-            return true;
-        }
-        suspend({path.lanes & ~taken, path.frame, path.next + 1});
-        path.lanes = taken;
+[[gnu::always_inline]] inline void Warp::step(const Op& op, Mask lanes) {
+    if (op.guarded) [[unlikely]] {
+        lanes = guarded_lanes(op, lanes);
+        if (lanes == 0) return;
     }
-    switch (op.flow) {
-        case Flow::branch:
-        case Flow::branch_by_index: return branch(path, op);
-        case Flow::call: return call(path, op);
-        case Flow::ret:
-            if (!path.frame->caller) break;
-            leave(path);
-            return true;
-        case Flow::barrier: {
-            const bool waits = op.barrier != BarrierKind::arrive;
-            suspend(waits ? Path{path.lanes, path.frame, path.next, Path::State::at_barrier}
-                          : Path{path.lanes, path.frame, path.next + 1});
-            block.arrive(*this, op, path.lanes);
-            return false;
-        }
-        case Flow::collective:
-            suspend({path.lanes, path.frame, path.next, Path::State::at_collective});
-            complete_collectives();
-            return false;
-        default: break;
+    if (registers.has_spread_undefined() && op.propagation != Propagation::by_handler) [[unlikely]] {
+        propagate_undefined(op, lanes);
+    } else {
+        op.run(*this, op, lanes);
     }
-    live_ &= ~path.lanes;
-    return false;
 }
 
-bool Warp::branch(Path& path, const Op& op) {
-    const Function& function = *path.frame->function;
-    if (op.flow == Flow::branch_by_index) {
-        const Operand& selector = op.in[0];
-        require_defined(selector, Use::branch, op, path.lanes);
-        const auto& table = function.jump_tables[op.jump_table];
-        for (const int lane : Lanes(path.lanes)) {
-            const std::uint32_t index = registers[selector.row][lane];
-            if (index >= table.size()) halt(Halt::trap, op, lane_bit(lane));
-            suspend({lane_bit(lane), path.frame, table[index]});
-        }
-        return false;
-    }
+[[gnu::always_inline]] inline bool Warp::branch(Path& path, const Op& op) {
     path.next = op.jump_to;
-    if (function.code[op.jump_to].rank > op.rank) return true;
+    const std::uint32_t rank = path.op().rank;
+    if (rank > op.rank) return true;
     // A hang is blamed on the outermost loop that still repeats, since the loops inside it do end.
-    const Loop loop{
-        path.site(), path.lanes, {path.frame->depth, path.op().rank}, launch.is_nearly_out_of_time()};
+    const Loop loop{path.site(), path.lanes, {path.frame->depth, rank}, launch.is_nearly_out_of_time()};
     if (!loop.near_the_end || !loop_.near_the_end || loop.nesting <= loop_.nesting) loop_ = loop;
     looped_ = true;
     const bool turn_ran_out = executed_ >= instructions_per_turn;
@@ -225,50 +155,116 @@ bool Warp::branch(Path& path, const Op& op) {
     return false;
 }
 
-bool Warp::call(Path& path, const Op& op) {
-    Frame& caller = *path.frame;
-    const Call& call = caller.function->calls[op.call];
-    if (caller.depth + 1 >= addresses::deepest_call) halt(Halt::stack_overflow, op, path.lanes);
-    Frame*& callee = caller.callees[op.call];
-    const ptx::Function* source = call.callee.function;
-    if (!call.callee.function) {
-        const Operand& pointer = op.in[0];
-        require_defined(pointer, Use::branch, op, path.lanes);
-        const auto address_in = [&](int lane) { return registers.read(pointer.row, lane, 8).value; };
-        const std::uint64_t address = address_in(first_lane(path.lanes));
-        const Mask others = path.lanes & lanes_where([&](int lane) { return address_in(lane) != address; });
-        suspend({others, path.frame, path.next});
-        path.lanes &= ~others;
-        const auto definition = launch.program.loader().function_at(address);
-        if (!definition) halt(Halt::bad_function, op, path.lanes);
-        callee = &launch.program.callee(caller, path.next, *definition);
-        source = definition->function;
-    } else if (!callee) {
-        callee = &launch.program.callee(caller, path.next, call.callee);
+[[gnu::always_inline]] inline bool Warp::transfer(Path& path, const Op& op) {
+    if (op.guarded) {
+        const Mask taken = guarded_lanes(op, path.lanes);
+        if (launch.options.details) [[unlikely]]
+            launch.announce(&Observer::branched, site(op), taken, path.lanes & ~taken);
+        if (taken == 0) {
+            ++path.next;
+            return true;
+        }
+        suspend({path.lanes & ~taken, path.frame, path.next + 1});
+        path.lanes = taken;
     }
-    if (launch.stack && !launch.stack->enter(*callee, *source)) halt(Halt::stack_overflow, op, path.lanes);
-    open_frame(*callee, path.lanes);
-    const auto& parameters = callee->function->parameters;
-    for (std::size_t i = 0; i < std::min(parameters.size(), call.arguments.size()); ++i) {
-        registers.copy(parameters[i].first, call.arguments[i].first.in_frame_at(caller.base),
-                       std::min(parameters[i].count, call.arguments[i].count), path.lanes);
+    if (op.flow == Flow::branch) return branch(path, op);
+    if (op.flow == Flow::barrier) {
+        const std::uint8_t barrier = registers[op.in[0].row][first_lane(path.lanes)] % barrier_count;
+        const bool waits = op.barrier != BarrierKind::arrive;
+        suspend({path.lanes, path.frame, path.next + (waits ? 0 : 1),
+                 waits ? Path::State::at_barrier : Path::State::ready, barrier});
+        block.arrive(*this, op, path.lanes, barrier);
+        return false;
     }
-    path = {path.lanes, callee};
-    return true;
+    switch (op.flow) {
+        case Flow::branch_by_index: branch_by_index(path, op); return false;
+        case Flow::call: call(path, op); return true;
+        case Flow::collective: return meet(path, op);
+        case Flow::ret:
+            if (!path.frame->caller) break;
+            leave(path);
+            return true;
+        default: break;
+    }
+    live_ &= ~path.lanes;
+    return false;
 }
 
-void Warp::leave(Path& path) {
-    const Frame& callee = *path.frame;
-    path = {path.lanes, callee.caller, callee.called_at};
-    const Call& call = path.frame->function->calls[path.op().call];
+// Runs the lanes until they must wait, or other lanes of the warp might be due first.
+[[gnu::always_inline]] inline void Warp::follow(Path& path) {
     enter(*path.frame);
-    const auto& results = callee.function->results;
-    for (std::size_t i = 0; i < std::min(results.size(), call.results.size()); ++i) {
-        registers.copy(call.results[i].first, results[i].first.in_frame_at(callee.base),
-                       std::min(results[i].count, call.results[i].count), path.lanes);
+    for (;;) {
+        const Op* const code = path.frame->function->code.data();
+        const Op* const first = code + path.next;
+        const Op* op = first;
+        const Mask lanes = path.lanes;
+        bool at_join = false;
+        if (paths_.empty()) [[likely]] {
+            for (; op->flow == Flow::next; ++op) step(*op, lanes);
+        } else {
+            for (; op->flow == Flow::next && !at_join; at_join = (++op)->joins) step(*op, lanes);
+        }
+        const auto steps = static_cast<std::uint32_t>(op - first);
+        executed_ += steps;
+        path.next += steps;
+        if (at_join) return suspend(path);
+        ++executed_;
+        if (!transfer(path, *op)) return;
+        if (!paths_.empty() || executed_ >= instructions_per_turn) return suspend(path);
     }
-    if (callee.function->locations.empty()) trace_library_call(*this, path.op(), call, path.lanes);
-    ++path.next;
+}
+
+Progress Warp::run() {
+    if (!can_run()) return live_ == 0 ? Progress::finished : Progress::waiting;
+    launch.resume(*this);
+    executed_ = polls_ = repeated_polls_ = 0;
+    looped_ = false;
+    while (executed_ < instructions_per_turn) {
+        if (Path path; take_next_path(path)) {
+            follow(path);
+            if (paths_.empty() || (paths_.size() == 1 && paths_[0].state == Path::State::at_barrier)) {
+                launch.add_instructions(executed_, *this);
+                return paths_.empty() ? Progress::finished : Progress::waiting;
+            }
+        } else if (!complete_collectives()) {
+            break;
+        }
+    }
+    launch.add_instructions(executed_, *this);
+    const bool turn_ran_out = executed_ >= instructions_per_turn;
+    if (turn_ran_out) {
+        complete_collectives();
+    } else {
+        for (Path& path : paths_) {
+            if (path.state == Path::State::deferred) path.state = Path::State::ready;
+        }
+    }
+    if (!can_run()) return Progress::waiting;
+    return turn_ran_out && polls_ == 0 ? Progress::running : Progress::polling;
+}
+
+void Warp::branch_by_index(const Path& path, const Op& op) {
+    const Operand& selector = op.in[0];
+    require_defined(selector, Use::branch, op, path.lanes);
+    const auto& table = path.frame->function->jump_tables[op.jump_table];
+    for (const int lane : Lanes(path.lanes)) {
+        const std::uint32_t index = registers[selector.row][lane];
+        if (index >= table.size()) halt(Halt::trap, op, lane_bit(lane));
+        suspend({lane_bit(lane), path.frame, table[index]});
+    }
+}
+
+bool Warp::meet(Path& path, const Op& op) {
+    const Row& members = registers[exchange::members];
+    if (path.lanes == all_lanes &&
+        std::reduce(members.begin(), members.end(), all_lanes, std::bit_and{}) == all_lanes) {
+        op.run(*this, op, all_lanes);
+        ++path.next;
+        return true;
+    }
+    suspend({path.lanes, path.frame, path.next, Path::State::at_collective});
+    complete_collectives();
+    return false;
 }
 
 }  // namespace warpbook::simulator::machine

@@ -21,16 +21,21 @@ enum class Progress : std::uint8_t {
 
 class Warp {
 public:
-    Warp(Launch& launch, Block& block, std::uint32_t number)
-        : launch(launch), block(block), number_(number) {}
+    Warp(Launch& launch, Block& block, std::uint32_t number);
 
     void start();
     Progress run();
-    bool can_run() const;
+    bool can_run() const {
+        for (const Path& path : paths_) {
+            if (path.state <= Path::State::deferred) return true;
+        }
+        return false;
+    }
 
     std::uint32_t number() const { return number_; }
     Mask live() const { return live_; }
     Thread thread(int lane) const;
+    const Row& thread_indices(int axis) const { return thread_indices_[axis]; }
     // Of the lanes that run now.
     const Frame& frame() const { return *frame_; }
     Site site(const Op& op) const { return frame_->first_site + (&op - frame_->function->code.data()); }
@@ -46,7 +51,8 @@ public:
     }
 
     // For the block's barriers.
-    std::uint32_t barrier_of(Mask lanes) const;
+    // Whether all its threads wait at the barrier of one site. An empty `site` becomes theirs.
+    bool waits_only_at(std::optional<Site>& site) const;
     // Returns whether any of them is at a barrier that all threads must reach by the same instruction.
     bool list_waiting(std::vector<Waiting>& waiting) const;
     void release(std::uint32_t barrier, std::uint32_t arrived, std::uint32_t votes);
@@ -60,6 +66,8 @@ public:
     template <class Describe>
     Mark origin_at(const Op& op, int lane, Describe describe) {
         if (!launch.options.track_undefined) return defined;
+        // No use of the value gets past a worker, so it need not be explained.
+        if (launch.worker) return mark_of_origin(1);
         const auto known = launch.device.origins.known(launch.program, site(op));
         return known ? *known : add_origin(describe(), op, lane);
     }
@@ -86,6 +94,7 @@ private:
         Frame* frame = nullptr;
         std::uint32_t next = 0;
         State state = State::ready;
+        std::uint8_t barrier = 0;  // The one that it waits at.
 
         const Op& op() const { return frame->function->code[next]; }
         Site site() const { return frame->first_site + next; }
@@ -99,19 +108,33 @@ private:
         bool near_the_end = false;  // Of the launch's budget.
     };
 
-    static bool runs_before(Path one, Path other);
-    std::optional<Path> take_next_path();
-    void suspend(const Path& path);
+    static bool runs_before(const Path& one, const Path& other);
+    // Returns false if none is ready. Both go field by field: a wide copy of fields that have just been
+    // written stalls the processor, at every barrier.
+    bool take_next_path(Path& next);
+    [[gnu::always_inline]] void suspend(const Path& path) {
+        if (path.lanes == 0) return;
+        Path& kept = paths_.emplace_back();
+        kept.lanes = path.lanes;
+        kept.frame = path.frame;
+        kept.next = path.next;
+        kept.state = path.state;
+        kept.barrier = path.barrier;
+    }
     void enter(Frame& frame);
     void open_frame(Frame& frame, Mask lanes);
 
     // Those that return a bool say whether the lanes can go on at once, from the op that they leave in
     // `path`.
-    void follow(Path path);
+    void follow(Path& path);
+    void step(const Op& op, Mask lanes);
     Mask guarded_lanes(const Op& op, Mask lanes);
     bool transfer(Path& path, const Op& op);
     bool branch(Path& path, const Op& op);
-    bool call(Path& path, const Op& op);
+    void branch_by_index(const Path& path, const Op& op);
+    bool meet(Path& path, const Op& op);
+    Frame& find_callee(Path& path, const Op& op);
+    void call(Path& path, const Op& op);
     void leave(Path& path);
     bool complete_collectives();
     [[noreturn]] void abandon_incomplete(Site site);
@@ -120,10 +143,12 @@ private:
     Mask report_undefined(const Operand& operand, Use use, const Op& op, Mask suspects);
     Mark add_origin(Origin origin, const Op& op, int lane);
 
+    std::array<Row, 3> thread_indices_{};
     std::uint32_t number_;
     Mask live_ = 0;
     std::vector<Path> paths_;  // All but the one that runs now.
     Frame* frame_ = nullptr;
+    std::vector<Mask> invariant_guards_;
     std::uint32_t executed_ = 0;  // In this turn.
     std::uint32_t long_turns_ = 0;
     std::uint32_t polls_ = 0;

@@ -49,6 +49,11 @@ std::uint64_t marks_of_result(Warp& warp, const Op& op, int lane) {
 void Warp::propagate_undefined(const Op& op, Mask lanes) {
     Mask suspects = 0;
     for (const Operand& in : op.in) suspects |= registers.undefined(in.row, in.rows()) & lanes;
+    if (suspects == 0) [[likely]] {
+        op.run(*this, op, lanes);
+        for (const Operand& out : op.out) registers.define(out.row, out.rows(), lanes);
+        return;
+    }
     PerLane<std::uint64_t> marks;
     for (const int lane : Lanes(suspects)) marks[lane] = marks_of_result(*this, op, lane);
     op.run(*this, op, lanes);
@@ -82,7 +87,8 @@ Mask Warp::report_undefined(const Operand& operand, Use use, const Op& op, Mask 
 }
 
 void Warp::report_undefined(Mark mark, Use use, const Op& op, int lane) {
-    launch.announce(&Observer::used_undefined, site(op), thread(lane), use, launch.device.origins[mark]);
+    launch.announce_suspicion(&Observer::used_undefined, site(op), thread(lane), use,
+                              launch.device.origins[mark]);
 }
 
 Mark Warp::add_origin(Origin origin, const Op& op, int lane) {

@@ -5,8 +5,12 @@
 
 namespace warpbook::simulator::machine {
 
-std::uint32_t Warp::barrier_of(Mask lanes) const {
-    return registers[exchange::barrier_number][first_lane(lanes)] % barrier_count;
+bool Warp::waits_only_at(std::optional<Site>& site) const {
+    for (const Path& path : paths_) {
+        if (!site) site = path.site();
+        if (path.state != Path::State::at_barrier || path.site() != site) return false;
+    }
+    return true;
 }
 
 bool Warp::list_waiting(std::vector<Waiting>& waiting) const {
@@ -20,7 +24,7 @@ bool Warp::list_waiting(std::vector<Waiting>& waiting) const {
 
 void Warp::release(std::uint32_t barrier, std::uint32_t arrived, std::uint32_t votes) {
     for (Path& path : paths_) {
-        if (path.state != Path::State::at_barrier || barrier_of(path.lanes) != barrier) continue;
+        if (path.state != Path::State::at_barrier || path.barrier != barrier) continue;
         const BarrierKind kind = path.op().barrier;
         if (kind != BarrierKind::sync) {
             const bool holds = kind == BarrierKind::all ? votes == arrived : votes != 0;
@@ -50,8 +54,8 @@ bool Warp::complete_collectives() {
             const Mask named = members[first_lane(rest)];
             const Mask group = waiting & lanes_where([&](int lane) { return members[lane] == named; });
             if (const Mask unnamed = group & path.lanes & ~named; unnamed != 0) {
-                launch.announce(&Observer::missing_from_own_mask, path.site(), thread(first_lane(unnamed)),
-                                named);
+                launch.announce_suspicion(&Observer::missing_from_own_mask, path.site(),
+                                          thread(first_lane(unnamed)), named);
             }
             if ((named & live_ & ~group) == 0) complete |= group;
             rest &= ~group;

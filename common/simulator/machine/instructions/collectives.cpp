@@ -20,8 +20,8 @@ void announce_exchange(Warp& warp) {
     if (warp.launch.options.details) warp.launch.announce(&Observer::exchanged);
 }
 
-// The lane to read from, or nothing if that lies outside the lane's segment.
-std::optional<int> shuffle_source(Shuffle kind, int lane, uint32_t distance, uint32_t bounds) {
+// The lane to read from, or -1 if that lies outside the lane's segment.
+int shuffle_source(Shuffle kind, int lane, uint32_t distance, uint32_t bounds) {
     const auto step = static_cast<int>(distance % warp_size);
     const auto segment = static_cast<int>(bounds >> 8) % warp_size;
     const int first = lane & segment;
@@ -30,24 +30,33 @@ std::optional<int> shuffle_source(Shuffle kind, int lane, uint32_t distance, uin
                        : kind == Shuffle::down      ? lane + step
                        : kind == Shuffle::butterfly ? lane ^ step
                                                     : first | (step & ~segment);
-    return (kind == Shuffle::up ? source >= limit : source <= limit) ? std::optional(source) : std::nullopt;
+    return (kind == Shuffle::up ? source >= limit : source <= limit) ? source : -1;
+}
+
+template <Shuffle kind>
+void find_sources(const Registers& registers, PerLane<int>& sources, Row& in_range) {
+    const Row& distances = registers[exchange::shuffle_distance];
+    const Row& bounds = registers[exchange::shuffle_bounds];
+    for (int lane = 0; lane < warp_size; ++lane) {
+        const int source = shuffle_source(kind, lane, distances[lane], bounds[lane]);
+        sources[lane] = source < 0 ? lane : source;
+        in_range[lane] = source < 0 ? 0 : 1;
+    }
 }
 
 void run_shuffle(Warp& warp, const Op& op, Mask lanes, Shuffle kind) {
+    using enum Shuffle;
+    static constexpr std::array finders{find_sources<up>, find_sources<down>, find_sources<butterfly>,
+                                        find_sources<by_index>};
     Registers& registers = warp.registers;
     warp.require_defined({exchange::shuffle_distance, 1}, Use::address, op, lanes);
-    PerLane<int> sources{};
-    Row in_range{};
-    Mask unusual = 0;
-    const Mask undefined = registers.undefined(exchange::value);
-    for (const int lane : Lanes(lanes)) {
-        const auto source = shuffle_source(kind, lane, registers[exchange::shuffle_distance][lane],
-                                           registers[exchange::shuffle_bounds][lane]);
-        sources[lane] = source.value_or(lane);
-        in_range[lane] = source.has_value();
-        if (!has_lane(lanes & registers[exchange::members][lane] & ~undefined, sources[lane]))
-            unusual |= lane_bit(lane);
-    }
+    PerLane<int> sources;
+    Row in_range;
+    finders[static_cast<int>(kind)](registers, sources, in_range);
+    const Mask usable = lanes & ~registers.undefined(exchange::value);
+    const Row& members = registers[exchange::members];
+    const Mask unusual =
+        lanes & lanes_where([&](int lane) { return ((usable & members[lane]) >> sources[lane] & 1) == 0; });
     const Row& values = registers[exchange::value];
     set_lanes(registers, exchange::result, lanes, [&](int lane) { return values[sources[lane]]; });
     registers.set(exchange::flag, in_range, lanes);
@@ -220,15 +229,12 @@ void decode_barrier(Decoder& decoder) {
     unsupported_if(!kind);
     const std::size_t number = reduces ? 1 : 0;
     const bool has_count = decoder.operand_count() == (reduces ? 4 : 2);
-    copy_to_exchange(decoder, exchange::barrier_number, number, word_type);
-    if (has_count) {
-        copy_to_exchange(decoder, exchange::barrier_threads, number + 1, word_type);
-    } else {
-        decoder.emit_copy({exchange::barrier_threads, 4}, decoder.constant(0, word_type));
-    }
+    const Operands in{decoder.source(number, word_type),
+                      has_count ? decoder.source(number + 1, word_type) : decoder.constant(0, word_type)};
     if (reduces) copy_to_exchange(decoder, exchange::value, decoder.operand_count() - 1, predicate_type);
     const bool aligned = decoder.take("aligned") || decoder.name() == "bar";
     Op& op = decoder.emit(Flow::barrier);
+    op.in = in;
     op.barrier = *kind;
     op.whole_block = aligned && !has_count;
     if (reduces) copy_results(decoder, decoder.type());

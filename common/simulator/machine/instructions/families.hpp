@@ -6,6 +6,7 @@
 namespace warpbook::simulator::machine {
 
 void run_copy(Warp& warp, const Op& op, Mask lanes);
+void run_negation(Warp& warp, const Op& op, Mask lanes);
 // An op that, if it is reached, says what is not supported.
 void emit_unsupported(Decoder& decoder, std::string what);
 
@@ -13,7 +14,7 @@ void emit_unsupported(Decoder& decoder, std::string what);
 void emit_widening(Decoder& decoder, Operand to, Operand from);
 Operand emit_negation(Decoder& decoder, Operand predicate);
 // Reads a register such as %tid.x.
-RowId emit_special(Decoder& decoder, std::string_view name);
+RowId emit_special(Decoder& decoder, std::string_view name, ptx::Type type);
 void emit_frame_address(Decoder& decoder, Operand to, FrameAddress address);
 // Takes the modifiers for space, ordering and scope, and emits an op with the address in `operand`.
 Op& emit_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand, bool in_frame = false);

@@ -10,8 +10,10 @@
 namespace warpbook::simulator::machine {
 
 template <class T>
-T lane_value(const Row* rows, int lane) {
-    if constexpr (sizeof(T) == 8) {
+[[gnu::always_inline]] inline T lane_value(const Row* rows, int lane) {
+    if constexpr (std::is_same_v<T, Halves>) {
+        return {rows[0][lane], rows[1][lane]};
+    } else if constexpr (sizeof(T) == 8) {
         return std::bit_cast<T>(std::uint64_t{rows[1][lane]} << 32 | rows[0][lane]);
     } else if constexpr (sizeof(T) == 4) {
         return std::bit_cast<T>(rows[0][lane]);
@@ -22,10 +24,18 @@ T lane_value(const Row* rows, int lane) {
 
 // Sets the lanes of a register to `value_of(lane)`, which is evaluated for all 32.
 template <class ValueOf>
-void set_lanes(Registers& registers, RowId row, Mask lanes, ValueOf value_of) {
+[[gnu::always_inline]] inline void set_lanes(Registers& registers, RowId row, Mask lanes, ValueOf value_of) {
     using T = decltype(value_of(0));
     Row low;
-    if constexpr (sizeof(T) == 8) {
+    if constexpr (std::is_same_v<T, Halves>) {
+        Row high;
+        for (int lane = 0; lane < warp_size; ++lane) {
+            const Halves value = value_of(lane);
+            low[lane] = value.low;
+            high[lane] = value.high;
+        }
+        registers.set(row + 1, high, lanes);
+    } else if constexpr (sizeof(T) == 8) {
         Row high;
         for (int lane = 0; lane < warp_size; ++lane) {
             const auto bits = std::bit_cast<std::uint64_t>(value_of(lane));
@@ -54,7 +64,7 @@ struct Lanewise<formula> {
                   [rows](int lane) { return formula(lane_value<Sources>(rows[position], lane)...); });
     }
 
-    static void run(Warp& warp, const Op& op, Mask lanes) {
+    [[gnu::flatten]] static void run(Warp& warp, const Op& op, Mask lanes) {
         apply(warp.registers, op, lanes, std::index_sequence_for<Sources...>{});
     }
 };

@@ -97,21 +97,15 @@ void decode_is_in_space(Decoder& decoder) {
 
 template <class ValueOf>
 void set_special(Warp& warp, const Op& op, Mask lanes, ValueOf value_of) {
-    set_lanes(warp.registers, op.out[0].row, lanes, [&](int lane) -> uint64_t { return value_of(lane); });
+    for (int word = 0; word < op.out[0].rows(); ++word) {
+        set_lanes(warp.registers, op.out[0].row + word, lanes, [&](int lane) {
+            return static_cast<uint32_t>(static_cast<uint64_t>(value_of(lane)) >> (32 * word));
+        });
+    }
 }
 
 void run_thread_index(Warp& warp, const Op& op, Mask lanes, int axis) {
-    const Extent& block = warp.launch.configuration.block;
-    Extent index = coordinates(warp.number() * warp_size, block);
-    Row row;
-    for (uint32_t& value : row) {
-        value = index[axis];
-        if (++index[0] < block[0]) continue;
-        index[0] = 0;
-        if (++index[1] < block[1]) continue;
-        index[1] = 0;
-        ++index[2];
-    }
+    const Row& row = warp.thread_indices(axis);
     set_special(warp, op, lanes, [&](int lane) { return row[lane]; });
 }
 
@@ -129,7 +123,7 @@ uint64_t read_uniform(const Warp& warp, UniformRead uniform) {
     switch (uniform.name) {
         case ntid: return configuration.block[uniform.axis];
         case nctaid: return configuration.grid[uniform.axis];
-        case ctaid: return coordinates(warp.block.number(), configuration.grid)[uniform.axis];
+        case ctaid: return warp.block.index()[uniform.axis];
         case warpid: return warp.number();
         case smid: return warp.block.number() % launch.device.model().multiprocessors;
         case dynamic_smem: return configuration.dynamic_shared_bytes;
@@ -146,7 +140,8 @@ void run_uniform(Warp& warp, const Op& op, Mask lanes, UniformRead uniform) {
 // Each read advances the clock a long way, so that a loop which waits on it ends soon.
 void run_clock(Warp& warp, const Op& op, Mask lanes) {
     constexpr uint64_t ticks_per_read = 4096;
-    set_special(warp, op, lanes, [now = warp.launch.device.clock += ticks_per_read](int) { return now; });
+    warp.launch.require_serial();
+    set_special(warp, op, lanes, [now = warp.launch.clock() += ticks_per_read](int) { return now; });
 }
 
 // Which lanes belong in a %lanemask.
@@ -212,10 +207,11 @@ const Family move_family = {
 }  // namespace
 
 void run_copy(Warp& warp, const Op& op, Mask lanes) {
-    warp.registers.copy(op.out[0].row, op.in[0].row, op.out[0].rows(), lanes);
+    if (op.out[0].bytes == 8) return warp.registers.copy(op.out[0].row, op.in[0].row, 2, lanes);
+    warp.registers.copy(op.out[0].row, op.in[0].row, 1, lanes);
 }
 
-RowId emit_special(Decoder& decoder, std::string_view name) {
+RowId emit_special(Decoder& decoder, std::string_view name, ptx::Type type) {
     const Model& model = models[decoder.program().loader().device()];
     if (name == "%nsmid") return decoder.constant(model.multiprocessors, address_type).row;
     if (name == "%nwarpid")
@@ -224,14 +220,18 @@ RowId emit_special(Decoder& decoder, std::string_view name) {
         if (const auto address = decoder.program().reserved_shared_address())
             return decoder.constant(*address, address_type).row;
     }
-    const Operand value = decoder.temporary(address_type);
-    decoder.emit(special_handler(name), Propagation::compute, {value});
+    const Operand value = decoder.temporary(type);
+    Op& op = decoder.emit(special_handler(name), Propagation::compute, {value});
+    if (op.run.function != run_clock)
+        op.purity =
+            name.starts_with("%ctaid") || name == "%smid" ? Purity::within_block : Purity::within_launch;
     return value.row;
 }
 
 void emit_frame_address(Decoder& decoder, Operand to, FrameAddress address) {
-    decoder.emit(with_data<run_frame_address>(address), Propagation::compute, {to}).role =
-        Role::frame_address;
+    Op& op = decoder.emit(with_data<run_frame_address>(address), Propagation::compute, {to});
+    op.role = Role::frame_address;
+    op.purity = Purity::within_launch;
 }
 
 }  // namespace warpbook::simulator::machine

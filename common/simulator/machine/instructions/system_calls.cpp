@@ -9,7 +9,6 @@ namespace warpbook::simulator::machine {
 namespace {
 
 constexpr std::size_t longest_text = 1 << 16;
-constexpr std::size_t print_buffer_bytes = 8 << 20;
 // Counted against the budget, so that a loop that prints for ever ends as soon as any other.
 constexpr std::uint32_t instructions_per_print = 40;
 
@@ -47,7 +46,8 @@ public:
     }
 
     void misprinted(std::string_view conversion) const {
-        warp_.launch.announce(&Observer::misprinted, warp_.site(op_), warp_.thread(lane_), conversion);
+        warp_.launch.announce_suspicion(&Observer::misprinted, warp_.site(op_), warp_.thread(lane_),
+                                        conversion);
     }
 
     double printed(double value) const {
@@ -133,14 +133,14 @@ private:
 };
 
 void run_printf(Warp& warp, const Op& op, Mask lanes) {
-    std::string& printed = warp.launch.device.printed;
+    std::string& printed = warp.launch.printed();
     std::uint64_t format_address = 0;
     std::string format;
     for (const int lane : Lanes(lanes)) {
         const CallingThread caller(warp, op, lane);
         if (caller.argument(0) != format_address) format = caller.text(format_address = caller.argument(0));
         Printer printer(caller);
-        if (printed.size() < print_buffer_bytes) printed += printer.print(format);
+        if (printed.size() < limits::printed_bytes) printed += printer.print(format);
         caller.set_result(format_address == 0 ? -1 : printer.arguments_taken());
         warp.add_instructions(instructions_per_print);
     }
@@ -155,6 +155,7 @@ void run_assert(Warp& warp, const Op& op, Mask lanes) {
 }
 
 void run_malloc(Warp& warp, const Op& op, Mask lanes) {
+    warp.launch.require_serial();
     Device& device = warp.launch.device;
     for (const int lane : Lanes(lanes)) {
         const CallingThread caller(warp, op, lane);
@@ -168,6 +169,7 @@ void run_malloc(Warp& warp, const Op& op, Mask lanes) {
 }
 
 void run_free(Warp& warp, const Op& op, Mask lanes) {
+    warp.launch.require_serial();
     Device& device = warp.launch.device;
     for (const int lane : Lanes(lanes)) {
         const std::uint64_t address = CallingThread(warp, op, lane).argument(0);

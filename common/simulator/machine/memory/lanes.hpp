@@ -5,6 +5,10 @@
 #include <bit>
 #include <cstdint>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 namespace warpbook::simulator::machine {
 
 inline constexpr int warp_size = 32;
@@ -58,6 +62,29 @@ Mask lanes_where(Condition condition) {
     return mask;
 }
 
+// Every branch asks this, and no compiler finds the instruction for it.
+[[gnu::always_inline]] inline Mask lanes_not_zero(const Row& row) {
+#ifdef __AVX2__
+    // NOLINTBEGIN(portability-simd-intrinsics)
+    Mask zeros = 0;
+    for (int first = 0; first < warp_size; first += 8) {
+        const __m256i words = _mm256_load_si256(reinterpret_cast<const __m256i*>(&row[first]));
+        const __m256i is_zero = _mm256_cmpeq_epi32(words, _mm256_setzero_si256());
+        zeros |= static_cast<Mask>(_mm256_movemask_ps(_mm256_castsi256_ps(is_zero))) << first;
+    }
+    return ~zeros;
+    // NOLINTEND(portability-simd-intrinsics)
+#else
+    return lanes_where([&](int lane) { return row[lane] != 0; });
+#endif
+}
+
+// A 64-bit value as it lies in two rows. Arithmetic on these needs no shuffling of words.
+struct Halves {
+    std::uint32_t low = 0;
+    std::uint32_t high = 0;
+};
+
 inline Row broadcast(std::uint32_t word) {
     Row row;
     row.fill(word);
@@ -67,8 +94,8 @@ inline Row broadcast(std::uint32_t word) {
 // Inlined, this would slow the common case in which all lanes run.
 [[gnu::noinline]] void blend(Row& to, const Row& from, Mask lanes);
 
-inline void assign(Row& to, const Row& from, Mask lanes) {
-    if (lanes == all_lanes) {
+[[gnu::always_inline]] inline void assign(Row& to, const Row& from, Mask lanes) {
+    if (lanes == all_lanes) [[likely]] {
         to = from;
     } else {
         blend(to, from, lanes);

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "simulator/machine/memory/addresses.hpp"
-
 namespace warpbook::simulator::machine {
 namespace {
 
 constexpr std::uint64_t host_margin = 16 << 20;
 // Writing the pattern touches every page, so larger host-visible allocations get it page by page.
 constexpr std::uint64_t largest_poisoned = 128 << 20;
+constexpr std::uint64_t largest_in_huge_pages = 1 << 30;
 
 }  // namespace
 
@@ -32,7 +31,7 @@ Region& Memory::allocate(Region::Kind kind, std::uint64_t bytes) {
         region.poison(0, bytes);
     } else {
         keep_pages_apart(region.data, bytes);
-        region.fresh_pages.assign((bytes + page_bytes() - 1) / page_bytes(), true);
+        region.fresh_pages.assign((bytes + page_bytes() - 1) / page_bytes(), 1);
     }
     add_host_range(region, host_margin);
     return region;
@@ -72,11 +71,7 @@ void Memory::reallocate(Region& region) {
     device_bytes_[region.device] += region.allocation_bytes;
 }
 
-Region* Memory::near(std::uint64_t address) {
-    if (addresses::is_device(address)) {
-        const std::uint64_t slot = addresses::device_slot(address);
-        return slot < regions_.size() && !regions_[slot].host_visible() ? &regions_[slot] : nullptr;
-    }
+Region* Memory::near_host_address(std::uint64_t address) {
     const auto after = host_visible_.upper_bound(address);
     if (after == host_visible_.begin()) return nullptr;
     const HostRange& range = std::prev(after)->second;
@@ -90,7 +85,13 @@ Region& Memory::add(Region region) {
     region.index = regions_.size();
     region.allocation = region.address;
     region.allocation_bytes = region.bytes;
-    return regions_.emplace_back(std::move(region));
+    if (expects_full_use_ && region.bytes <= largest_in_huge_pages) {
+        prefer_huge_pages(region.owned_data);
+        prefer_huge_pages(region.owned_marks);
+    }
+    Region& added = regions_.emplace_back(std::move(region));
+    by_slot_.push_back(added.host_visible() ? nullptr : &added);
+    return added;
 }
 
 void Memory::add_host_range(Region& region, std::uint64_t margin) {

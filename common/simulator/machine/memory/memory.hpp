@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "simulator/machine/memory/addresses.hpp"
 #include "simulator/machine/memory/region.hpp"
 
 namespace warpbook::simulator::machine {
@@ -21,6 +22,8 @@ public:
     Region& allocate(Region::Kind kind, std::uint64_t bytes);
     // From now on, new host-visible memory holds zeros and counts as written.
     void stop_poisoning() { poisons_ = false; }
+    // From now on, new memory is laid out for a program that touches most of it.
+    void expect_full_use() { expects_full_use_ = true; }
     // Makes the host's own memory reachable, as cudaHostRegister does.
     Region& register_host(void* start, std::uint64_t bytes);
     // The region stays known, so that a later use can be told from a wild pointer.
@@ -29,7 +32,11 @@ public:
     void reallocate(Region& region);
 
     // The region that an address lies in or near, freed or not.
-    Region* near(std::uint64_t address);
+    Region* near(std::uint64_t address) {
+        if (!addresses::is_device(address)) return near_host_address(address);
+        const std::uint64_t slot = addresses::device_slot(address);
+        return slot < by_slot_.size() ? by_slot_[slot] : nullptr;
+    }
     // The first and one past the last host address that `near` knows.
     std::uint64_t host_visible_start() const { return host_start_; }
     std::uint64_t host_visible_end() const { return host_end_; }
@@ -43,16 +50,19 @@ private:
         Region* region = nullptr;
     };
 
+    Region* near_host_address(std::uint64_t address);
     Region& add(Region region);
     void add_host_range(Region& region, std::uint64_t margin);
 
     std::deque<Region> regions_;
+    std::vector<Region*> by_slot_;  // Null for those that the host can reach.
     std::map<std::uint64_t, HostRange> host_visible_;
     std::uint64_t host_start_ = ~0ULL;
     std::uint64_t host_end_ = 0;
     std::array<std::uint64_t, device_count> device_bytes_{};
     int device_ = 0;
     bool poisons_ = true;
+    bool expects_full_use_ = false;
 };
 
 }  // namespace warpbook::simulator::machine

@@ -36,6 +36,11 @@ Pages zeroed_pages(std::size_t bytes) {
     return pages;
 }
 
+void prefer_huge_pages(const Pages& pages) {
+    if (pages && pages.get_deleter().mapped_bytes != 0)
+        madvise(pages.get(), pages.get_deleter().mapped_bytes, MADV_HUGEPAGE);
+}
+
 std::uint8_t* guarded_pages(std::size_t bytes, std::size_t margin) {
     std::uint8_t* start = map(bytes + 2 * margin, PROT_NONE) + margin;
     if (mprotect(start, bytes, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();

@@ -17,6 +17,9 @@ using Pages = std::unique_ptr<std::uint8_t[], ReleasePages>;
 // Throws std::bad_alloc.
 Pages zeroed_pages(std::size_t bytes);
 
+// Where the system allows it, touching them then costs far fewer faults.
+void prefer_huge_pages(const Pages& pages);
+
 // Usable memory with `margin` inaccessible bytes on either side. Its addresses are never used again:
 // `retire_pages` makes all of it inaccessible for good.
 std::uint8_t* guarded_pages(std::size_t bytes, std::size_t margin);

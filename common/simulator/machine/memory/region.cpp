@@ -1,7 +1,9 @@
 #include "simulator/machine/memory/region.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <mutex>
 
 #include "simulator/machine/memory/poison.hpp"
 
@@ -16,10 +18,13 @@ void Region::poison_fresh_pages(std::uint64_t offset, std::uint64_t length) cons
     if (fresh_pages.empty() || length == 0) return;
     const std::uint64_t start = address - allocation + offset;
     for (std::uint64_t page = start / page_bytes(); page <= (start + length - 1) / page_bytes(); ++page) {
-        if (!fresh_pages[page]) continue;
-        fresh_pages[page] = false;
+        const std::atomic_ref is_fresh(fresh_pages[page]);
+        if (is_fresh == 0) continue;
+        static constinit std::mutex mutex;  // Two blocks may reach a page at once.
+        const std::scoped_lock lock(mutex);
         auto* const first = reinterpret_cast<std::uint8_t*>(allocation + page * page_bytes());
-        if (is_untouched(first)) poison_host(first, page_bytes());
+        if (is_fresh != 0 && is_untouched(first)) poison_host(first, page_bytes());
+        is_fresh = 0;
     }
 }
 

@@ -87,7 +87,7 @@ struct Region {
     mutable BulkWrite unwritten_upload{};
     // Of a host-visible allocation that was too large to poison at once: the pages that nothing here has
     // used.
-    mutable std::vector<bool> fresh_pages{};
+    mutable std::vector<std::uint8_t> fresh_pages{};
 
     Pages owned_data{};
     Pages owned_marks{};

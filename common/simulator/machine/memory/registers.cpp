@@ -20,22 +20,23 @@ void blend(Row& to, const Row& from, Mask lanes) {
     to = mixed;
 }
 
-void Registers::enter(std::uint32_t base, std::uint32_t rows, const Row* constants) {
-    if (values_.size() < base + rows) {
-        values_.resize(base + rows);
-        undefined_.resize(base + rows);
-        marks_.resize(base + rows);
-    }
-    base_ = base;
-    banks_ = {values_.data() + base, constants, values_.data()};
+void Registers::grow(std::uint32_t rows) {
+    values_.resize(rows);
+    undefined_.resize(rows);
+    marks_.resize(rows);
 }
 
 void Registers::define_all() {
     if (has_undefined_) std::ranges::fill(undefined_, 0);
-    has_undefined_ = false;
+    has_undefined_ = has_spread_ = false;
 }
 
 void Registers::undefine(RowId first, int rows, Mask lanes) {
+    has_spread_ = true;
+    undefine_variable(first, rows, lanes);
+}
+
+void Registers::undefine_variable(RowId first, int rows, Mask lanes) {
     has_undefined_ = true;
     const Row value = broadcast(static_cast<std::uint32_t>(repeated(unwritten_byte)));
     const Row marks = broadcast(static_cast<std::uint32_t>(repeated(unwritten)));
@@ -46,10 +47,16 @@ void Registers::undefine(RowId first, int rows, Mask lanes) {
     }
 }
 
-void Registers::copy_marks(RowId to, RowId from, Mask lanes) {
-    const Mask carried = undefined(from) & lanes;
-    if (carried != 0) assign(marks_[index(to)], marks_[index(from)], carried);
-    undefined_[index(to)] = (undefined_[index(to)] & ~lanes) | carried;
+void Registers::copy_marks(RowId to, RowId from, int rows, Mask lanes) {
+    for (int word = 0; word < rows; ++word) {
+        const std::uint32_t row = index(to) + word;
+        const Mask carried = undefined(from + word) & lanes;
+        if (carried != 0) {
+            has_spread_ = true;
+            assign(marks_[row], marks_[index(from) + word], carried);
+        }
+        undefined_[row] = (undefined_[row] & ~lanes) | carried;
+    }
 }
 
 Datum Registers::read(RowId first, int lane, int bytes, std::uint32_t offset) const {
@@ -77,7 +84,7 @@ void Registers::write(RowId first, int lane, int bytes, Datum datum, std::uint32
         const std::uint32_t marks = merge(old, datum.marks >> (32 * word));
         undefined_[row] &= ~lane_bit(lane);
         if (marks == defined_word) continue;
-        has_undefined_ = true;
+        has_undefined_ = has_spread_ = true;
         marks_[row][lane] = marks;
         undefined_[row] |= lane_bit(lane);
     }

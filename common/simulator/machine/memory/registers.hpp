@@ -31,9 +31,8 @@ namespace exchange {
 inline constexpr RowId members{0, RowId::Bank::stack};
 inline constexpr RowId value = members + 1;  // Two rows.
 inline constexpr RowId shuffle_distance = value + 2, shuffle_bounds = value + 3;
-inline constexpr RowId barrier_number = value + 4, barrier_threads = value + 5;
-inline constexpr RowId tile_stride = value + 6;
-inline constexpr RowId result = value + 7, flag = result + 1;
+inline constexpr RowId tile_stride = value + 4;
+inline constexpr RowId result = value + 5, flag = result + 1;
 // Each lane's share of the matrices in d = a * b + c, eight rows apiece. A result takes the place of c.
 inline constexpr RowId a = flag + 1, b = a + 8, c = b + 8;
 inline constexpr std::uint32_t rows = c.index + 8;
@@ -46,16 +45,24 @@ constexpr int rows_for(std::uint64_t bytes) {
 class Registers {
 public:
     // Makes the frame of `rows` rows at `base` the current one.
-    void enter(std::uint32_t base, std::uint32_t rows, const Row* constants);
+    void enter(std::uint32_t base, std::uint32_t rows, const Row* constants) {
+        if (values_.size() < base + rows) [[unlikely]]
+            grow(base + rows);
+        base_ = base;
+        banks_ = {values_.data() + base, constants, values_.data()};
+    }
     void define_all();
 
     const Row& operator[](RowId row) const { return banks_[static_cast<int>(row.bank)][row.index]; }
 
     // Leaves the marks alone.
-    void set(RowId row, const Row& words, Mask lanes) { assign(values_[index(row)], words, lanes); }
+    [[gnu::always_inline]] void set(RowId row, const Row& words, Mask lanes) {
+        assign(const_cast<Row&>((*this)[row]), words, lanes);  // No op writes to the constants.
+    }
 
-    // False while every row is defined, so that most kernels never look at marks.
-    bool has_undefined() const { return has_undefined_; }
+    // False while nothing is undefined but local variables that have yet to be set. Only loads read those, so
+    // most arithmetic never looks at marks.
+    bool has_spread_undefined() const { return has_spread_; }
 
     Mask undefined(RowId row, int rows = 1) const {
         Mask lanes = 0;
@@ -70,13 +77,13 @@ public:
 
     // Fills rows with a recognisable value, and marks them as never written.
     void undefine(RowId row, int rows, Mask lanes);
+    // The same for local variables. They must be defined again when their function returns.
+    void undefine_variable(RowId row, int rows, Mask lanes);
 
     // Values and marks.
-    void copy(RowId to, RowId from, int rows, Mask lanes) {
-        for (int word = 0; word < rows; ++word) {
-            set(to + word, (*this)[from + word], lanes);
-            if (has_undefined_) copy_marks(to + word, from + word, lanes);
-        }
+    [[gnu::always_inline]] void copy(RowId to, RowId from, int rows, Mask lanes) {
+        for (int word = 0; word < rows; ++word) set(to + word, (*this)[from + word], lanes);
+        if (has_undefined_) copy_marks(to, from, rows, lanes);
     }
 
     // One lane's `bytes` at a byte offset from a row. They lie within one word or are two whole ones.
@@ -87,11 +94,13 @@ private:
     std::uint32_t index(RowId row) const {
         return row.bank == RowId::Bank::frame ? base_ + row.index : row.index;
     }
-    void copy_marks(RowId to, RowId from, Mask lanes);
+    void grow(std::uint32_t rows);
+    void copy_marks(RowId to, RowId from, int rows, Mask lanes);
 
     std::array<const Row*, 3> banks_{};
     std::uint32_t base_ = 0;
     bool has_undefined_ = false;
+    bool has_spread_ = false;
     std::vector<Row> values_;
     std::vector<Mask> undefined_;  // The lanes of each row that have an undefined byte.
     std::vector<Row> marks_;       // Valid only for those lanes.

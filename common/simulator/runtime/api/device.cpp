@@ -75,6 +75,7 @@ WARPBOOK_ENTRY cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value
         call.require(limit != cudaLimitStackSize || value <= machine::limits::local_bytes_per_thread,
                      "asks for a larger stack than a thread can have");
         call.device_settings().limits[limit] = value;
+        call.runtime.repeats.forget_results();
     });
 }
 

@@ -1,7 +1,7 @@
 // Adding nodes to a graph, and changing them there or in its executable.
 #include <algorithm>
 
-#include "simulator/runtime/launching.hpp"
+#include "simulator/runtime/launch/launching.hpp"
 #include "simulator/runtime/memory/allocating.hpp"
 #include "simulator/runtime/memory/copy_checks.hpp"
 

@@ -1,7 +1,7 @@
 // Launching kernels, and asking about them.
 #include <utility>
 
-#include "simulator/runtime/launching.hpp"
+#include "simulator/runtime/launch/launching.hpp"
 #include "simulator/runtime/peers.hpp"
 #include "simulator/runtime/streams/capture.hpp"
 #include "simulator/runtime/streams/scheduling.hpp"

@@ -1,7 +1,7 @@
 // How many blocks of a kernel fit on a multiprocessor. NVIDIA's headers build the other such calls on these.
 #include <utility>
 
-#include "simulator/runtime/launching.hpp"
+#include "simulator/runtime/launch/launching.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {

@@ -237,7 +237,7 @@ WARPBOOK_ENTRY cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t
         result = static_cast<float>(
             static_cast<double>(static_cast<std::int64_t>(call.event(stop).ticks - call.event(start).ticks)) /
             ticks_per_millisecond);
-        if (call.runtime.settings.mode != Settings::Mode::run) return;
+        if (!call.runtime.settings.is_whole_program()) return;
         call.runtime.reporter.remark({{},
                                       "The times that events gave this program count the simulator's "
                                       "instructions. They say nothing about a GPU."});

@@ -86,6 +86,7 @@ WARPBOOK_ENTRY int pthread_create(pthread_t* handle, const pthread_attr_t* attri
 
 WARPBOOK_ENTRY int pthread_join(pthread_t handle, void** result) {
     static const auto real = reinterpret_cast<decltype(&::pthread_join)>(dlsym(RTLD_NEXT, "pthread_join"));
+    if (HostThreads::is_starting_own()) return real(handle, result);
     HostThreads& threads = process_runtime().threads;
     const HostThreads::Thread* thread = threads.thread_of(handle);  // Afterwards the handle may be another's.
     const int error = real(handle, result);

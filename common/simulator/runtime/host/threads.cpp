@@ -101,12 +101,19 @@ const HostThreads::Thread* HostThreads::thread_of(pthread_t handle) {
 
 void HostThreads::start_own(wording::VectorClock known, std::function<void()> work) {
     host_is_concurrent = true;
-    starts_own_thread = true;
+    const OwnThreads own;
     std::thread([thread = Thread{std::move(known), true}, work = std::move(work)]() mutable {
         own_record = &thread;
         work();
         own_record = nullptr;
     }).detach();
+}
+
+HostThreads::OwnThreads::OwnThreads() {
+    starts_own_thread = true;
+}
+
+HostThreads::OwnThreads::~OwnThreads() {
     starts_own_thread = false;
 }
 

@@ -49,6 +49,13 @@ public:
 
     // Starts a thread of the simulator's own, which knows only what it is given.
     static void start_own(wording::VectorClock known, std::function<void()> work);
+    // While one of these lives, the threads that the caller starts and joins are not the program's.
+    struct OwnThreads {
+        OwnThreads();
+        OwnThreads(const OwnThreads&) = delete;
+        OwnThreads& operator=(const OwnThreads&) = delete;
+        ~OwnThreads();
+    };
     static bool is_starting_own();
 
 private:

@@ -18,7 +18,7 @@ using wording::MemoryRole;
                                   : fmt::format("{}, more than {} has free",
                                                 counted(static_cast<std::int64_t>(bytes), "byte"), holder);
     // In a check, so small a request fails only if the check has filled the memory on purpose.
-    if (call.runtime.settings.mode == Settings::Mode::run || bytes > 1 << 20) {
+    if (call.runtime.settings.is_whole_program() || bytes > 1 << 20) {
         call.remark(fmt::format("{} failed: it was asked for {}.", call.name, asked));
     }
     call.fail(cudaErrorMemoryAllocation);

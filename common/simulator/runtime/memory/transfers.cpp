@@ -83,6 +83,10 @@ bool upload(const Region& to, std::uint64_t destination, const Region* from, std
 // Returns whether the row came from the host with unwritten bytes in it.
 bool copy_row(Runtime& runtime, const Region* to, std::uint64_t destination, const Region* from,
               std::uint64_t source, std::uint64_t bytes) {
+    if (runtime.settings.mode == Settings::Mode::unchecked) {
+        std::memmove(bytes_at(to, destination), bytes_at(from, source), bytes);
+        return false;
+    }
     const bool carries_marks = from && !from->host_visible();
     // Optimised code announces none of its writes.
     if (to && !carries_marks && runtime.settings.mode != Settings::Mode::count)
@@ -200,7 +204,8 @@ Transfer prepare_fill(Call& call, Placement to, std::uint32_t value, Box box, Is
         for_each_row(box, [&](auto row_in) {
             add_to_footprint(effect, region, row_in(to), box.width, Direction::store);
             fill_row(bytes_at(region, row_in(to)), value, value_bytes, box.width);
-            std::memset(marks_at(*region, row_in(to)), machine::defined, box.width);
+            if (running.runtime.settings.mode != Settings::Mode::unchecked)
+                std::memset(marks_at(*region, row_in(to)), machine::defined, box.width);
         });
         return effect;
     };

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "simulator/runtime/launching.hpp"
+#include "simulator/runtime/launch/launching.hpp"
 #include "simulator/runtime/memory/allocating.hpp"
 #include "simulator/runtime/streams/scheduling.hpp"
 

@@ -17,14 +17,16 @@ struct SubscriptBound {
     if (lanes == 0) return;
     const Subscript& subscript = warp.frame().function->subscripts[bound.subscript];
     const auto scaled = lane_value<std::int64_t>(&warp.registers[op.in[0].row], first_lane(lanes));
-    warp.launch.announce(&Observer::left_array, warp.site(op), warp.thread(first_lane(lanes)), subscript,
-                         scaled / static_cast<std::int64_t>(subscript.stride));
+    warp.launch.announce_suspicion(&Observer::left_array, warp.site(op), warp.thread(first_lane(lanes)),
+                                   subscript, scaled / static_cast<std::int64_t>(subscript.stride));
 }
 
 void run_subscript_check(Warp& warp, const Op& op, Mask lanes, SubscriptBound bound) {
     const Row* rows = &warp.registers[op.in[0].row];
-    const Mask outside =
-        lanes & lanes_where([&](int lane) { return rows[0][lane] >= bound.bytes || rows[1][lane] != 0; });
+    Row is_outside;
+    for (int lane = 0; lane < warp_size; ++lane)
+        is_outside[lane] = (rows[0][lane] >= bound.bytes ? 1 : 0) | rows[1][lane];
+    const Mask outside = lanes & lanes_not_zero(is_outside);
     if (outside != 0) [[unlikely]]
         announce_subscript(warp, op, outside, bound);
 }

@@ -9,13 +9,6 @@ namespace warpbook::simulator::machine {
 namespace {
 
 template <class T>
-T fetch(const std::uint8_t* from) {
-    T value;
-    std::memcpy(&value, from, sizeof value);
-    return value;
-}
-
-template <class T>
 constexpr auto defined_marks = static_cast<T>(repeated(defined));
 
 // A local variable that all lanes address alike is a run of whole rows, and moves as a register does.
@@ -47,34 +40,32 @@ void load_local(Warp& warp, const Op& op, const Target& target) {
     }
 }
 
-template <class T>
-void load_region(Warp& warp, const Op& op, const Target& target, auto offset_of) {
-    for (int element = 0; element < op.out.size(); ++element) {
-        const std::uint8_t* data = target.region->data + element * sizeof(T);
-        const Mark* marks = target.region->marks + element * sizeof(T);
-        T undefined_marks = 0;
-        for (int lane = 0; lane < warp_size; ++lane)
-            undefined_marks |= fetch<T>(marks + offset_of(lane)) ^ defined_marks<T>;
-        if (undefined_marks != 0) {
+template <class T, bool is_whole>
+[[gnu::always_inline]] inline void load_region(Warp& warp, const Op& op, const Target& target) {
+    for (int element = 0; element < (is_whole ? 1 : op.out.size()); ++element) {
+        if (!is_all_defined<T>(warp, target, element, is_whole)) [[unlikely]] {
             load_each(warp, op, target, element);
             continue;
         }
+        alignas(Row) PerLane<T> values;
+        fetch_lanes(values, target.region->data + element * sizeof(T), target, is_whole);
         const Operand& to = op.out[element];
-        set_lanes(warp.registers, to.row, target.lanes,
-                  [&](int lane) { return fetch<T>(data + offset_of(lane)); });
-        warp.registers.define(to.row, to.rows(), target.lanes);
+        set_lanes(warp.registers, to.row, target.lanes, [&](int lane) { return values[lane]; });
+        warp.registers.define(to.row, rows_for(sizeof(T)), target.lanes);
     }
 }
 
-template <class T>
+// `is_whole` is for one value, and not a vector of them.
+template <class T, bool is_whole>
 void run_load(Warp& warp, const Op& op, Mask lanes) {
-    Targets targets(warp, op, lanes, Direction::load, op.out.size() * sizeof(T));
+    Targets targets(warp, op, lanes, Direction::load, (is_whole ? 1 : op.out.size()) * sizeof(T));
+    if (const Target* target = targets.all_at_once(is_whole ? sizeof(T) : 0)) [[likely]] {
+        load_region<T, is_whole>(warp, op, *target);
+        return targets.announce();
+    }
     while (const Target* target = targets.next()) {
-        if (target->region && target->is_dense && op.out.size() == 1) {
-            load_region<T>(warp, op, *target,
-                           [first = target->offsets[0]](int lane) { return first + lane * sizeof(T); });
-        } else if (target->region) {
-            load_region<T>(warp, op, *target, [target](int lane) { return target->offsets[lane]; });
+        if (target->region) {
+            for (int element = 0; element < op.out.size(); ++element) load_each(warp, op, *target, element);
         } else {
             load_local(warp, op, *target);
         }
@@ -110,21 +101,28 @@ void store_local(Warp& warp, const Op& op, const Target& target) {
     }
 }
 
+// Without marks, every lane counts as having changed its bytes.
 template <class T>
-Mask store_densely(const Row* rows, std::uint8_t* data, Mark* marks) {
-    PerLane<T> values;
+[[gnu::always_inline]] inline Mask store_densely(const Row* rows, std::uint8_t* data, Mark* marks) {
+    alignas(Row) PerLane<T> values;
     for (int lane = 0; lane < warp_size; ++lane) values[lane] = lane_value<T>(rows, lane);
-    const Mask changed = lanes_where([&](int lane) {
-        const auto first_mark = static_cast<Mark>(fetch<T>(marks + lane * sizeof(T)));
-        return (fetch<T>(data + lane * sizeof(T)) != values[lane]) | (first_mark == unwritten);
-    });
+    Mask changed = all_lanes;
+    if (marks) {
+        Row differs;
+        for (int lane = 0; lane < warp_size; ++lane) {
+            const T first_mark = fetch<T>(marks + lane * sizeof(T)) & 0xFF;
+            differs[lane] = (fetch<T>(data + lane * sizeof(T)) != values[lane]) | (first_mark == unwritten);
+        }
+        changed = lanes_not_zero(differs);
+        std::memset(marks, defined, sizeof values);
+    }
     std::memcpy(data, values.data(), sizeof values);
-    std::memset(marks, defined, sizeof values);
     return changed;
 }
 
 template <class T>
 Mask store_region(Warp& warp, const Op& op, const Target& target) {
+    const bool keeps_marks = warp.launch.options.keeps_marks;
     Mask changed = 0;
     for (int element = 0; element < op.in.size(); ++element) {
         const Operand& from = op.in[element];
@@ -135,14 +133,17 @@ Mask store_region(Warp& warp, const Op& op, const Target& target) {
         const Row* rows = &warp.registers[from.row];
         std::uint8_t* const data = target.region->data + element * sizeof(T);
         Mark* const marks = target.region->marks + element * sizeof(T);
-        if (target.is_dense && op.in.size() == 1)
-            return store_densely<T>(rows, data + target.offsets[0], marks + target.offsets[0]);
+        if (target.spread.layout == Layout::dense && op.in.size() == 1)
+            return store_densely<T>(rows, data + target.offsets[0],
+                                    keeps_marks ? marks + target.offsets[0] : nullptr);
         for (const int lane : Lanes(target.lanes)) {
             const std::uint64_t at = target.offsets[lane];
             const T value = lane_value<T>(rows, lane);
-            changed |= static_cast<Mask>((fetch<T>(data + at) != value) | (marks[at] == unwritten)) << lane;
+            changed |=
+                static_cast<Mask>(!keeps_marks || fetch<T>(data + at) != value || marks[at] == unwritten)
+                << lane;
             std::memcpy(data + at, &value, sizeof(T));
-            std::memcpy(marks + at, &defined_marks<T>, sizeof(T));
+            if (keeps_marks) std::memcpy(marks + at, &defined_marks<T>, sizeof(T));
         }
     }
     return changed;
@@ -151,7 +152,7 @@ Mask store_region(Warp& warp, const Op& op, const Target& target) {
 template <class T>
 void run_store(Warp& warp, const Op& op, Mask lanes) {
     Targets targets(warp, op, lanes, Direction::store, op.in.size() * sizeof(T));
-    while (const Target* target = targets.next()) {
+    while (const Target* target = targets.next(op.in.size() == 1 ? sizeof(T) : 0)) {
         if (!target->region) store_local(warp, op, *target);
         targets.announce(target->region ? store_region<T>(warp, op, *target) : 0);
     }
@@ -159,29 +160,50 @@ void run_store(Warp& warp, const Op& op, Mask lanes) {
 
 // An access at a fixed place in the frame needs no check of its address.
 template <Direction direction>
-void run_in_frame(Warp& warp, const Op& op, Mask lanes, FrameAddress address) {
+[[gnu::noinline]] void run_in_frame(Warp& warp, const Op& op, Mask lanes, FrameAddress address) {
     const FrameVariable& variable = warp.frame().function->variables[address.variable];
     const bool loads = direction == Direction::load;
-    const int elements = loads ? op.out.size() : op.in.size();
-    const Operand& first = loads ? op.out[0] : op.in[0];
     if (warp.launch.options.details && !variable.is_parameter) {
+        const Operands& data = loads ? op.out : op.in;
         warp.launch.announce(&Observer::accessed_local, warp.site(op), variable.shape, direction,
-                             elements * first.bytes, lanes);
-    }
-    const RowId rows = variable.row + static_cast<std::uint32_t>(address.offset) / 4;
-    if (elements == 1 && first.bytes >= 4 &&
-        !(loads && (warp.registers.undefined(rows, first.rows()) & lanes) != 0)) {
-        return warp.registers.copy(loads ? first.row : rows, loads ? rows : first.row, first.rows(), lanes);
+                             data.size() * data[0].bytes, lanes);
     }
     Target target{nullptr, &variable, variable.row, lanes, {}};
     target.offsets.fill(address.offset);
     loads ? load_local(warp, op, target) : store_local(warp, op, target);
 }
 
+// The same for one value of whole rows, which is usually a mere copy.
+template <Direction direction, int rows>
+void run_rows_in_frame(Warp& warp, const Op& op, Mask lanes, FrameAddress address) {
+    const bool loads = direction == Direction::load;
+    const RowId place = op.address.base.row;
+    if (warp.launch.options.details || (loads && (warp.registers.undefined(place, rows) & lanes) != 0))
+        [[unlikely]]
+        return run_in_frame<direction>(warp, op, lanes, address);
+    warp.registers.copy(loads ? op.out[0].row : place, loads ? place : op.in[0].row, rows, lanes);
+}
+
+template <Direction direction>
+BoundHandler in_frame_handler(ptx::Type type, std::size_t elements, FrameAddress address) {
+    if (elements != 1 || type.bytes() < 4) return with_data<run_in_frame<direction>>(address);
+    return type.bytes() == 4 ? with_data<run_rows_in_frame<direction, 1>>(address)
+                             : with_data<run_rows_in_frame<direction, 2>>(address);
+}
+
+// Those never change, and are always defined.
+bool is_kernel_parameter(Decoder& decoder, const FrameVariable& variable) {
+    return decoder.is_kernel() &&
+           std::ranges::count(decoder.function().parameters, variable.row, &RowRange::first) > 0;
+}
+
+template <bool is_whole>
 Handler load_handler(ptx::Type type) {
-    if (type.bytes() == 1) return type.is_signed() ? run_load<std::int8_t> : run_load<std::uint8_t>;
-    if (type.bytes() == 2) return type.is_signed() ? run_load<std::int16_t> : run_load<std::uint16_t>;
-    return type.bytes() == 4 ? run_load<std::uint32_t> : run_load<std::uint64_t>;
+    if (type.bytes() == 1)
+        return type.is_signed() ? run_load<std::int8_t, is_whole> : run_load<std::uint8_t, is_whole>;
+    if (type.bytes() == 2)
+        return type.is_signed() ? run_load<std::int16_t, is_whole> : run_load<std::uint16_t, is_whole>;
+    return type.bytes() == 4 ? run_load<std::uint32_t, is_whole> : run_load<std::uint64_t, is_whole>;
 }
 
 Handler store_handler(ptx::Type type) {
@@ -190,6 +212,7 @@ Handler store_handler(ptx::Type type) {
 }
 
 void run_fence(Warp& warp, const Op&, Mask lanes, Fence fence) {
+    if (fence.scope == Scope::device) warp.launch.require_serial();
     warp.launch.announce(&Observer::fenced, warp, lanes, fence);
 }
 
@@ -212,10 +235,18 @@ void decode_load_store(Decoder& decoder) {
     const std::int64_t bytes = type.bytes() * static_cast<std::int64_t>(values.size());
     const bool in_frame = variable && address.value >= 0 && address.value % type.bytes() == 0 &&
                           address.value + bytes <= decoder.function().variables[*variable].end;
-    BoundHandler run = loads ? load_handler(type) : store_handler(type);
+    BoundHandler run = !loads               ? store_handler(type)
+                       : values.size() == 1 ? load_handler<true>(type)
+                                            : load_handler<false>(type);
     if (in_frame) {
-        run = loads ? with_data<run_in_frame<Direction::load>>({*variable, address.value})
-                    : with_data<run_in_frame<Direction::store>>({*variable, address.value});
+        const FrameVariable& place = decoder.function().variables[*variable];
+        if (loads && values.size() == 1 && type.bytes() >= 4 && is_kernel_parameter(decoder, place)) {
+            decoder.take_one_of({"param", "param::entry"});
+            const Operand to = decoder.destination(values[0], type);
+            return decoder.emit_copy(to, {place.row + address.value / 4, to.bytes});
+        }
+        run = loads ? in_frame_handler<Direction::load>(type, values.size(), {*variable, address.value})
+                    : in_frame_handler<Direction::store>(type, values.size(), {*variable, address.value});
     }
     Operands data;
     for (const ptx::Operand& value : values)

@@ -1,11 +1,13 @@
 #include "simulator/machine/instructions/access/targets.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "simulator/interface/probe.hpp"
 #include "simulator/machine/execution/block.hpp"
 #include "simulator/machine/instructions/lanewise.hpp"
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/machine/parallel/worker.hpp"
 
 namespace warpbook::simulator::machine {
 
@@ -21,11 +23,6 @@ Place place_in(const Region& region, std::uint64_t address) {
 Place Target::place(int lane) const {
     return region ? place_in(*region, region->address + offsets[lane])
                   : place_in(*variable, static_cast<std::int64_t>(offsets[lane]));
-}
-
-Region* region_near(Warp& warp, std::uint64_t address) {
-    return addresses::is_shared(address) ? warp.block.shared_near(address)
-                                         : warp.launch.device.memory.near(address);
 }
 
 PerLane<std::uint64_t> addresses_in(const Warp& warp, const Address& address) {
@@ -62,19 +59,32 @@ void raise_fault(Warp& warp, const Op& op, int lane, Fault::Cause cause, Directi
     raise_fault(warp, fault);
 }
 
-Targets::Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes)
-    : warp_(warp),
-      op_(op),
-      remaining_(lanes_with_address(warp, op, op.address.base, lanes)),
-      direction_(direction),
-      bytes_(bytes),
-      addresses_(addresses_in(warp, op.address)) {}
-
 Targets::Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes,
                  const PerLane<std::uint64_t>& addresses)
-    : warp_(warp), op_(op), remaining_(lanes), direction_(direction), bytes_(bytes), addresses_(addresses) {}
+    : warp_(warp),
+      op_(op),
+      remaining_(lanes),
+      direction_(direction),
+      bytes_(bytes),
+      has_addresses_(true),
+      addresses_(addresses) {}
 
-const Target* Targets::next() {
+void Targets::prepare_region() {
+    const Region& region = *target_.region;
+    if (!region.fresh_pages.empty()) [[unlikely]] {
+        const bool is_dense = target_.spread.layout == Layout::dense;
+        for (const int lane : Lanes(is_dense ? 1 : target_.lanes))
+            region.poison_fresh_pages(target_.offsets[lane],
+                                      std::uint64_t{is_dense ? warp_size : 1U} * bytes_);
+    }
+    Worker* const worker = warp_.launch.worker;
+    if (worker && op_.strength != Strength::plain) worker->admit(op_, warp_.site(op_));
+    if (worker && direction_ != Direction::load)
+        worker->undo.keep(region, target_.offsets, bytes_, target_.spread.layout);
+}
+
+const Target* Targets::find_next() {
+    if (!std::exchange(has_addresses_, true)) addresses_ = addresses_in(warp_, op_.address);
     const std::uint64_t size = bytes_;
     while (remaining_ != 0) {
         const int first = first_lane(remaining_);
@@ -99,25 +109,16 @@ const Target* Targets::next() {
         } else if (!region && direction_ == Direction::atomic) {
             fault(Fault::Cause::wrong_space, first);
         } else {
-            std::uint64_t differences = 0;
-            for (int lane = 0; lane < warp_size; ++lane) {
+            for (int lane = 0; lane < warp_size; ++lane)
                 target_.offsets[lane] = addresses_[lane] - span->start;
-                differences |= addresses_[lane] ^ (address + static_cast<std::uint32_t>(lane * bytes_));
-            }
-            target_.is_dense =
-                differences == 0 && remaining_ == all_lanes && room - (address - lowest) >= warp_size * size;
-            const Mask served = target_.is_dense
-                                    ? all_lanes
-                                    : remaining_ & lanes_where([&](int lane) {
-                                          const bool inside = addresses_[lane] - lowest <= room - size;
-                                          const bool aligned = (addresses_[lane] & (size - 1)) == 0;
-                                          return inside && aligned;
-                                      });
+            const Mask served = remaining_ & lanes_where([&](int lane) {
+                                    const bool inside = addresses_[lane] - lowest <= room - size;
+                                    const bool aligned = (addresses_[lane] & (size - 1)) == 0;
+                                    return inside && aligned;
+                                });
             for (const int lane : Lanes(~served)) target_.offsets[lane] = first_offset;
-            if (region && !region->fresh_pages.empty()) [[unlikely]] {
-                for (const int lane : Lanes(served)) region->poison_fresh_pages(target_.offsets[lane], size);
-            }
             target_.lanes = served;
+            if (region && !region->is_shared()) prepare_region();
             remaining_ &= ~served;
             return &target_;
         }
@@ -125,12 +126,13 @@ const Target* Targets::next() {
     return nullptr;
 }
 
-void Targets::announce(Mask changed) const {
+void Targets::announce_access(Mask changed) const {
     const Site site = warp_.site(op_);
     if (target_.region) {
         const Strength strength = op_.strength;
-        const Access access{&warp_, site,          target_.region, direction_,       strength,
-                            bytes_, target_.lanes, changed,        &target_.offsets, op_.via};
+        const Access access{&warp_,           site,    target_.region,       direction_,
+                            strength,         bytes_,  target_.lanes,        changed,
+                            &target_.offsets, op_.via, target_.spread.layout};
         warp_.launch.announce(&Observer::accessed, access);
         if (strength != Strength::plain && changed == 0)
             warp_.note_poll(target_.region->address + target_.offsets[0]);
@@ -171,8 +173,9 @@ Datum read_target(Warp& warp, const Op& op, const Target& target, int lane, int 
     Datum datum;
     if (const Region* region = target.region) {
         std::memcpy(&datum.value, region->data + at, bytes);
-        if (warp.launch.options.only_block && !region->is_shared())
-            return datum;  // Too large to have been filled.
+        // One block's buffers are too large to have been filled.
+        if (!warp.launch.options.keeps_marks || (warp.launch.options.only_block && !region->is_shared()))
+            return datum;
         std::memcpy(&datum.marks, region->marks + at, bytes);
         if (datum.marks != repeated(defined)) {
             region->detect_host_writes(at, bytes);
@@ -204,6 +207,9 @@ bool write_target(Warp& warp, const Target& target, int lane, int bytes, Datum d
         warp.registers.write(target.rows, lane, bytes, datum, at);
         return true;
     }
+    // An undefined value that outlasts its block needs a true origin.
+    if (!region->is_shared() && datum.narrowed(bytes).marks != repeated(defined))
+        warp.launch.require_serial();
     const bool changed =
         std::memcmp(region->data + at, &datum.value, bytes) != 0 || region->marks[at] == unwritten;
     std::memcpy(region->data + at, &datum.value, bytes);

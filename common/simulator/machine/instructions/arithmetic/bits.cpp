@@ -1,6 +1,7 @@
 // Logic, shifts and bit fields.
 #include <algorithm>
 
+#include "simulator/machine/instructions/arithmetic/addressing.hpp"
 #include "simulator/machine/instructions/arithmetic/per_thread.hpp"
 #include "simulator/machine/instructions/families.hpp"
 
@@ -26,6 +27,9 @@ uint32_t both(uint32_t a, uint32_t b) {
 uint32_t either(uint32_t a, uint32_t b) {
     return a | b;
 }
+uint32_t opposite(uint32_t predicate) {
+    return predicate ^ 1;
+}
 uint32_t differing(uint32_t a, uint32_t b) {
     return a ^ b;
 }
@@ -49,6 +53,10 @@ template <auto formula, Propagation propagation>
 void decode_logic(Decoder& decoder) {
     const ptx::Type type = decoder.type();
     const Operand a = decoder.source(1, type);
+    if (decoder.name() == "not" && type == predicate_type) {
+        decoder.emit(run_negation, propagation, {decoder.destination(0, type)}, {a});
+        return;
+    }
     const Operand b =
         decoder.name() == "not" ? decoder.constant(ones(type.bits), type) : decoder.source(2, type);
     const Operand to = decoder.destination(0, type);
@@ -59,7 +67,7 @@ void decode_logic(Decoder& decoder) {
 
 void decode_shift(Decoder& decoder) {
     const ptx::Type type = decoder.type();
-    Handler run = type.bits == 64 ? lanewise<shift_left<uint64_t>> : lanewise<shift_left<uint32_t>>;
+    Handler run = type.bits == 64 ? run_wide_shift_left : lanewise<shift_left<uint32_t>>;
     if (decoder.name() == "shr" && type.is_signed()) {
         run = type.bits == 64   ? lanewise<shift_right<int64_t>>
               : type.bits == 32 ? lanewise<shift_right<int32_t>>
@@ -214,10 +222,13 @@ const Family bit_family = {
 }  // namespace bits
 }  // namespace
 
+[[gnu::flatten]] void run_negation(Warp& warp, const Op& op, Mask lanes) {
+    lanewise<bits::opposite>(warp, op, lanes);
+}
+
 Operand emit_negation(Decoder& decoder, Operand predicate) {
     const Operand negated = decoder.temporary(predicate_type);
-    decoder.emit(lanewise<bits::differing>, Propagation::bitwise, {negated},
-                 {predicate, decoder.constant(1, predicate_type)});
+    decoder.emit(run_negation, Propagation::bitwise, {negated}, {predicate});
     return negated;
 }
 

@@ -96,12 +96,37 @@ Outputs set_value(const Modes& modes, const Inputs& in) {
     return result;
 }
 
-Handler vectorised_comparison(ptx::Type type) {
-    if (type.bits < 32) return nullptr;
-    const bool wide = type.bits == 64;
-    if (type.is_floating()) return wide ? lanewise<satisfies<double>> : lanewise<satisfies<float>>;
-    if (type.is_signed()) return wide ? lanewise<satisfies<std::int64_t>> : lanewise<satisfies<std::int32_t>>;
-    return wide ? lanewise<satisfies<uint64_t>> : lanewise<satisfies<uint32_t>>;
+template <class T, std::uint8_t relations>
+uint32_t are_related(T a, T b) {
+    return ((relations & less) != 0 && a < b) | ((relations & equal) != 0 && a == b) |
+           ((relations & greater) != 0 && a > b);
+}
+
+// Words decide most branches, so each of their comparisons has a loop of its own.
+template <class T>
+Handler comparison_of_words(std::uint8_t relations) {
+    switch (relations) {
+        case less: return lanewise<are_related<T, less>>;
+        case equal: return lanewise<are_related<T, equal>>;
+        case greater: return lanewise<are_related<T, greater>>;
+        case less | equal: return lanewise<are_related<T, less | equal>>;
+        case less | greater: return lanewise<are_related<T, less | greater>>;
+        case greater | equal: return lanewise<are_related<T, greater | equal>>;
+        default: return lanewise<satisfies<T>>;
+    }
+}
+
+Handler vectorised_comparison(ptx::Type type, std::uint8_t relations) {
+    if (type.is_floating()) {
+        if (type.bits < 32) return nullptr;
+        return type.bits == 64 ? lanewise<satisfies<double>> : lanewise<satisfies<float>>;
+    }
+    if (type.bits == 32)
+        return type.is_signed() ? comparison_of_words<std::int32_t>(relations)
+                                : comparison_of_words<uint32_t>(relations);
+    if (type.bits == 16)
+        return type.is_signed() ? lanewise<satisfies<std::int16_t>> : lanewise<satisfies<std::uint16_t>>;
+    return type.is_signed() ? lanewise<satisfies<std::int64_t>> : lanewise<satisfies<uint64_t>>;
 }
 
 // setp and set.
@@ -123,7 +148,7 @@ void decode_compare(Decoder& decoder) {
     const Operand third =
         alone ? decoder.constant(modes.relations, word_type) : decoder.source(3, predicate_type);
     const bool plain = sets_predicates && alone && !modes.flush && results.size() == 1;
-    const Handler vectorised = plain ? vectorised_comparison(modes.source_type) : nullptr;
+    const Handler vectorised = plain ? vectorised_comparison(modes.source_type, modes.relations) : nullptr;
     const BoundHandler general = per_thread(sets_predicates ? any_set_predicates : set_value, modes);
     Op& op = decoder.emit(vectorised ? vectorised : general, Propagation::compute, {}, {a, b, third});
     for (const ptx::Operand& result : results) op.out.push_back(decoder.destination(result, modes.type));

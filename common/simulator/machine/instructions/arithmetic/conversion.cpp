@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "simulator/machine/instructions/arithmetic/addressing.hpp"
 #include "simulator/machine/instructions/arithmetic/non_finite.hpp"
 #include "simulator/machine/instructions/families.hpp"
 
@@ -97,10 +98,6 @@ Handler widening(int bytes, bool is_signed) {
     return is_signed ? lanewise<cast<int32_t, std::int16_t>> : lanewise<cast<uint32_t, std::uint16_t>>;
 }
 
-uint32_t sign_word(int32_t low) {
-    return static_cast<uint32_t>(low >> 31);
-}
-
 void emit_integer_conversion(Decoder& decoder, ptx::Type to_type, ptx::Type from_type) {
     const Operand from = decoder.source(1, from_type);
     const Operand to = decoder.destination(0, to_type);
@@ -112,15 +109,40 @@ void emit_integer_conversion(Decoder& decoder, ptx::Type to_type, ptx::Type from
     emit_widening(decoder, to, {from.bytes < to.bytes ? to.row : from.row, to.bytes, to.is_signed});
 }
 
-Handler vectorised_conversion(const Modes& modes) {
-    if (modes.rounding != Rounding::nearest || modes.flush || modes.saturate || modes.to_whole_number ||
-        modes.relu)
-        return nullptr;
-    if (modes.source_type != ptx::Type{ptx::Type::Class::signed_, 32} ||
-        modes.type.of != ptx::Type::Class::real)
-        return nullptr;
-    if (modes.type.bits == 16) return nullptr;
-    return modes.type.bits == 32 ? lanewise<cast<float, int32_t>> : lanewise<cast<double, int32_t>>;
+// As a cast in C++, but it saturates, and a NaN gives 0.
+int32_t truncated(float value) {
+    const auto whole = static_cast<int32_t>(value > -0x1p31F && value < 0x1p31F ? value : 0);
+    return value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : whole;
+}
+
+float saturated_single(float value) {
+    return value > 0 ? std::min(value, 1.0F) : 0.0F;
+}
+
+float rounded_down(float value) {
+    return canonical(std::floor(value));
+}
+
+// A NaN keeps its sign and payload, and becomes quiet.
+double widened(float value) {
+    return value;
+}
+
+// The conversions that ordinary programs are full of.
+Handler vectorised_conversion(std::string_view opcode) {
+    const std::pair<std::string_view, Handler> common[] = {
+        {"cvt.rn.f32.s32", lanewise<cast<float, int32_t>>},
+        {"cvt.rn.f64.s32", lanewise<cast<double, int32_t>>},
+        {"cvt.rn.f32.u32", lanewise<cast<float, uint32_t>>},
+        {"cvt.rn.f64.u32", lanewise<cast<double, uint32_t>>},
+        {"cvt.rn.f32.u16", lanewise<cast<float, std::uint16_t>>},
+        {"cvt.rzi.s32.f32", lanewise<truncated>},
+        {"cvt.sat.f32.f32", lanewise<saturated_single>},
+        {"cvt.rmi.f32.f32", lanewise<rounded_down>},
+        {"cvt.f64.f32", lanewise<widened>},
+    };
+    const auto* found = std::ranges::find(common, opcode, &std::pair<std::string_view, Handler>::first);
+    return found == std::end(common) ? nullptr : found->second;
 }
 
 // Two saturated values side by side, below what is left of a third.
@@ -155,7 +177,7 @@ void decode_convert(Decoder& decoder) {
         emit_integer_conversion(decoder, to, from);
         return;
     }
-    const Handler vectorised = vectorised_conversion(modes);
+    const Handler vectorised = vectorised_conversion(decoder.opcode());
     const auto formula = from.is_floating() ? (to.is_floating() ? real_to_real : real_to_integer)
                                             : (to.is_floating() ? integer_to_real : saturate_integer);
     BoundHandler run = vectorised ? vectorised : per_thread(formula, modes, modes.rounding);
@@ -170,18 +192,15 @@ const Family conversion_family = {{"cvt", decode_convert}};
 }  // namespace
 
 void emit_widening(Decoder& decoder, Operand to, Operand from) {
-    const Operand low{to.row, 4};
+    const bool extends = to.bytes == 8 && from.bytes < 8;
     if (from.bytes < 4) {
-        decoder.emit(conversion::widening(from.bytes, from.is_signed), Propagation::convert, {low}, {from});
-    } else {
+        const Operand word = extends ? decoder.temporary(word_type) : Operand{to.row, 4};
+        decoder.emit(conversion::widening(from.bytes, from.is_signed), Propagation::convert, {word}, {from});
+        from = {word.row, 4, from.is_signed};
+    } else if (!extends) {
         decoder.emit_copy({to.row, from.bytes}, from);
     }
-    if (to.bytes < 8 || from.bytes == 8) return;
-    if (from.is_signed) {
-        decoder.emit(lanewise<conversion::sign_word>, Propagation::convert, {to.word(1)}, {low});
-    } else {
-        decoder.emit_copy(to.word(1), decoder.constant(0, word_type));
-    }
+    if (extends) decoder.emit(run_extension, Propagation::convert, {to}, {from});
 }
 
 }  // namespace warpbook::simulator::machine

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "simulator/machine/instructions/arithmetic/addressing.hpp"
 #include "simulator/machine/instructions/arithmetic/per_thread.hpp"
 #include "simulator/machine/instructions/families.hpp"
 
@@ -47,6 +48,17 @@ uint64_t multiply_wide(T a, T b) {
     return static_cast<uint64_t>(int64_t{a}) * static_cast<uint64_t>(int64_t{b});
 }
 template <class T>
+uint32_t multiply_high(T a, T b) {
+    return static_cast<uint32_t>(multiply_wide(a, b) >> 32);
+}
+template <class T>
+uint64_t multiply_add_wide(T a, T b, uint64_t c) {
+    return multiply_wide(a, b) + c;
+}
+uint32_t magnitude(int32_t a) {
+    return a < 0 ? -static_cast<uint32_t>(a) : a;
+}
+template <class T>
 T least(T a, T b) {
     return std::min(a, b);
 }
@@ -65,10 +77,13 @@ int32_t remainder(int32_t a, int32_t b) {
     return b == 0 ? -1 : static_cast<int32_t>(uint32_t(a) - uint32_t(quotient(a, b)) * uint32_t(b));
 }
 uint32_t unsigned_quotient(uint32_t a, uint32_t b) {
-    return b == 0 ? ~0U : a / b;
+    const auto as_double = [](uint32_t x) { return static_cast<int32_t>(x ^ 0x80000000) + 0x1p31; };
+    // By 2 or more, the quotient fits in an int.
+    const auto result = static_cast<int32_t>(as_double(a) / as_double(std::max(b, 2U)));
+    return b == 0 ? ~0U : b == 1 ? a : result;
 }
 uint32_t unsigned_remainder(uint32_t a, uint32_t b) {
-    return b == 0 ? ~0U : a % b;
+    return b == 0 ? ~0U : a - unsigned_quotient(a, b) * b;
 }
 
 Wide number(const Modes& modes, uint64_t extended) {
@@ -157,7 +172,7 @@ void decode_add(Decoder& decoder) {
     } else if (local && addend.kind == ptx::Operand::Kind::integer) {
         emit_frame_address(decoder, decoder.destination(0, modes.type), {*local, addend.value});
     } else {
-        decoder.emit_formula(by_width(decoder, lanewise<add<uint32_t>>, lanewise<add<uint64_t>>), 2);
+        decoder.emit_formula(by_width(decoder, lanewise<add<uint32_t>>, run_wide_add), 2);
     }
 }
 
@@ -173,11 +188,18 @@ void decode_multiply(Decoder& decoder) {
 
     const Formula formula = is_24 ? multiply_add_24 : carries ? multiply_add_with_carry : any_multiply_add;
     BoundHandler run = per_thread(formula, {type, part, decoder.take("sat")});
+    const ptx::Operand& factor = decoder.operand(2);
+    const auto scale = static_cast<uint64_t>(factor.kind == ptx::Operand::Kind::integer ? factor.value : 0);
     if (part == Part::low && !is_24 && !carries) {
         run = adds ? by_width(decoder, lanewise<multiply_add<uint32_t>>, lanewise<multiply_add<uint64_t>>)
                    : by_width(decoder, lanewise<multiply<uint32_t>>, lanewise<multiply<uint64_t>>);
-    } else if (part == Part::wide && !adds && type.bits == 32) {
+    } else if (part == Part::wide && adds && type.bits == 32) {
+        run = type.is_signed() ? lanewise<multiply_add_wide<int32_t>> : lanewise<multiply_add_wide<uint32_t>>;
+    } else if (part == Part::wide && type.bits == 32) {
         run = type.is_signed() ? lanewise<multiply_wide<int32_t>> : lanewise<multiply_wide<uint32_t>>;
+        if (std::has_single_bit(scale) && scale < 1U << 31) run = shifted_extension(std::countr_zero(scale));
+    } else if (part == Part::high && !adds && !is_24 && type.bits == 32) {
+        run = type.is_signed() ? lanewise<multiply_high<int32_t>> : lanewise<multiply_high<uint32_t>>;
     }
     Op& op = adds ? decoder.emit_formula(run, result, {type, type, result})
                   : decoder.emit_formula(run, result, {type, type});
@@ -198,11 +220,14 @@ Outputs any_least(const Modes& modes, const Inputs& in) {
 Outputs any_greatest(const Modes& modes, const Inputs& in) {
     return number(modes, in[0]) > number(modes, in[1]) ? in[0] : in[1];
 }
+// Dividing 128 bits is slow, and only the most negative number over -1 would need them.
 Outputs any_quotient(const Modes& modes, const Inputs& in) {
-    return in[1] == 0 ? ~0ULL : static_cast<uint64_t>(number(modes, in[0]) / number(modes, in[1]));
+    if (in[1] == 0) return ~0ULL;
+    if (!modes.type.is_signed()) return in[0] / in[1];
+    return in[1] == ~0ULL ? -in[0] : static_cast<int64_t>(in[0]) / static_cast<int64_t>(in[1]);
 }
 Outputs any_remainder(const Modes& modes, const Inputs& in) {
-    return in[1] == 0 ? ~0ULL : static_cast<uint64_t>(number(modes, in[0]) % number(modes, in[1]));
+    return in[1] == 0 ? ~0ULL : in[0] - any_quotient(modes, in).values[0] * in[1];
 }
 Outputs absolute(const Modes& modes, const Inputs& in) {
     return number(modes, in[0]) < 0 ? -in[0] : in[0];
@@ -214,6 +239,11 @@ Outputs add_absolute_difference(const Modes& modes, const Inputs& in) {
 template <Formula formula, int sources>
 void decode_rare(Decoder& decoder) {
     decoder.emit_formula(per_thread(formula, {decoder.type()}), sources);
+}
+
+void decode_absolute(Decoder& decoder) {
+    const ptx::Type type = decoder.type();
+    decoder.emit_formula(type.bits == 32 ? lanewise<magnitude> : per_thread(absolute, {type}), 1);
 }
 
 void decode_negate(Decoder& decoder) {
@@ -261,7 +291,7 @@ const Family integer_family = {
     {"min", decode_binary<least<int32_t>, least<uint32_t>, any_least>, is_integer},
     {"max", decode_binary<greatest<int32_t>, greatest<uint32_t>, any_greatest>, is_integer},
     {"neg", decode_negate, is_integer},
-    {"abs", decode_rare<absolute, 1>, is_integer},
+    {"abs", decode_absolute, is_integer},
     {"sad", decode_rare<add_absolute_difference, 3>},
     {"dp4a", decode_dot_product},
     {"dp2a", decode_dot_product},

@@ -50,7 +50,8 @@ struct RealForm {
 // These are called before the results are written, which may be over the operands.
 void trace_lanes(Warp& warp, const Op& op, Mask lanes, const RealForm& form, const PerLane<Inputs>& inputs,
                  const PerLane<Outputs>& results);
-void trace_rows(Warp& warp, const Op& op, Mask lanes, std::string_view name, const Row* results);
+[[gnu::noinline]] void trace_rows(Warp& warp, const Op& op, Mask lanes, std::string_view name,
+                                  const Row* results);
 
 // For an operation that is not one of a register's: an atomic, or a step of a tensor instruction.
 void trace_operation(Warp& warp, const RealOperation& operation);
@@ -93,7 +94,7 @@ struct Traced<name, formula> {
             warp.registers.set(op.out[0].row + word, results[word], lanes);
     }
 
-    static void run(Warp& warp, const Op& op, Mask lanes) {
+    [[gnu::flatten]] static void run(Warp& warp, const Op& op, Mask lanes) {
         apply(warp, op, lanes, std::index_sequence_for<Sources...>{});
     }
 };

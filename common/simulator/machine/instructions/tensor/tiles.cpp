@@ -33,8 +33,8 @@ std::pair<Tile, std::uint64_t> agreed_tile(Warp& warp, const Op& op, const Fragm
     const Row& strides = warp.registers[tile_stride.row];
     for (int lane = 1; lane < warp_size; ++lane) {
         if (starts[lane] == starts[0] && strides[lane] == strides[0]) continue;
-        warp.launch.announce(&Observer::tiles_differ, warp.site(op), warp.thread(lane),
-                             starts[lane] == starts[0]);
+        warp.launch.announce_suspicion(&Observer::tiles_differ, warp.site(op), warp.thread(lane),
+                                       starts[lane] == starts[0]);
         warp.launch.abandon(Outcome::failure);
     }
     return {{fragment.rows, fragment.columns, fragment.type.bytes(), column_major, strides[0]}, starts[0]};

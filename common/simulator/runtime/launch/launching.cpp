@@ -1,13 +1,11 @@
-#include "simulator/runtime/launching.hpp"
+#include "simulator/runtime/launch/launching.hpp"
 
 #include <fmt/format.h>
 
 #include <utility>
 
 #include "base/words.hpp"
-#include "simulator/counters/counters.hpp"
-#include "simulator/detectors/detector.hpp"
-#include "simulator/runtime/peers.hpp"
+#include "simulator/runtime/launch/execution.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -16,9 +14,6 @@ namespace limits = machine::limits;
 using machine::Configuration;
 using wording::dimensions;
 using wording::Explanation;
-
-// A check's cases are small, so a hang there can be called much sooner.
-constexpr std::uint64_t budget_in_a_check = 40'000'000;
 
 constexpr cudaError_t bad_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
@@ -126,95 +121,6 @@ void check_configuration(const Call& call, const Configuration& configuration, c
     }
 }
 
-cudaError_t error_for(machine::Outcome outcome) {
-    switch (outcome) {
-        case machine::Outcome::finished: return cudaSuccess;
-        case machine::Outcome::illegal_address: return cudaErrorIllegalAddress;
-        case machine::Outcome::misaligned_address: return cudaErrorMisalignedAddress;
-        case machine::Outcome::assertion: return cudaErrorAssert;
-        case machine::Outcome::timeout: return cudaErrorLaunchTimeout;
-        default: return cudaErrorLaunchFailure;
-    }
-}
-
-detectors::RuntimeFacts facts_for_detectors(const Call& call, bool optimised) {
-    detectors::RuntimeFacts facts{optimised};
-    facts.is_symbol = [&](std::uint64_t address) {
-        return call.runtime.registry.is_variable(reinterpret_cast<const void*>(address));
-    };
-    if (call.device != 0 || call.runtime.devices.memory().bytes_in_use(1) > 0)
-        facts.missing_access = [&](const machine::Region& region) { return missing_access(call, region); };
-    return facts;
-}
-
-machine::Options options_for(const Call& call) {
-    const Runtime& runtime = call.runtime;
-    machine::Options options{.is_patient = runtime.settings.mode == Settings::Mode::run,
-                             .track_undefined = runtime.settings.mode != Settings::Mode::count,
-                             .details = runtime.activity.is_counting()};
-    if (runtime.settings.mode != Settings::Mode::run) options.budget = budget_in_a_check;
-    if (runtime.resources.has_frames()) {
-        options.stack = {
-            call.device_settings().limits[cudaLimitStackSize],
-            [&table = runtime.resources](std::string_view symbol) { return table.find(symbol); }};
-    }
-    return options;
-}
-
-// A launch with all who listen to it. It outlasts its call if the kernel waits for the host.
-struct Execution {
-    Execution(const Call& issued, machine::Program& program, const Configuration& configuration)
-        : call(issued),
-          launch(call.runtime.devices.new_launch(program, configuration, options_for(call))),
-          context{call.sources(), launch, call.stack},
-          detection(launch, context, facts_for_detectors(call, optimised)) {
-        Runtime& runtime = call.runtime;
-        if (!optimised) non_finite.emplace(launch, context, runtime.host_detectors.non_finite);
-        const bool counting = runtime.activity.is_counting();
-        if (counting) counters.push_back(counters::count_activity(context, count));
-        if (counting && runtime.activity.maps_touches())
-            counters.push_back(counters::map_touches(context, count));
-        if (runtime.activity.follows_values()) counters.push_back(counters::list_values(context, count));
-        for (const auto& counter : counters) launch.listen(*counter);
-        if (meter) launch.listen(*meter);
-    }
-
-    const Call call;
-    const bool optimised = call.runtime.settings.mode == Settings::Mode::count;
-    machine::Launch launch;
-    const wording::FindingContext context;
-    detectors::Detection detection;
-    std::optional<detectors::NonFiniteTracer> non_finite;
-    LaunchCount count;
-    std::vector<std::unique_ptr<counters::LaunchCounter>> counters;
-    const std::unique_ptr<machine::Observer> meter =
-        call.runtime.instructions_left ? meter_instructions(launch, *call.runtime.instructions_left)
-                                       : nullptr;
-};
-
-Effect execute(Call& call, const std::shared_ptr<Execution>& execution) {
-    Runtime& runtime = call.runtime;
-    machine::Launch& launch = execution->launch;
-    const machine::Outcome outcome = runtime.devices.run(launch, call.may_pause);
-    if (outcome == machine::Outcome::paused)
-        return {.rest = [execution](Call& later) { return execute(later, execution); }};
-
-    detectors::Detection& detection = execution->detection;
-    Effect effect{.finding = detection.conclude(), .talked_to_host = launch.has_paused()};
-    for (const report::Remark& remark : detection.remarks) runtime.reporter.remark(remark);
-    if (outcome == machine::Outcome::assertion) runtime.remark_on_non_finite();
-    effect.footprint = std::move(detection.footprint);
-    if (detection.not_judged && !effect.finding) runtime.reporter.give_up(*detection.not_judged);
-    runtime.devices.kernel_failed(error_for(outcome));
-    for (const auto& counter : execution->counters) counter->conclude();
-    LaunchCount& count = execution->count;
-    count.device = call.device;
-    count.has_finding = effect.finding.has_value();
-    count.cut_short = launch.cut_short();
-    runtime.activity.add(std::move(count), call.stack);
-    return effect;
-}
-
 }  // namespace
 
 Work prepare_launch(Call& call, const LaunchRequest& request) {
@@ -235,10 +141,7 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
     }
     return {"the kernel " + machine::source_name(kernel.symbol),
             [&program, configuration = std::move(configuration)](Call& running) {
-                if (auto& sampled = running.runtime.sampled_run)
-                    return sampled->launch(running, program, configuration,
-                                           facts_for_detectors(running, true));
-                return execute(running, std::make_shared<Execution>(running, program, configuration));
+                return run_kernel(running, program, configuration);
             }};
 }
 

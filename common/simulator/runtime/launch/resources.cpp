@@ -1,4 +1,4 @@
-#include "simulator/runtime/resources.hpp"
+#include "simulator/runtime/launch/resources.hpp"
 
 #include <cxxabi.h>
 
