@@ -14,6 +14,8 @@ dependencies:
   - libcublas-dev
   - libcusparse-dev
   - libcufft-dev
+  - libcurand-dev
+  - cuda-nvrtc-dev
   - gxx>=11
   - binutils
   - meson>=1.0

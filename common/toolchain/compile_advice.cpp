@@ -42,6 +42,7 @@ constexpr KnownError known_errors[] = {
     {"is incompatible with parameter of type \"size_t\"", "<<<",
      "If that is a stream, it comes fourth, after the bytes of shared memory: <<<blocks, threads, 0, "
      "stream>>>."},
+    {"requires separate compilation mode", "", "To launch from a kernel, compile with -rdc=true."},
     {"calling a __host__ function", "cout<<", "A kernel cannot use std::cout, but it can call printf."},
     {"calling a __host__ function(\"cudaDeviceSynchronize", "",
      "That is how the host waits for the GPU. The threads of a block wait for each other with "

@@ -37,6 +37,7 @@ void add_simulator_settings(Command& command, std::vector<std::string> not_users
     append(not_users, system_folders());
     command.environment.emplace_back(simulator::settings::system_folders, joined(not_users, "\n"));
     command.environment.emplace_back(simulator::settings::addr2line, compilers().addr2line);
+    command.environment.emplace_back(simulator::settings::cuda_libraries, compilers().cuda_libraries);
 }
 
 Transcript execute(const Toolchain& toolchain, const Executable& executable, Command command,

@@ -66,6 +66,20 @@ const Registration<FootprintTracer> footprint_tracer{80};
 
 }  // namespace
 
+void add_footprint(Footprint& to, const Footprint& more) {
+    const auto add = [](Ranges& ranges, const Ranges& others) {
+        for (const Ranges::Run& run : others.runs()) ranges.add(run.begin, run.end);
+    };
+    for (const auto& [region, touches] : more) {
+        Touches& all = to[region];
+        for (std::size_t i = 0; i < all.ranges.size(); ++i) add(all.ranges[i], touches.ranges[i]);
+        add(all.flags, touches.flags);
+        add(all.unfenced, touches.unfenced);
+        all.access_bytes = touches.access_bytes;
+        all.has_fence = all.has_fence || touches.has_fence;
+    }
+}
+
 std::uint64_t Ranges::size() const {
     std::uint64_t total = 0;
     for (const Run& run : runs_) total += run.end - run.begin;

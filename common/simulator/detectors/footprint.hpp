@@ -56,4 +56,7 @@ struct ByIndex {
 
 using Footprint = std::map<const machine::Region*, Touches, ByIndex>;
 
+// As if one operation had done both.
+void add_footprint(Footprint& to, const Footprint& more);
+
 }  // namespace warpbook::simulator::detectors

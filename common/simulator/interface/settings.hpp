@@ -25,6 +25,9 @@ inline constexpr const char* system_folders = "WARPBOOK_SYSTEM_FOLDERS";
 // The addr2line program that turns host return addresses into lines. Default: the one on PATH.
 inline constexpr const char* addr2line = "WARPBOOK_ADDR2LINE";
 
+// The folder with NVIDIA's own NVRTC and cuRAND, which need no GPU for what the simulator asks of them.
+inline constexpr const char* cuda_libraries = "WARPBOOK_CUDA_LIBRARIES";
+
 // A file with what the assembler says of the optimised code. Each kernel, and each device function that has a
 // stack frame, has a line "SYMBOL REGISTERS FRAME_BYTES CALLS_OF_ITSELF". Without it, those limits do not
 // apply.

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "simulator/machine/decoding/program.hpp"
+#include "simulator/machine/memory/texture.hpp"
 
 namespace warpbook::simulator::machine {
 
@@ -113,6 +114,25 @@ struct Waiting {
     Mask lanes = 0;
 };
 
+// A fetch from a texture, or an access to a surface, that does not fit the object.
+struct TextureMistake {
+    enum class Kind : std::uint8_t {
+        no_such_object,
+        destroyed,
+        wrong_shape,
+        wrong_type,
+        outside,
+        misaligned
+    };
+
+    Kind kind = Kind::no_such_object;
+    const Texture* texture = nullptr;
+    bool wants_surface = false;
+    // For the last two kinds. A surface's x counts bytes.
+    std::array<std::int64_t, 3> at{};
+    int bytes = 0;
+};
+
 // Why a launch cannot go on.
 enum class Halt : std::uint8_t { trap, stack_overflow, bad_function, bad_free, no_grid_barrier, out_of_time };
 
@@ -157,6 +177,7 @@ public:
     virtual void warp_incomplete(const Waiting&, const std::optional<Waiting>& /*elsewhere*/) {}
     // The thread names another tile than its warp's first does.
     virtual void tiles_differ(Site, Thread, bool /*in_stride*/) {}
+    virtual void misused_texture(Site, Thread, const TextureMistake&) {}
     virtual void assertion_failed(Site, Thread, std::string_view /*condition*/) {}
     virtual void halted(Halt, Site, Thread) {}
     // printf was given a conversion such as "%zu", or, if that is empty, more arguments than it can take.

@@ -56,7 +56,7 @@ void Call::fail(cudaError_t error) const {
 }
 
 void Call::refuse(cudaError_t error, report::Finding finding) const {
-    finding.message += fmt::format("\nCUDA refuses this with {}.", cudaGetErrorName(error));
+    finding.message += fmt::format("\nCUDA refuses this with {}.", this_thread().error_name(error));
     report(std::move(finding));
     fail(error);
 }
@@ -120,11 +120,15 @@ cudaError_t enter(const char* name, const std::function<void(Call&)>& body, Need
     Runtime& runtime = process_runtime();
     const auto lock = runtime.lock();
     runtime.report_held_reads();
+    const bool is_drivers = this_thread().driver_call != nullptr;
+    if (is_drivers) name = this_thread().driver_call;
+    if (!is_drivers) runtime.is_initialised = true;
+    if (!is_drivers && needs == Needs::context) this_thread().has_used_runtime = true;
     Call call(runtime, name);
     const char* const outer = std::exchange(this_thread().current_call, name);
     const cudaError_t error = run(call, body, needs);
     this_thread().current_call = outer;
-    if (error != cudaSuccess && error != cudaErrorNotReady) this_thread().last_error = error;
+    if (error != cudaSuccess && error != cudaErrorNotReady && !is_drivers) this_thread().last_error = error;
     if (call.counted && runtime.activity.is_counting())
         runtime.activity.add(CallCount{name, {}, call.transfer, call.bytes}, call.stack);
     watched_start = runtime.host_detectors.accesses.start();

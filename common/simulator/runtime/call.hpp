@@ -96,6 +96,10 @@ struct ThreadState {
     cudaError_t last_error = cudaSuccess;
     bool default_stream_is_per_thread = false;  // During a call that was compiled that way.
     const char* current_call = nullptr;
+    // While the driver API has the runtime do its work: the function's name, and its names for errors.
+    const char* driver_call = nullptr;
+    const char* (*error_name)(cudaError_t) = cudaGetErrorName;
+    bool has_used_runtime = false;  // Which makes the primary context its current one.
     bool in_host_function = false;
     cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
 };

@@ -18,12 +18,14 @@ struct DeviceSettings {
         {cudaLimitStackSize, 1024},
         {cudaLimitPrintfFifoSize, 8 << 20},
         {cudaLimitMallocHeapSize, 8 << 20},
+        {cudaLimitDevRuntimePendingLaunchCount, 2048},
     };
 };
 
 class Devices {
 public:
     machine::Memory& memory() { return machine_.memory; }
+    machine::Textures& textures() { return machine_.textures; }
     machine::Loader& loader() { return machine_.loader; }
     const machine::Origin& origin_of(machine::Mark mark) const { return machine_.origins[mark]; }
     DeviceSettings& settings(int device) { return settings_[device]; }

@@ -42,6 +42,14 @@ public:
             kernel = {&binary, symbol};
         }
     }
+    // For one that the program names in another way than by an address on the host. Returns what stands for
+    // that.
+    const void* add_kernel(machine::Definition definition) {
+        if (!kernels_.contains(definition.function))
+            add_kernel(binaries_.emplace_back(Binary{nullptr, definition.unit}), definition.function,
+                       definition.function->name);
+        return definition.function;
+    }
     void add_variable(Binary& binary, const void* host_symbol, std::string_view symbol) {
         variables_[host_symbol] = {&binary, symbol};
     }

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <sstream>
 #include <utility>
 
 namespace warpbook::simulator::runtime {
 namespace {
 
 constexpr std::size_t most_findings = 20;
+constexpr std::size_t longest_quote = 200;
 
 }  // namespace
 
@@ -70,10 +72,22 @@ std::vector<report::Finding> Reporter::take_expected() {
     return std::exchange(expected_, {});
 }
 
-void Reporter::send(const report::Finding& finding) {
+void Reporter::send(report::Finding finding) {
     const std::pair key{finding.kind(), finding.where};
     if (std::ranges::count(sent_, key) > 0 || sent_.size() == most_findings) return;
     sent_.push_back(key);
+    // NVRTC puts the working folder before a name.
+    const auto source = std::ranges::find_if(sources_in_memory_, [&](const auto& named) {
+        return finding.where.file == named.first || finding.where.file.ends_with("/" + named.first);
+    });
+    if (source != sources_in_memory_.end()) {
+        std::istringstream lines(source->second);
+        std::string line;
+        for (int number = 0; number < finding.where.line && std::getline(lines, line);) ++number;
+        line.erase(0, line.find_first_not_of(" \t"));
+        finding.message = "In the code that NVRTC compiled, that line is `" + line.substr(0, longest_quote) +
+                          "`.\n" + finding.message;
+    }
     report::send(finding);
 }
 

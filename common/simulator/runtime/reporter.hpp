@@ -21,6 +21,11 @@ public:
     // It runs once, after a finding has been sent and before that ends the process.
     void set_on_exit(std::function<void()> on_exit) { on_exit_ = std::move(on_exit); }
 
+    // Code that is in no file, so that a finding must quote it.
+    void add_source(std::string name, std::string text) {
+        sources_in_memory_[std::move(name)] = std::move(text);
+    }
+
     void report(const report::Finding& finding);
     [[noreturn]] void report_and_exit(const report::Finding& finding);
     [[noreturn]] void give_up(const report::NotJudged& reason);
@@ -46,13 +51,14 @@ private:
         Step::Id operation;
     };
 
-    void send(const report::Finding& finding);
+    void send(report::Finding finding);
     [[noreturn]] void exit(int status);
 
     wording::Sources sources_;
     bool stop_at_first_;
     Devices& devices_;
     std::function<void()> on_exit_;
+    std::map<std::string, std::string> sources_in_memory_;
     std::optional<Held> held_;
     std::vector<std::pair<report::Kind, report::Position>> sent_;
     std::vector<std::string> remarked_;

@@ -26,6 +26,7 @@ Settings Settings::from_environment() {
     settings.shows_progress = !environment(settings::progress).empty();
     if (!environment(settings::addr2line).empty()) settings.addr2line = environment(settings::addr2line);
     settings.resources = environment(settings::resources);
+    settings.cuda_libraries = environment(settings::cuda_libraries);
     for (std::string_view rest = environment(settings::system_folders); !rest.empty();) {
         const std::string_view folder = rest.substr(0, rest.find('\n'));
         if (!folder.empty()) settings.system_folders.emplace_back(folder);

@@ -11,6 +11,7 @@
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/devices.hpp"
 #include "simulator/runtime/launch/repeats.hpp"
+#include "simulator/runtime/memory/arrays.hpp"
 #include "simulator/runtime/memory/pools.hpp"
 #include "simulator/runtime/registry.hpp"
 #include "simulator/runtime/reporter.hpp"
@@ -37,6 +38,7 @@ struct Settings {
     std::vector<std::string> system_folders{};
     std::string addr2line = "addr2line";
     std::string resources{};
+    std::string cuda_libraries{};
 };
 
 // The detectors that follow the whole program. Those of a single launch are in detectors/detector.hpp.
@@ -81,6 +83,7 @@ public:
     ResourceTable resources{settings.resources};
     Registry registry{devices.loader(), resources};
     Pools pools;
+    CudaArrays arrays;
     HostThreads threads{!settings.is_optimised()};
     Streams streams{threads};
     Backlog backlog{*this};
@@ -89,6 +92,7 @@ public:
     Reporter reporter;
     HostDetectors host_detectors{devices.memory(), reporter.sources(), threads};
     ActivityLog activity;
+    bool is_initialised = false;  // By cuInit, or by any call that implies it.
     // A harness sets these for sizes that are too large to simulate as usual.
     std::optional<std::uint64_t> instructions_left;
     std::optional<SampledRun> sampled_run;

@@ -126,4 +126,8 @@ report::Finding explain_undefined_use(const FindingContext& context, const machi
 report::Finding explain_undefined_result(Sources& sources, const machine::Origin& origin,
                                          const machine::Region* destination);
 
+// textures.cpp
+report::Finding explain_texture_mistake(const FindingContext& context, machine::Site site,
+                                        machine::Thread thread, const machine::TextureMistake& mistake);
+
 }  // namespace warpbook::simulator::wording

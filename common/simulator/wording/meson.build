@@ -14,6 +14,8 @@ wording_sources = files(
   'kernel/race_remedies.cpp',
   'kernel/races.cpp',
   'kernel/subscripts.cpp',
+  'kernel/child_launches.cpp',
+  'kernel/textures.cpp',
   'kernel/tiles.cpp',
   'kernel/undefined_values.cpp',
 )

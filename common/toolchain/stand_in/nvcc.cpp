@@ -26,7 +26,7 @@ bool is_one_of(std::string_view word, std::string_view words) {
 
 // A command line, taken apart.
 struct NvccCall {
-    enum class Goal { program, objects, device_link, other };
+    enum class Goal { program, objects, device_link, module, other };
 
     Goal goal = Goal::program;
     Arguments words{};                   // In their order, without the flags that the simulator decides.
@@ -35,6 +35,7 @@ struct NvccCall {
     Arguments assembler_flags{};
     std::string output{};
     std::string output_folder{};
+    std::string module_extension{};
     bool is_all_cuda = false;
     bool is_verbose = false;
     bool has_files = false;
@@ -93,11 +94,14 @@ private:
             if (is_one_of(word, "-dc --device-c")) words.emplace_back("-rdc=true");
         } else if (is_one_of(word, "-dlink --device-link")) {
             goal = std::max(goal, Goal::device_link);
-        } else if (is_one_of(word,
-                             "-M -MM -E -ptx -cubin -fatbin -cuda -dryrun --generate-dependencies "
-                             "--generate-nonsystem-dependencies --preprocess --ptx --cubin --fatbin --cuda "
-                             "--dryrun")) {
+        } else if (is_one_of(
+                       word,
+                       "-M -MM -E -cuda -dryrun --generate-dependencies --generate-nonsystem-dependencies "
+                       "--preprocess --cuda --dryrun")) {
             goal = Goal::other;
+        } else if (is_one_of(word, "-ptx -cubin -fatbin --ptx --cubin --fatbin")) {
+            goal = std::max(goal, Goal::module);
+            module_extension = word.substr(word.rfind('-') + 1);
         } else if (is_one_of(word,
                              "-MD -MMD -MP --generate-dependencies-with-compile "
                              "--generate-nonsystem-dependencies-with-compile")) {
@@ -233,6 +237,20 @@ int compile_objects(const NvccCall& call) {
     return 0;
 }
 
+// Whatever its name, it holds PTX, which the driver API loads in place of any of these.
+int compile_modules(const NvccCall& call) {
+    for (const std::size_t place : call.sources) {
+        const fs::path usual =
+            fs::path(call.words[place]).filename().replace_extension(call.module_extension);
+        Arguments command = nvcc_for(simulated_purpose(), call, call.words[place]);
+        append(command, call.dependency_flags);
+        append(command,
+               {"-ptx", "-o", call.output.empty() ? call.output_folder / usual : fs::path(call.output)});
+        if (const int exit_code = run_in_view(command); exit_code != 0) return exit_code;
+    }
+    return 0;
+}
+
 int link_whole(const NvccCall& call, const StandInToolkit& toolkit) {
     const ScratchFolder scratch;
     Arguments words = call.words;
@@ -260,7 +278,7 @@ int act_as_nvcc(const Arguments& arguments) {
     const NvccCall call(arguments);
     const StandInToolkit toolkit = stand_in_toolkit();
     if (call.is_verbose) describe(toolkit);
-    const bool is_refused = call.goal == NvccCall::Goal::objects &&
+    const bool is_refused = (call.goal == NvccCall::Goal::objects || call.goal == NvccCall::Goal::module) &&
                             (call.sources.empty() || (call.sources.size() > 1 && !call.output.empty()));
     if (!call.has_files || call.goal == NvccCall::Goal::other || is_refused) {
         Arguments command{compilers().nvcc};
@@ -270,6 +288,7 @@ int act_as_nvcc(const Arguments& arguments) {
     }
     for (const std::string& remark : call.remarks) remark_on_build({.text = remark});
     if (call.goal == NvccCall::Goal::objects) return compile_objects(call);
+    if (call.goal == NvccCall::Goal::module) return compile_modules(call);
     if (call.goal == NvccCall::Goal::program) return link_whole(call, toolkit);
     // The simulator links device code as it is loaded, so this object has nothing to hold.
     return run_in_view({compilers().host_compiler, "-x", "c++", "-c", "/dev/null", "-o",

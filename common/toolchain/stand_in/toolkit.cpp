@@ -30,7 +30,7 @@ shift
 if [[ $name != */* ]]; then name=$(PATH=${PATH//"${0%/*}:"/} && type -P "$name") || { echo 'Python was not found.' >&2; exit 127; }; fi
 real=$("$name" -c 'import sys; print(sys.executable)' </dev/null) || exit
 export OTHER_PRELOADS=${LD_PRELOAD:-} LD_PRELOAD="${simulator##*/} ${LD_PRELOAD:-}"
-LD_LIBRARY_PATH=${simulator%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec "$real" "$@"
+LD_LIBRARY_PATH=${simulator%/*}:${0%/*}/../driver${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec "$real" "$@"
 )script";
 
 std::string for_shell(const std::string& word) {
@@ -103,6 +103,11 @@ void make_libraries(const StandInToolkit& toolkit) {
     build_part(parts, {compiler, "-fPIC", "-fvisibility=hidden", "-O1", "-foptimize-sibling-calls", "-c",
                        "lacking.cpp", "announce.cpp"});
     build_part(parts, {compilers().nm.parent_path() / "ar", "rcs", "rest.a", "lacking.o", "announce.o"});
+
+    // For a Python module that was linked elsewhere, or that loads the driver by its name.
+    fs::create_directories(toolkit.root / "driver");
+    build_part(parts, {compiler, "-fPIC", "-shared", "lacking.cpp", "-Wl,--no-as-needed", "simulator.so",
+                       "-o", "../driver/libcuda.so.1"});
 
     const std::string script = "EXTERN(warpbook_announce)\nINPUT(\"" + (parts / "rest.a").string() + "\" \"" +
                                (parts / "simulator.so").string() + "\")\n";

@@ -11,6 +11,15 @@ constexpr Precision precisions[] = {
     {float64, float64, float64},   {int8, int32, int32},         {int8, float32, float32},
 };
 
+// The compute types that allow a shortcut do not demand it, so none is taken.
+Number scalars_for(cublasComputeType_t compute) {
+    if (is_among(compute, {CUBLAS_COMPUTE_16F, CUBLAS_COMPUTE_16F_PEDANTIC})) return float16;
+    if (is_among(compute, {CUBLAS_COMPUTE_64F, CUBLAS_COMPUTE_64F_PEDANTIC})) return float64;
+    return is_among(compute, {CUBLAS_COMPUTE_32I, CUBLAS_COMPUTE_32I_PEDANTIC}) ? int32 : float32;
+}
+
+}  // namespace
+
 std::optional<Number> number_for(cudaDataType type) {
     switch (type) {
         case CUDA_R_16F: return float16;
@@ -22,15 +31,6 @@ std::optional<Number> number_for(cudaDataType type) {
         default: return std::nullopt;
     }
 }
-
-// The compute types that allow a shortcut do not demand it, so none is taken.
-Number scalars_for(cublasComputeType_t compute) {
-    if (is_among(compute, {CUBLAS_COMPUTE_16F, CUBLAS_COMPUTE_16F_PEDANTIC})) return float16;
-    if (is_among(compute, {CUBLAS_COMPUTE_64F, CUBLAS_COMPUTE_64F_PEDANTIC})) return float64;
-    return is_among(compute, {CUBLAS_COMPUTE_32I, CUBLAS_COMPUTE_32I_PEDANTIC}) ? int32 : float32;
-}
-
-}  // namespace
 
 std::optional<Precision> precision_for(cudaDataType a, cudaDataType b, cudaDataType c,
                                        cublasComputeType_t compute) {
@@ -45,11 +45,13 @@ std::optional<Precision> precision_for(cudaDataType a, cudaDataType b, cudaDataT
 void refuse_precision(const LibraryCall& call, cudaDataType a, cudaDataType b, cudaDataType c) {
     if (!number_for(a) || !number_for(b) || !number_for(c))
         call.cuda.unsupported("a product of complex or 8-bit floating-point matrices");
-    call.require(false, "api-misuse/library-types",
-                 "These types do not go together. A and B must have the same one, and C either that or the "
-                 "compute type's. For halves in and floats out, use CUDA_R_16F, CUDA_R_16F, CUDA_R_32F and "
-                 "CUBLAS_COMPUTE_32F.",
-                 CUBLAS_STATUS_NOT_SUPPORTED);
+    call.refuse(
+        CUBLAS_STATUS_NOT_SUPPORTED,
+        wording::finding_for_call(
+            "api-misuse/library-types", std::string("Bad call of ") + call.cuda.name,
+            "These types do not go together. A and B must have the same one, and C either that or the "
+            "compute type's. For halves in and floats out, use CUDA_R_16F, CUDA_R_16F, CUDA_R_32F and "
+            "CUBLAS_COMPUTE_32F."));
 }
 
 }  // namespace warpbook::simulator::libraries::cublas

@@ -11,9 +11,10 @@ struct Precision {
     Number scalars;
 };
 
+std::optional<Number> number_for(cudaDataType type);
 std::optional<Precision> precision_for(cudaDataType a, cudaDataType b, cudaDataType c,
                                        cublasComputeType_t compute);
 // For types that have no precision: they are either a mistake, or beyond the simulator.
-void refuse_precision(const LibraryCall& call, cudaDataType a, cudaDataType b, cudaDataType c);
+[[noreturn]] void refuse_precision(const LibraryCall& call, cudaDataType a, cudaDataType b, cudaDataType c);
 
 }  // namespace warpbook::simulator::libraries::cublas

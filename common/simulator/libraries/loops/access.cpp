@@ -189,6 +189,14 @@ void Access::write(const Array& array, const Values& values) {
     });
 }
 
+void Access::write_bytes(const Array& array, const void* numbers) {
+    const std::int64_t width = bytes_of(array.pointer.number);
+    touch(array, Direction::store, {}, [&](const Region& region, std::uint64_t offset, std::int64_t number) {
+        std::memcpy(region.data + offset, static_cast<const std::uint8_t*>(numbers) + number * width, width);
+        std::memset(region.marks + offset, machine::defined, width);
+    });
+}
+
 void Access::note_result(const Region* region, Pointer result) {
     const double value = load(result);
     if (std::isfinite(value) || std::exchange(has_met_non_finite_, true) ||

@@ -35,6 +35,8 @@ public:
     double read(const Scalar& scalar);
     void write(const Array& array, const Values& values);
     void write(const Array& array, const Indices& indices);
+    // For a packed array, from numbers of its own type.
+    void write_bytes(const Array& array, const void* numbers);
 
     // Traces a NaN or an infinity that the routine has made. There is no region for one that it returns to
     // the host.

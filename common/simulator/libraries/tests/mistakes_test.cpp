@@ -1,5 +1,4 @@
-// Each mistake in mistakes.cu and tensor_mistakes.cu draws its finding, on its line, and its correction draws
-// none.
+// Each mistake in the programs below draws its finding, on its line, and its correction draws none.
 #include <doctest/doctest.h>
 
 #include <array>
@@ -108,17 +107,71 @@ const std::vector<Case> tensor_cases{
     {"local-tile", "api-misuse/tile-memory-space", "never in a thread's own array"},
 };
 
+const std::vector<Case> texture_cases{
+    {"no-texture", "api-misuse/texture-never-created", "cudaCreateTextureObject never gave"},
+    {"destroyed", "use-after-free/destroyed-handle", "a texture object that had already been destroyed"},
+    {"freed-array", "use-after-free/memory", "array had already been freed"},
+    {"wrong-fetch", "api-misuse/wrong-texture-fetch", "only tex1Dfetch can read"},
+    {"wrong-type", "api-misuse/wrong-texel-type", "as a float, but it holds integers"},
+    {"unfilled", "uninitialized/global-memory", "read array[0], which nothing had written"},
+    {"written-while-read", "race/update-in-place", "thread 31 of block 0 reads it"},
+    {"filtered-integers", "api-misuse/texture-filter-mode", "cudaErrorInvalidFilterSetting"},
+    {"normalised-floats", "api-misuse/texture-read-mode", "cudaErrorInvalidNormSetting"},
+    {"misaligned-start", "misaligned/texture", "a multiple of 512 bytes"},
+    {"x-in-elements", "misaligned/surface", "x counts bytes and not elements"},
+    {"past-the-surface", "out-of-bounds/surface", "byte 32 of row 0"},
+    {"same-texel", "race/same-element-written", "writes array[0]"},
+    {"three-channels", "api-misuse/texel-format", "1, 2 or 4 equal channels"},
+    {"copy-too-wide", "out-of-bounds/copy-leaves-array", "the array has 4 rows of 32 bytes"},
+    {"leaked-array", "leak/device-memory", "cudaFreeArray"},
+};
+
+const std::vector<Case> child_cases{
+    {"read-early", "race/parent-and-child", "launch that into cudaStreamTailLaunch"},
+    {"no-barrier", "race/parent-and-child", "put a __syncthreads() before the launch"},
+    {"two-blocks", "stream-order/children-in-no-order", "each block has a default stream of its own"},
+    {"shared-argument", "api-misuse/private-memory-for-child", "Argument 1 points to"},
+    {"child-past-the-end", "out-of-bounds/past-the-end", "Thread 128 of block 0"},
+    {"huge-block", "launch-config/block-too-large", "only this thread's cudaGetLastError"},
+    {"too-many", "launch-config/too-many-pending-launches", "2,048 launches are waiting"},
+};
+
+const std::vector<Case> driver_cases{
+    {"no-init", "api-misuse/driver-not-initialised", "call cuInit(0) first"},
+    {"no-context", "api-misuse/no-current-context", "CUDA_ERROR_INVALID_CONTEXT"},
+    {"other-thread", "api-misuse/no-current-context", "Each thread needs its own"},
+    {"no-file", "api-misuse/module-file-not-found", "cannot open missing.ptx"},
+    {"source-for-ptx", "api-misuse/not-device-code", "not CUDA C++"},
+    {"mangled", "api-misuse/mangled-kernel-name", "_Z7renamedv"},
+    {"no-ampersand", "api-misuse/kernel-arguments", "entry 0 of kernelParams"},
+    {"past-the-end", "out-of-bounds/past-the-end", "wrote data[32]"},
+    {"copy-too-far", "out-of-bounds/copy-too-long", "cuMemcpyDtoH reads 128 bytes"},
+    {"unloaded", "use-after-free/destroyed-handle", "CUDA_ERROR_INVALID_HANDLE"},
+    {"leak", "leak/device-memory", "cuMemFree"},
+};
+
+const std::vector<Case> light_cases{
+    {"odd-count", "api-misuse/odd-count-of-normals", "The count is 11"},
+    {"host-numbers", "host-pointer/library-array", "its outputPtr points to the host's"},
+    {"count-in-bytes", "out-of-bounds/library-array", "as 80 elements"},
+    {"leaked-generator", "leak/library-handle", "curandDestroyGenerator"},
+    {"shapes", "api-misuse/library-argument", "A is 3 × 4 and B is 5 × 4"},
+    {"wide-layout", "out-of-bounds/library-array", "with ld = 4"},
+    {"unwritten-c", "uninitialized/global-memory", "reads its C"},
+    {"leaked-layout", "leak/library-handle", "cublasLtMatrixLayoutDestroy"},
+};
+
 report::Result run_case(const char* source, const std::string& name, const char* way) {
-    return judge::run_program({},
-                              {.build = {.files = {{fs::path(SIMULATOR_SOURCE) / source, Language::cuda}}},
-                               .arguments = {name, way}});
+    ProgramBuild build{.files = {{fs::path(SIMULATOR_SOURCE) / source, Language::cuda}}};
+    build.relocatable = contains(source, "child");
+    return judge::run_program({}, {.build = build, .arguments = {name, way}});
 }
 
 std::string blamed_line(const report::Result& result) {
     for (const report::Excerpt& excerpt : result.excerpts) {
         if (excerpt.where == result.findings.front().where) return excerpt.text;
     }
-    return {};
+    return result.findings.front().message;  // Which quotes a line that is in no file.
 }
 
 void check_mistakes(const char* source, const std::vector<Case>& cases) {
@@ -151,6 +204,22 @@ TEST_CASE("mistakes with the libraries are named") {
 
 TEST_CASE("mistakes with asynchronous copies and tensor cores are named") {
     check_mistakes("detectors/tests/tensor_mistakes.cu", tensor_cases);
+}
+
+TEST_CASE("mistakes with textures, surfaces and arrays are named") {
+    check_mistakes("detectors/tests/texture_mistakes.cu", texture_cases);
+}
+
+TEST_CASE("mistakes with launches from a kernel are named") {
+    check_mistakes("detectors/tests/child_mistakes.cu", child_cases);
+}
+
+TEST_CASE("mistakes with the driver API are named") {
+    check_mistakes("libraries/tests/driver_mistakes.cu", driver_cases);
+}
+
+TEST_CASE("mistakes with cuBLASLt and cuRAND are named") {
+    check_mistakes("libraries/tests/light_mistakes.cu", light_cases);
 }
 
 }  // namespace

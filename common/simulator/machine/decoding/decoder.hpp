@@ -74,6 +74,8 @@ public:
     Address address(const ptx::Operand& operand, bool in_shared_window);
     Operand constant(std::uint64_t value, ptx::Type type);
     Operand temporary(ptx::Type type);
+    // Copies of the values in one run of rows, for an op that has more inputs than it can list.
+    Operand side_by_side(std::span<const Operand> values);
     Operand carry();
 
     // The reference is good until the next op is emitted.

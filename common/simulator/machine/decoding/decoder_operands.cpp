@@ -79,6 +79,12 @@ Operand Decoder::temporary(ptx::Type type) {
     return typed(allocate(rows_for(type.bytes())), type);
 }
 
+Operand Decoder::side_by_side(std::span<const Operand> values) {
+    const RowId first = allocate(0);
+    for (const Operand& value : values) emit_copy({allocate(value.rows()), value.bytes}, value);
+    return {first, static_cast<std::uint8_t>(4 * (function_.rows - first.index))};
+}
+
 Operand Decoder::carry() {
     if (!carry_) carry_ = temporary(predicate_type);
     return *carry_;

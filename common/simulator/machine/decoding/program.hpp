@@ -38,6 +38,12 @@ struct Call {
     std::vector<RowRange> arguments{};
 };
 
+// Of the runtime API, from a kernel.
+struct RuntimeCall {
+    std::string name{};  // Without its "cuda".
+    std::vector<RowRange> arguments{};
+};
+
 // One subscript of an array whose bounds the machine would not know otherwise: a row, or a member of a
 // struct.
 struct Subscript {
@@ -65,6 +71,7 @@ struct Function {
     std::vector<RowRange> unset_registers{};  // Those that may be read before they are written.
     std::vector<FrameVariable> variables{};
     std::vector<Call> calls{};
+    std::vector<RuntimeCall> runtime_calls{};
     std::vector<std::vector<std::uint32_t>> jump_tables{};
     std::vector<Fragment> fragments{};
     std::vector<Subscript> subscripts{};

@@ -129,7 +129,7 @@ private:
 
     void use_stand_ins(Op& op) {
         for_each_input(op, [&](Operand& in) {
-            if (in.bytes == 0) return;
+            if (in.bytes == 0 || in.rows() > 2) return;
             const RowId low = stand_in_for(in.row);
             const RowId high = in.rows() == 2 ? stand_in_for(in.row + 1) : low + 1;
             if (high == low + 1) {

@@ -20,6 +20,15 @@ inline constexpr std::array<unsigned, 3> block{1024, 1024, 64};
 inline constexpr std::array<unsigned, 3> grid{2147483647, 65535, 65535};
 inline constexpr int shared_bytes_per_block = 48 * 1024;
 inline constexpr int shared_bytes_reserved = 1024;
+inline constexpr std::array<int, 3> flat_texture{131072, 65536, 0};
+inline constexpr std::array<int, 3> layered_texture{32768, 32768, 2048};
+inline constexpr std::array<int, 3> texture_volume{16384, 16384, 16384};
+inline constexpr std::array<int, 3> deep_texture_volume{8192, 8192, 32768};
+inline constexpr int indexed_texture = 1 << 28;
+inline constexpr int texture_alignment = 512;
+inline constexpr int texture_pitch_alignment = 32;
+inline constexpr int persisting_l2_bytes = 2 << 20;
+inline constexpr int access_window_bytes = (128 << 20) - 4096;
 }  // namespace limits
 
 // How many threads with so many registers each fit on a multiprocessor, and so in a block.
@@ -75,6 +84,7 @@ struct Device {
     Memory memory;
     Loader loader{memory};
     Origins origins;
+    Textures textures;
     std::string printed;  // By kernels, and not yet handed to the host.
     std::uint64_t heap_limit = 8 << 20;
     std::uint64_t heap_in_use = 0;

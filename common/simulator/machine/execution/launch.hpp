@@ -13,6 +13,7 @@
 
 namespace warpbook::simulator::machine {
 
+class CallingThread;
 class NonFiniteObserver;
 class Worker;
 
@@ -136,7 +137,10 @@ public:
     std::uint64_t tensor_multiply_adds = 0;
     std::optional<StackUse> stack;
     NonFiniteObserver* non_finite =
-        nullptr;               // Apart from the others, since most launches have nothing for it.
+        nullptr;  // Apart from the others, since most launches have nothing for it.
+    // Carries out a kernel's call of the runtime API, and gives its result; nothing for one that it does not
+    // know.
+    std::function<std::optional<std::uint64_t>(std::string_view name, const CallingThread&)> device_runtime;
     Worker* worker = nullptr;  // Set if it runs only a share of the blocks, beside other launches.
 
 private:

@@ -52,7 +52,7 @@ void decode_call(Decoder& decoder) {
     } else {
         const std::string name = source_name(callee.name);
         const bool is_runtime = name.starts_with("cuda") || name.starts_with("__cuda");
-        throw Unsupported{is_runtime ? "launches and runtime calls from a kernel (dynamic parallelism)"
+        throw Unsupported{is_runtime ? name + " in a kernel"
                                      : "the device function " + name + ", which no file defines"};
     }
     Op& op = decoder.emit(Flow::call);

@@ -1,66 +1,15 @@
-// The functions that the device provides to kernels: printf, assert, malloc and free.
+// The functions that the device provides to kernels: printf, assert, malloc and free, and the way to its
+// runtime.
 #include <cstdio>
 
-#include "simulator/machine/instructions/access/targets.hpp"
-#include "simulator/machine/instructions/arithmetic/non_finite.hpp"
+#include "simulator/machine/instructions/calling_thread.hpp"
 #include "simulator/machine/instructions/families.hpp"
 
 namespace warpbook::simulator::machine {
 namespace {
 
-constexpr std::size_t longest_text = 1 << 16;
 // Counted against the budget, so that a loop that prints for ever ends as soon as any other.
 constexpr std::uint32_t instructions_per_print = 40;
-
-// One thread's view of a system call.
-class CallingThread {
-public:
-    CallingThread(Warp& warp, const Op& op, int lane) : warp_(warp), op_(op), lane_(lane) {}
-
-    std::uint64_t argument(int position) const {
-        return warp_.registers.read(op_.in[position].row, lane_, 8).value;
-    }
-    void set_result(std::uint64_t result) const {
-        if (op_.out.size() != 0) warp_.registers.write(op_.out[0].row, lane_, op_.out[0].bytes, {result});
-    }
-
-    std::uint64_t load(std::uint64_t address, int bytes) const {
-        PerLane<std::uint64_t> addresses;
-        addresses.fill(address);
-        Targets targets(warp_, op_, lane_bit(lane_), Direction::load, bytes, addresses);
-        const Target* target = targets.next();
-        if (!target) return 0;
-        const Datum datum = read_target(warp_, op_, *target, lane_, bytes);
-        if (datum.worst_mark() != defined) warp_.report_undefined(datum.worst_mark(), Use::print, op_, lane_);
-        return datum.value;
-    }
-
-    std::string text(std::uint64_t address, std::size_t most = longest_text) const {
-        std::string text;
-        while (text.size() < most) {
-            const auto character = static_cast<char>(load(address + text.size(), 1));
-            if (character == '\0') break;
-            text += character;
-        }
-        return text;
-    }
-
-    void misprinted(std::string_view conversion) const {
-        warp_.launch.announce_suspicion(&Observer::misprinted, warp_.site(op_), warp_.thread(lane_),
-                                        conversion);
-    }
-
-    double printed(double value) const {
-        if (!std::isfinite(value) && warp_.launch.non_finite)
-            warp_.launch.non_finite->printed(warp_.thread(lane_), value);
-        return value;
-    }
-
-private:
-    Warp& warp_;
-    const Op& op_;
-    int lane_;
-};
 
 template <class Value>
 std::string formatted(const std::string& specification, Value value) {
@@ -122,8 +71,9 @@ private:
         if (conversion != 's') return std::string(written) + conversion;
         const std::uint64_t address = take(8);
         const std::size_t point = specification.find('.');
-        const std::size_t most =
-            point == std::string::npos ? longest_text : std::strtoul(&specification[point + 1], nullptr, 10);
+        const std::size_t most = point == std::string::npos
+                                     ? CallingThread::longest_text
+                                     : std::strtoul(&specification[point + 1], nullptr, 10);
         return formatted(specification + 's', address == 0 ? "(null)" : caller_.text(address, most).c_str());
     }
 
@@ -155,32 +105,37 @@ void run_assert(Warp& warp, const Op& op, Mask lanes) {
 }
 
 void run_malloc(Warp& warp, const Op& op, Mask lanes) {
-    warp.launch.require_serial();
-    Device& device = warp.launch.device;
     for (const int lane : Lanes(lanes)) {
         const CallingThread caller(warp, op, lane);
-        const std::uint64_t bytes = caller.argument(0);
-        const bool fits =
-            device.heap_in_use <= device.heap_limit && bytes <= device.heap_limit - device.heap_in_use;
-        if (fits) device.heap_in_use += bytes;
-        if (!fits) device.refused_by_heap = bytes;
-        caller.set_result(fits ? device.memory.allocate(Region::Kind::heap, bytes).address : 0);
+        caller.set_result(caller.allocate(caller.argument(0)));
     }
 }
 
 void run_free(Warp& warp, const Op& op, Mask lanes) {
-    warp.launch.require_serial();
-    Device& device = warp.launch.device;
     for (const int lane : Lanes(lanes)) {
-        const std::uint64_t address = CallingThread(warp, op, lane).argument(0);
-        if (address == 0) continue;
-        Region* region = device.memory.near(address);
-        if (!region || region->kind != Region::Kind::heap || region->address != address || region->freed) {
-            warp.halt(Halt::bad_free, op, lane_bit(lane));
-        }
-        device.heap_in_use -= region->bytes;
-        device.memory.release(*region);
+        const CallingThread caller(warp, op, lane);
+        caller.release(caller.argument(0));
     }
+}
+
+void run_runtime_call(Warp& warp, const Op& op, Mask lanes, std::size_t number) {
+    const RuntimeCall& call = warp.frame().function->runtime_calls[number];
+    warp.launch.require_serial();
+    for (const int lane : Lanes(lanes)) {
+        const CallingThread caller(warp, op, lane, call.arguments);
+        const auto result =
+            warp.launch.device_runtime ? warp.launch.device_runtime(call.name, caller) : std::nullopt;
+        if (!result) {
+            warp.launch.announce(&Observer::unsupported, warp.site(op), "cuda" + call.name + " in a kernel");
+            warp.launch.abandon(Outcome::unsupported);
+        }
+        caller.set_result(*result);
+    }
+}
+
+Operands result_of(const Call& call) {
+    if (call.results.empty()) return {};
+    return {{call.results[0].first, static_cast<std::uint8_t>(call.results[0].count > 1 ? 8 : 4)}};
 }
 
 struct SystemCall {
@@ -203,12 +158,16 @@ bool emit_system_call(Decoder& decoder, std::string_view name, const Call& call)
         if (known.name != name || call.arguments.size() < known.pointers) continue;
         Op& op = decoder.emit(known.run);
         for (std::size_t i = 0; i < known.pointers; ++i) op.in.push_back({call.arguments[i].first, 8});
-        if (!call.results.empty())
-            op.out.push_back(
-                {call.results[0].first, static_cast<std::uint8_t>(call.results[0].count > 1 ? 8 : 4)});
+        op.out = result_of(call);
         return true;
     }
-    return false;
+    constexpr std::string_view runtime_prefix = "__cudaCDP2";
+    if (!name.starts_with(runtime_prefix)) return false;
+    name.remove_prefix(runtime_prefix.size());
+    std::vector<RuntimeCall>& calls = decoder.function().runtime_calls;
+    decoder.emit(with_data<run_runtime_call>(calls.size())).out = result_of(call);
+    calls.push_back({std::string(name.substr(0, name.find("_ptsz"))), call.arguments});
+    return true;
 }
 
 }  // namespace warpbook::simulator::machine

@@ -67,6 +67,7 @@ struct Region {
     std::uint64_t row_bytes = 0;
     HostStack allocated_at{};
     HostStack freed_at{};
+    const char* freed_by = nullptr;  // The call that it needs, if that is not the runtime's usual one.
 
     // The bytes [begin, end) count as unwritten again, since a library's routine used them as scratch space.
     struct ScratchUse {

@@ -23,6 +23,7 @@ WARPBOOK_ENTRY cudaError_t cudaSetDevice(int device) {
     return ask(__func__, [&](Call& call) {
         call.require_device(device);
         this_thread().device = device;
+        this_thread().has_used_runtime = true;
     });
 }
 
@@ -74,6 +75,8 @@ WARPBOOK_ENTRY cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value
     return enter(__func__, [&](Call& call) {
         call.require(limit != cudaLimitStackSize || value <= machine::limits::local_bytes_per_thread,
                      "asks for a larger stack than a thread can have");
+        call.require(limit != cudaLimitPersistingL2CacheSize || value <= machine::limits::persisting_l2_bytes,
+                     "asks for more of the L2 cache than persistingL2CacheMaxSize");
         call.device_settings().limits[limit] = value;
         call.runtime.repeats.forget_results();
     });

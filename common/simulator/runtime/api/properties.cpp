@@ -44,8 +44,24 @@ constexpr Attribute common_attributes[] = {
      &Prop::reservedSharedMemPerBlock},
     {cudaDevAttrTotalConstantMemory, 64 << 10, nullptr, &Prop::totalConstMem},
     {cudaDevAttrMaxPitch, 2147483647, nullptr, &Prop::memPitch},
-    {cudaDevAttrTextureAlignment, 512, nullptr, &Prop::textureAlignment},
-    {cudaDevAttrTexturePitchAlignment, 32, nullptr, &Prop::texturePitchAlignment},
+    {cudaDevAttrTextureAlignment, limits::texture_alignment, nullptr, &Prop::textureAlignment},
+    {cudaDevAttrMaxTexture1DWidth, limits::flat_texture[0], &Prop::maxTexture1D},
+    {cudaDevAttrMaxTexture1DLinearWidth, limits::indexed_texture},
+    {cudaDevAttrMaxTexture2DWidth, limits::flat_texture[0]},
+    {cudaDevAttrMaxTexture2DHeight, limits::flat_texture[1]},
+    {cudaDevAttrMaxTexture3DWidth, limits::texture_volume[0]},
+    {cudaDevAttrMaxTexture3DHeight, limits::texture_volume[1]},
+    {cudaDevAttrMaxTexture3DDepth, limits::texture_volume[2]},
+    {cudaDevAttrMaxTexture1DLayeredWidth, limits::layered_texture[0]},
+    {cudaDevAttrMaxTexture1DLayeredLayers, limits::layered_texture[2]},
+    {cudaDevAttrMaxTexture2DLayeredWidth, limits::layered_texture[0]},
+    {cudaDevAttrMaxTexture2DLayeredHeight, limits::layered_texture[1]},
+    {cudaDevAttrMaxTexture2DLayeredLayers, limits::layered_texture[2]},
+    {cudaDevAttrMaxTextureCubemapWidth, limits::layered_texture[0], &Prop::maxTextureCubemap},
+    {cudaDevAttrMaxPersistingL2CacheSize, limits::persisting_l2_bytes, &Prop::persistingL2CacheMaxSize},
+    {cudaDevAttrMaxAccessPolicyWindowSize, limits::access_window_bytes, &Prop::accessPolicyMaxWindowSize},
+    {cudaDevAttrTexturePitchAlignment, limits::texture_pitch_alignment, nullptr,
+     &Prop::texturePitchAlignment},
     {cudaDevAttrSurfaceAlignment, 512, nullptr, &Prop::surfaceAlignment},
     {cudaDevAttrL2CacheSize, 4 << 20, &Prop::l2CacheSize},
     {cudaDevAttrClockRate, clock_khz},
@@ -113,6 +129,11 @@ WARPBOOK_ENTRY cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, i
         out.uuid.bytes[0] = static_cast<char>(device + 1);
         std::ranges::copy(limits::block, out.maxThreadsDim);
         std::ranges::copy(limits::grid, out.maxGridSize);
+        std::copy_n(limits::flat_texture.begin(), 2, out.maxTexture2D);
+        std::ranges::copy(limits::texture_volume, out.maxTexture3D);
+        std::ranges::copy(std::array{limits::layered_texture[0], limits::layered_texture[2]},
+                          out.maxTexture1DLayered);
+        std::ranges::copy(limits::layered_texture, out.maxTexture2DLayered);
         for (const Attribute& known : attributes_of(device)) {
             if (known.as_int) out.*known.as_int = known.value;
             if (known.as_size) out.*known.as_size = known.value;

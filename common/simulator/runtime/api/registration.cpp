@@ -68,6 +68,7 @@ WARPBOOK_ENTRY void __cudaRegisterManagedVar(void** handle, void** pointer, char
         *pointer = region->data;
         registry.add_variable(binary_of(handle), region->data, lasting(symbol));
     });
+    this_thread().has_used_runtime = false;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

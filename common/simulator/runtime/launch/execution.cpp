@@ -63,13 +63,15 @@ machine::Options options_for(const Call& call, machine::Program& program, Progre
 
 // A launch with all who listen to it. It outlasts its call if the kernel waits for the host.
 struct Execution {
-    Execution(const Call& issued, machine::Program& program, const Configuration& configuration)
+    Execution(const Call& issued, machine::Program& program, const Configuration& configuration,
+              std::size_t pending)
         : call(issued),
           optimised(is_optimised(call, program)),
           bar(call.runtime, program, configuration),
           launch(call.runtime.devices.new_launch(program, configuration, options_for(call, program, bar))),
           context{call.sources(), launch, call.stack},
-          detection(launch, context, facts_for_detectors(call, optimised)) {
+          detection(launch, context, facts_for_detectors(call, optimised)),
+          device_runtime(call, launch, detection, pending) {
         Runtime& runtime = call.runtime;
         if (!optimised) non_finite.emplace(launch, context, runtime.host_detectors.non_finite);
         const bool counting = runtime.activity.is_counting();
@@ -87,6 +89,7 @@ struct Execution {
     machine::Launch launch;
     const wording::FindingContext context;
     detectors::Detection detection;
+    DeviceRuntime device_runtime;
     std::optional<detectors::NonFiniteTracer> non_finite;
     LaunchCount count;
     std::vector<std::unique_ptr<counters::LaunchCounter>> counters;
@@ -95,13 +98,18 @@ struct Execution {
                                        : nullptr;
 };
 
-Effect execute(Call& call, const std::shared_ptr<Execution>& execution) {
+Effect execute(Call& call, const std::shared_ptr<Execution>& execution, Offspring& offspring) {
     Runtime& runtime = call.runtime;
     machine::Launch& launch = execution->launch;
     const machine::Outcome outcome = runtime.devices.run(launch, call.may_pause);
     execution->bar.hide();
-    if (outcome == machine::Outcome::paused)
-        return {.rest = [execution](Call& later) { return execute(later, execution); }};
+    if (outcome == machine::Outcome::paused) {
+        return {.rest = [execution](Call& later) {
+            Offspring issued;
+            Effect effect = execute(later, execution, issued);
+            return run_descendants(later, std::move(effect), std::move(issued));
+        }};
+    }
 
     detectors::Detection& detection = execution->detection;
     Effect effect{.finding = detection.conclude(), .talked_to_host = launch.has_paused()};
@@ -112,6 +120,7 @@ Effect execute(Call& call, const std::shared_ptr<Execution>& execution) {
     }
     if (outcome == machine::Outcome::assertion) runtime.remark_on_non_finite();
     effect.footprint = std::move(detection.footprint);
+    offspring = execution->device_runtime.take_offspring(effect.footprint);
     if (detection.not_judged && !effect.finding) runtime.reporter.give_up(*detection.not_judged);
     runtime.devices.kernel_failed(error_for(outcome));
     for (const auto& counter : execution->counters) counter->conclude();
@@ -163,20 +172,22 @@ std::optional<Effect> run_quickly(Call& call, machine::Program& program, const C
 
 }  // namespace
 
-Effect run_kernel(Call& call, machine::Program& program, const Configuration& configuration) {
+Effect run_grid(Call& call, machine::Program& program, const Configuration& configuration,
+                Offspring& offspring) {
     Runtime& runtime = call.runtime;
     if (runtime.sampled_run)
         return runtime.sampled_run->launch(call, program, configuration, facts_for_detectors(call, true));
     if (runtime.settings.mode == Settings::Mode::run && is_optimised(call, program)) {
         runtime.reporter.remark(
             {.where = call.position(),
-             .text = fmt::format("{} was not checked for races or uninitialised values, because its code "
-                                 "is optimised. Build it again under `warpbook exec`, without --unchecked.",
+             .text = fmt::format("{} was not checked for races or uninitialised values, because its code is "
+                                 "optimised. Build it again under `warpbook exec`, without --unchecked.",
                                  machine::source_name(program.kernel().name)),
              .topic = report::unchecked_topic});
     }
     if (auto effect = run_quickly(call, program, configuration)) return *std::move(effect);
-    return execute(call, std::make_shared<Execution>(call, program, configuration));
+    return execute(call, std::make_shared<Execution>(call, program, configuration, offspring.pending),
+                   offspring);
 }
 
 }  // namespace warpbook::simulator::runtime

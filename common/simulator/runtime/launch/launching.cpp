@@ -72,16 +72,18 @@ std::optional<Explanation> complaint_about_shape(const Configuration& configurat
     return std::nullopt;
 }
 
-void check_configuration(const Call& call, const Configuration& configuration, const Kernel& kernel) {
-    const auto refuse = [&](cudaError_t error, report::Cause cause, std::string message) {
-        call.refuse(error,
-                    wording::finding_for_call(cause, "The kernel cannot be launched", std::move(message)));
+}  // namespace
+
+std::optional<LaunchRefusal> refusal_of(const Call& call, const Configuration& configuration,
+                                        const Kernel& kernel) {
+    const auto refuse = [](cudaError_t error, report::Cause cause, std::string message) {
+        return LaunchRefusal{error, {cause, std::move(message)}};
     };
     if (auto complaint = complaint_about_shape(configuration, kernel))
-        refuse(bad_shape, complaint->cause, complaint->text);
+        return refuse(bad_shape, complaint->cause, complaint->text);
     const auto threads = static_cast<std::int64_t>(machine::volume(configuration.block));
     if (threads > most_threads(kernel)) {
-        refuse(
+        return refuse(
             cudaErrorLaunchOutOfResources, "launch-config/too-many-registers",
             fmt::format("Each thread of {} needs {} registers. A block has {} in all, which is enough for {} "
                         "such threads, but this one has {}.\nUse smaller blocks, or put "
@@ -91,37 +93,49 @@ void check_configuration(const Call& call, const Configuration& configuration, c
                         grouped(threads), threads));
     }
     if (kernel.resources && kernel.resources->frame_bytes > limits::local_bytes_per_thread) {
-        refuse(cudaErrorInvalidValue, "launch-config/too-much-local-memory",
-               fmt::format("Each thread's own arrays take {} bytes, but the limit is {}. Keep them in memory "
-                           "from cudaMalloc.",
-                           grouped(kernel.resources->frame_bytes), grouped(limits::local_bytes_per_thread)));
+        return refuse(
+            cudaErrorInvalidValue, "launch-config/too-much-local-memory",
+            fmt::format("Each thread's own arrays take {} bytes, but the limit is {}. Keep them in memory "
+                        "from cudaMalloc.",
+                        grouped(kernel.resources->frame_bytes), grouped(limits::local_bytes_per_thread)));
     }
     const std::uint64_t fixed = kernel.program->static_shared_bytes();
     if (fixed > limits::shared_bytes_per_block) {
-        refuse(cudaErrorInvalidValue, "launch-config/too-much-shared-memory",
-               fmt::format("The kernel's __shared__ arrays take {} bytes, but the limit is {}.",
-                           grouped(fixed), grouped(limits::shared_bytes_per_block)));
+        return refuse(cudaErrorInvalidValue, "launch-config/too-much-shared-memory",
+                      fmt::format("The kernel's __shared__ arrays take {} bytes, but the limit is {}.",
+                                  grouped(fixed), grouped(limits::shared_bytes_per_block)));
     }
     if (std::cmp_greater(configuration.dynamic_shared_bytes, most_dynamic_shared_bytes(kernel))) {
-        refuse(cudaErrorInvalidValue, "launch-config/too-much-dynamic-shared-memory",
-               fmt::format("The launch asks for {} bytes of dynamic shared memory for each block, but this "
-                           "kernel may have {}. cudaFuncSetAttribute can raise that, up to the GPU's limit.",
-                           grouped(configuration.dynamic_shared_bytes),
-                           grouped(most_dynamic_shared_bytes(kernel))));
+        return refuse(
+            cudaErrorInvalidValue, "launch-config/too-much-dynamic-shared-memory",
+            fmt::format("The launch asks for {} bytes of dynamic shared memory for each block, but this "
+                        "kernel may have {}. cudaFuncSetAttribute can raise that, up to the GPU's limit.",
+                        grouped(configuration.dynamic_shared_bytes),
+                        grouped(most_dynamic_shared_bytes(kernel))));
     }
     const int blocks_each = call.model().resident_blocks_per_multiprocessor(
         threads, fixed + configuration.dynamic_shared_bytes, registers_of(kernel));
     const std::uint64_t room = call.model().multiprocessors * blocks_each;
     if (configuration.cooperative && machine::volume(configuration.grid) > room) {
-        refuse(cudaErrorCooperativeLaunchTooLarge, "launch-config/cooperative-grid-too-large",
-               fmt::format("A cooperative launch needs all its {} blocks on the GPU at once, but this one "
-                           "has room for {}. Take the grid's size from "
-                           "cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number of multiprocessors.",
-                           dimensions(configuration.grid), room));
+        return refuse(
+            cudaErrorCooperativeLaunchTooLarge, "launch-config/cooperative-grid-too-large",
+            fmt::format("A cooperative launch needs all its {} blocks on the GPU at once, but this one has "
+                        "room for {}. Take the grid's size from "
+                        "cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number of multiprocessors.",
+                        dimensions(configuration.grid), room));
     }
+    return std::nullopt;
 }
 
-}  // namespace
+ArgumentLayout lay_out_arguments(const Kernel& kernel) {
+    ArgumentLayout layout;
+    for (const ptx::Variable& parameter : kernel.program->kernel().parameters) {
+        layout.bytes += -layout.bytes % parameter.alignment;
+        layout.places.emplace_back(layout.bytes, parameter.bytes);
+        layout.bytes += parameter.bytes;
+    }
+    return layout;
+}
 
 Work prepare_launch(Call& call, const LaunchRequest& request) {
     const Kernel& kernel = call.kernel(request.host_symbol);
@@ -131,7 +145,10 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
                                 request.dynamic_shared_bytes,
                                 request.cooperative};
     if (call.runtime.sampled_run) call.runtime.sampled_run->before_launch();
-    check_configuration(call, configuration, kernel);
+    if (const auto refusal = refusal_of(call, configuration, kernel))
+        call.refuse(refusal->error,
+                    wording::finding_for_call(refusal->why.cause, "The kernel cannot be launched",
+                                              refusal->why.text));
     for (const ptx::Variable& parameter : program.kernel().parameters) {
         const std::size_t position = configuration.arguments.size();
         call.require(request.arguments && request.arguments[position],

@@ -18,6 +18,20 @@ struct LaunchRequest {
 // Refuses what a GPU refuses, and copies the arguments.
 Work prepare_launch(Call& call, const LaunchRequest& request);
 
+struct LaunchRefusal {
+    cudaError_t error;
+    wording::Explanation why;
+};
+std::optional<LaunchRefusal> refusal_of(const Call& call, const machine::Configuration& configuration,
+                                        const Kernel& kernel);
+
+// Where a kernel's arguments lie when they are given in one piece.
+struct ArgumentLayout {
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> places{};  // Offsets and sizes.
+    std::uint64_t bytes = 0;
+};
+ArgumentLayout lay_out_arguments(const Kernel& kernel);
+
 int registers_of(const Kernel& kernel);
 // For a block, by its __launch_bounds__ and its registers.
 int most_threads(const Kernel& kernel);

@@ -99,12 +99,29 @@ void compare_with_rows(const Call& call, const Region* region, const Placement& 
 VolumeCopy volume_copy(const Call& call, const cudaMemcpy3DParms* parameters) {
     call.require(parameters != nullptr, "was given no parameters");
     call.require(
-        !parameters->srcArray && !parameters->dstArray,
-        "was given parameters with srcArray or dstArray set. Start from `cudaMemcpy3DParms p = {};`");
-    const Box box{parameters->extent.width, parameters->extent.height, parameters->extent.depth};
+        !(parameters->srcArray && parameters->srcPtr.ptr) &&
+            !(parameters->dstArray && parameters->dstPtr.ptr),
+        "was given both an array and a pointer for one side. Start from `cudaMemcpy3DParms p = {};`");
+    const auto array_for = [&](cudaArray_t handle) {
+        return handle ? &call.runtime.arrays.find(call, handle) : nullptr;
+    };
+    const CudaArray* source = array_for(parameters->srcArray);
+    const CudaArray* destination = array_for(parameters->dstArray);
+    // With an array on either side, the width counts its elements.
+    const std::uint64_t element = source        ? source->format.bytes()
+                                  : destination ? destination->format.bytes()
+                                                : 1;
+    const Box box{parameters->extent.width * element, parameters->extent.height, parameters->extent.depth};
     if (box.empty()) return {.box = box};
-    const Placement from = placement_in(call, parameters->srcPtr, parameters->srcPos, box, "source's");
-    return {placement_in(call, parameters->dstPtr, parameters->dstPos, box, "destination's"), from, box};
+    const auto place = [&](const CudaArray* array, const cudaPitchedPtr& volume, const cudaPos& at,
+                           std::string_view side) {
+        return array ? array->place(call, {at.x * array->format.bytes(), at.y, at.z}, box)
+                     : placement_in(call, volume, at, box, side);
+    };
+    // An array's limits are tested first.
+    if (destination) place(destination, parameters->dstPtr, parameters->dstPos, "destination's");
+    const Placement from = place(source, parameters->srcPtr, parameters->srcPos, "source's");
+    return {place(destination, parameters->dstPtr, parameters->dstPos, "destination's"), from, box};
 }
 
 }  // namespace warpbook::simulator::runtime

@@ -31,6 +31,7 @@ struct Stream {
     VectorClock clock{};    // What the next operation will come after.
     VectorClock queried{};  // The clock when a query last said "not ready".
     CapturePoint captured{};
+    std::map<cudaStreamAttrID, cudaStreamAttrValue> hints{};
 
     Step::Id last() const { return {name.number, clock[name.number]}; }
     bool is_legacy() const { return name.kind == Step::StreamKind::legacy; }

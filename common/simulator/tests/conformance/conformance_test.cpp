@@ -32,6 +32,8 @@ int run_topic(const std::string& topic, const fs::path& output, const fs::path& 
     for (const fs::path& source : files_in<fs::recursive_directory_iterator>(program, ".cu")) {
         words.push_back(source.string());
     }
+    if (topic == "child-launches")
+        words = {WARPBOOK_COMMAND, "run", "-rdc=true", program.parent_path() / "child_launches.cu"};
     words.insert(words.end(), {"--", topic});
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });

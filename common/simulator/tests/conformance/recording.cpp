@@ -158,6 +158,19 @@ std::optional<std::string> compare_form(const Line& recorded, std::string_view r
     return fmt::format("{}: {} of {} differ{}", recorded.key, wrong, expected.size(), examples);
 }
 
+// Decimal results whose key ends in " ~ BOUND" may differ by that share of their size.
+bool agree(const Line& recorded, std::string_view results) {
+    const std::string bound{after(recorded.key, " ~ ")};
+    if (bound.empty()) return results == recorded.results;
+    const auto are_close = [share = std::stod(bound)](std::string_view expected, std::string_view got) {
+        if (expected == got) return true;
+        if (expected.find(',') != std::string_view::npos) return false;
+        const double number = std::stod(std::string{expected});
+        return std::abs(std::stod(std::string{got}) - number) <= share * std::abs(number);
+    };
+    return std::ranges::equal(split(recorded.results, ' '), split(results, ' '), are_close);
+}
+
 }  // namespace
 
 std::vector<std::string> differences(std::string_view recording, std::string_view output) {
@@ -187,7 +200,7 @@ std::vector<std::string> differences(std::string_view recording, std::string_vie
             if (auto message = compare_form(recorded, line->results, operand_sets[set])) {
                 messages.push_back(std::move(*message));
             }
-        } else if (line->results != recorded.results) {
+        } else if (!agree(recorded, line->results)) {
             messages.push_back(fmt::format("{}:\n    expected {:.200}\n    got      {:.200}", recorded.key,
                                            recorded.results, line->results));
         }

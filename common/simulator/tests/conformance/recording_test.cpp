@@ -37,6 +37,13 @@ TEST_SUITE("comparison") {
               "f @ one: expected 1 results for 1 rows of operands, got 0 ()");
     }
 
+    TEST_CASE("marked decimals may differ by a share of their size") {
+        CHECK(differences("a ~ 0.001 = 0 1000 1,2", "a ~ 0.001 = 0 1000.9 1,2").empty());
+        CHECK(differences("a ~ 0.001 = 0 1000", "a ~ 0.001 = 0 1001.1").size() == 1);
+        CHECK(differences("a ~ 0.001 = 1,2", "a ~ 0.001 = 1,3").size() == 1);
+        CHECK(differences("a ~ 0.001 = 1 2", "a ~ 0.001 = 1").size() == 1);
+    }
+
     TEST_CASE("marked results may be twice the bound apart") {
         CHECK(within("f32 ulp 1", "3f800000", "3f7ffffe"));
         CHECK_FALSE(within("f32 ulp 1", "3f800000", "3f800003"));

@@ -19,9 +19,10 @@ report::Finding explain_memory_leak(Sources& sources, const MemoryLeak& worst, b
                           ? fmt::format("This line allocates {} for {}, and nothing frees them.", bytes, name)
                           : fmt::format("This line allocates {} {} times without a free, {} in all.", name,
                                         worst.times, bytes);
-    finding.message += pinned      ? " Every cudaMallocHost needs its cudaFreeHost."
-                       : is_pooled ? " Every cudaMallocAsync needs its cudaFreeAsync."
-                                   : " Every allocation needs its cudaFree.";
+    finding.message += worst.first->freed_by ? fmt::format(" It needs its {}.", worst.first->freed_by)
+                       : pinned              ? " Every cudaMallocHost needs its cudaFreeHost."
+                       : is_pooled           ? " Every cudaMallocAsync needs its cudaFreeAsync."
+                                             : " Every allocation needs its cudaFree.";
     for (const MemoryLeak& other : all) {
         if (&other != &worst && finding.related.size() < 3)
             finding.related.push_back({other.where, "not freed either"});

@@ -180,10 +180,11 @@ std::string created_name(std::string_view line, std::string_view function, std::
 
 std::string allocated_name(std::string_view line) {
     constexpr auto none = std::string_view::npos;
-    std::size_t call =
-        std::min({line.find("cudaMalloc"), line.find("cudaHostAlloc"), line.find("cudaHostRegister")});
+    std::size_t call = std::min({line.find("cudaMalloc"), line.find("cudaHostAlloc"),
+                                 line.find("cudaHostRegister"), line.find("cuMemAlloc")});
     if (call != none) {
-        if (line.find("cudaMalloc", call + 1) != none) return {};  // Two on one line: it could be either.
+        if (line.find("cudaMalloc", call + 1) != none || line.find("cuMemAlloc", call + 1) != none)
+            return {};  // Two on one line: it could be either.
         line = line.substr(call, line.find(',', call) - call);
         line.remove_prefix(std::min(
             line.size(), line.find('&') == none ? line.find_last_of("( ") + 1 : line.rfind('&') + 1));

@@ -36,16 +36,26 @@ void graph_memory();
 void pools();
 void occupancy_calls();
 void peers();
+void hints();
+void driver();
+void driver_error_names();
+
+void arrays();
+void textures();
+void surfaces();
 
 void descriptors();
 void cublas();
 void cusparse();
 void cublas_mixed();
+void cublas_lt();
 void cufft();
+void curand();
 
 void sticky_illegal_address();
 void sticky_misaligned();
 void sticky_assert();
 void sticky_trap();
+void sticky_surface();
 
 }  // namespace topic
