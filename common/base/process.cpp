@@ -75,7 +75,7 @@ bool prepare_child(const Command& command, const Pipe& output, const Pipe& chann
     const rlimit no_core{0, 0};
     ::setrlimit(RLIMIT_CORE, &no_core);
     if (const auto cpu = static_cast<rlim_t>(command.limits.cpu_seconds); cpu > 0) {
-        const rlimit limit{cpu, cpu + grace_seconds};
+        const rlimit limit{cpu, cpu * command.limits.cores + grace_seconds};
         ::setrlimit(RLIMIT_CPU, &limit);
     }
     if (!command.in_foreground) {

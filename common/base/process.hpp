@@ -28,6 +28,7 @@ struct Limits {
     int cpu_seconds = 0;
     int wall_seconds = 0;
     std::int64_t output_bytes = 0;
+    int cores = 1;  // The process may raise its own limit on CPU time to so many times that.
 };
 
 inline constexpr int passed_descriptor_number = 201;

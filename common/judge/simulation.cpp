@@ -12,7 +12,7 @@ Command Simulation::command(Arguments arguments) const {
             .environment = {{settings::mode, is_unchecked ? settings::unchecked_mode : ""},
                             {settings::cores, std::to_string(usable_cores())},
                             {settings::progress, shows_progress ? "1" : ""}},
-            .limits = {.cpu_seconds = cpu_seconds},
+            .limits = {.cpu_seconds = cpu_seconds, .cores = static_cast<int>(usable_cores())},
             .in_foreground = true,
             .outlasts_ctrl_c = true};
 }

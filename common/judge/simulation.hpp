@@ -8,7 +8,7 @@
 namespace warpbook::judge {
 
 struct Simulation {
-    int cpu_seconds = 600;  // For each process, over all its cores; 0 for no limit.
+    int cpu_seconds = 600;  // For each process, with a launch on all cores counted once; 0 for no limit.
     bool is_unchecked = false;
     bool shows_progress = false;
 

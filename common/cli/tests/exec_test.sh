@@ -57,6 +57,35 @@ check 'a wrong kernel is named, whatever the command exits with' says 1 'kernels
 check 'also in the JSON' grep -q '"kind": "out-of-bounds"' found.json
 check 'a command that fails is no mistake in CUDA' says 1 'exited with code 2 Note: No program ran' in_simulator make nothing
 
+check 'device code is taken from an archive' says 0 'last 9' in_simulator sh -c \
+    'make -s -B program && nvcc -lib square.o -o square.a && nvcc main.o kernels.o square.a -o archived && ./archived'
+
+cat >module.cpp <<'END'
+#include <cuda.h>
+int main(int, char** arguments) {
+    CUcontext context;
+    CUmodule module;
+    CUfunction fill;
+    CUdeviceptr data;
+    cuInit(0);
+    cuDevicePrimaryCtxRetain(&context, 0);
+    cuCtxSetCurrent(context);
+    cuModuleLoad(&module, arguments[1]);
+    cuModuleGetFunction(&fill, module, "fill");
+    cuMemAlloc(&data, 4);
+    void* parameters[] = {&data};
+    cuLaunchKernel(fill, 1, 1, 1, 2, 1, 1, 0, nullptr, parameters, nullptr);
+    return cuCtxSynchronize();
+}
+END
+echo 'extern "C" __global__ void fill(int* data) { *data = threadIdx.x; }' >fill.cu
+# shellcheck disable=SC2016
+check "the driver's library is where Makefiles look" says 0 'is done' in_simulator sh -c \
+    'test -f "$CUDA_PATH/lib64/stubs/libcuda.so" && nvcc module.cpp -L"$CUDA_PATH/lib64/stubs" -lcuda -o module'
+for form in ptx cubin fatbin; do
+    check "a $form is loaded and checked" says 1 'Race in global memory fill.cu:1' in_simulator sh -c "nvcc -arch=sm_90 -$form fill.cu && ./module fill.$form"
+done
+
 cat >unknown.cu <<'END'
 #include <cuda_runtime.h>
 int main() {

@@ -9,6 +9,7 @@ command_test_sources = files(
   'bench_test.cpp',
   'book_test.cpp',
   'check_test.cpp',
+  'cores_test.cpp',
   'help_test.cpp',
   'init_test.cpp',
   'octave_test.cpp',
@@ -24,7 +25,7 @@ command_tests = executable(
   build_by_default: false,
 )
 
-foreach part : ['quick', 'check', 'bad-input', 'run', 'picture', 'author', 'book', 'octave']
+foreach part : ['quick', 'check', 'bad-input', 'run', 'cores', 'picture', 'author', 'book', 'octave']
   if part == 'octave' and lacks_octave != ''
     test('command/octave', bash, args: skip + [lacks_octave], protocol: 'tap', suite: 'slow')
     continue

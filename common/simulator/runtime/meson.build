@@ -43,6 +43,7 @@ runtime_sources = files(
   'launch/launching.cpp',
   'launch/progress_bar.cpp',
   'launch/repeats.cpp',
+  'launch/shared_time.cpp',
   'launch/resources.cpp',
   'memory/allocating.cpp',
   'memory/arrays.cpp',

@@ -36,6 +36,7 @@ struct Program {
     Arguments flags{};
     bool has_fix = false;
     std::vector<Verdict> verdicts{};
+    Verdict on_one_core{};
     Verdict fixed{};
 };
 
@@ -60,14 +61,14 @@ Program read_program(const fs::path& path) {
     return program;
 }
 
-Verdict judge(const Program& program, const Arguments& flags) {
+Verdict judge(const Program& program, const Arguments& flags, const char* cores = "8") {
     const fs::path& source = program.path;
     const fs::path report = fs::path(PROGRAMS_BUILD) / (source.stem().string() + ".json");
     fs::remove(report);
     Arguments arguments{WARPBOOK_COMMAND, "run", source, "--json", report};
     append(arguments, program.flags);
     append(arguments, flags);
-    const Outcome outcome = run_process({.arguments = arguments});
+    const Outcome outcome = run_process({.arguments = arguments, .environment = {{"WARPBOOK_JOBS", cores}}});
     Verdict verdict{.exit_code = outcome.exit_code, .output = outcome.output.text};
     const auto json = nlohmann::json::parse(std::ifstream(report));
     for (const auto& remark : json.at("remarks")) {
@@ -106,6 +107,9 @@ void check_program(const Program& program) {
         CHECK(program.lines.contains(verdict.line));
         CHECK(verdict.message.find(program.says) != std::string::npos);
     }
+    const Verdict& alone = program.on_one_core;
+    CHECK(std::tie(alone.exit_code, alone.cause, alone.line, alone.message) ==
+          std::tie(verdict.exit_code, verdict.cause, verdict.line, verdict.message));
     for (const Verdict& again : program.verdicts) CHECK(again.output == verdict.output);
 }
 
@@ -118,7 +122,8 @@ void check_folder(const char* folder, int runs) {
     for_each_in_parallel(programs.size(), [&](std::size_t index) {
         Program& program = programs[index];
         if (program.has_fix) program.fixed = judge(program, {"-DFIXED"});
-        if (runs > 1) judge(program, {});  // A slow compile prints its progress, which no later run would.
+        // First, since a slow compile prints its progress, which no later run would.
+        program.on_one_core = judge(program, {}, "1");
         for (int run = 0; run < runs; ++run) program.verdicts.push_back(judge(program, {}));
     });
     for (const Program& program : programs) check_program(program);

@@ -188,6 +188,26 @@ std::optional<std::string> resources_of(const NvccCall& call, const std::string&
     return resources_in(outcome.output.text, read_file(folder / "optimised").value_or(""));
 }
 
+// Has the object ask for the device functions that it lacks, so that a linker takes their files from an
+// archive. It finds them there because nvcc gives each a namesake on the host.
+int ask_for_device_functions(const fs::path& object, const fs::path& folder) {
+    static const std::regex declaration(R"(\.extern \.func\s+(?:\([^)]*\)\s*)?(\w+))");
+    const std::string bytes = read_required_file(object);
+    Arguments wanted;
+    constexpr std::string_view start = "\n.extern .func";
+    for (std::size_t at = bytes.find(start); at != nowhere; at = bytes.find(start, at + 1)) {
+        const std::string line = bytes.substr(at + 1, bytes.find('\n', at + 1) - at);
+        if (std::smatch found; std::regex_search(line, found, declaration) &&
+                               !is_one_of(found.str(1), "vprintf malloc free __assertfail"))
+            append(wanted, {"-u", found.str(1)});
+    }
+    if (wanted.empty()) return 0;
+    fs::copy_file(object, folder / "alone.o");
+    Arguments command{compilers().host_compiler, "-r", "-nostdlib", folder / "alone.o", "-o", object};
+    append(command, wanted);
+    return run_in_view(command);
+}
+
 // Does to the object what the simulator's link would, since somebody else may link it.
 int adapt(const fs::path& object, const std::string& resources, const fs::path& folder) {
     Arguments command{compilers().objcopy};
@@ -224,6 +244,8 @@ int compile_object(const NvccCall& call, const std::string& source, const fs::pa
                                  ", because its optimised code does not assemble.",
                          .topic = report::unchecked_topic});
     }
+    if (const int exit_code = ask_for_device_functions(object, scratch.path()); exit_code != 0)
+        return exit_code;
     return adapt(object, resources.get().value_or(""), scratch.path());
 }
 

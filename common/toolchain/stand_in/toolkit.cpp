@@ -114,6 +114,10 @@ void make_libraries(const StandInToolkit& toolkit) {
     real.insert(real.end(), {"libcuda.so", "libcudart_static.a", "libcudadevrt.a", "libculibos.a",
                              "libcublas.so", "libcusparse.so", "libcufft.so"});
     for (const fs::path& file : real) write_file(toolkit.libraries() / file.filename(), script);
+    // Not every toolkit comes with these.
+    for (const fs::path& file : shared)
+        write_file(toolkit.libraries() / (file.stem().string() + "_static.a"), script);
+    write_file(toolkit.libraries() / "stubs/libcuda.so", script);  // Where Makefiles look for the driver.
 }
 
 void make_programs(const StandInToolkit& toolkit) {

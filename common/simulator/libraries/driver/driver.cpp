@@ -48,16 +48,19 @@ WARPBOOK_ENTRY CUresult cuInit(unsigned flags) {
     return enter(__func__, body, Needs::nothing);
 }
 
-// Gives the newest version of a function, which is the one that this toolkit's header names.
+// Gives the newest version of a function, which is the one that this toolkit's header names. For one that the
+// simulator lacks, `exec` has a stand-in that says so when it is called.
 WARPBOOK_ENTRY CUresult cuGetProcAddress(const char* name, void** function, int, cuuint64_t,
                                          CUdriverProcAddressQueryResult* status) {
     if (!name || !function) return CUDA_ERROR_INVALID_VALUE;
     *function = nullptr;
     Dl_info simulator{};
     dladdr(reinterpret_cast<void*>(&drivers_name_for), &simulator);
-    void* const library = dlopen(simulator.dli_fname, RTLD_NOW | RTLD_NOLOAD);
-    for (const char* suffix : {"_v4", "_v3", "_v2", ""}) {
-        if (!*function) *function = dlsym(library, (std::string(name) + suffix).c_str());
+    for (const char* file : {simulator.dli_fname, "libcuda.so.1"}) {
+        void* const library = dlopen(file, RTLD_NOW | RTLD_NOLOAD);
+        for (const char* suffix : {"_v4", "_v3", "_v2", ""}) {
+            if (library && !*function) *function = dlsym(library, (std::string(name) + suffix).c_str());
+        }
     }
     if (status) *status = *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
     return CUDA_SUCCESS;
@@ -65,6 +68,13 @@ WARPBOOK_ENTRY CUresult cuGetProcAddress(const char* name, void** function, int,
 
 // NVIDIA's own runtime and libraries ask for these tables of private functions, and take this for "no GPU".
 WARPBOOK_ENTRY CUresult cuGetExportTable(const void**, const CUuuid*) {
+    const auto body = [](Call& call) {
+        call.runtime.reporter.remark(
+            {{},
+             "A part of this program carries its own copy of NVIDIA's runtime, as CuPy and PyTorch do. The "
+             "simulator cannot take that copy's place, so that part finds no GPU."});
+    };
+    enter(__func__, body, Needs::nothing);
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 

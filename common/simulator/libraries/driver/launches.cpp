@@ -143,6 +143,11 @@ WARPBOOK_ENTRY CUresult cuOccupancyMaxPotentialBlockSize(int* grid, int* block, 
     });
 }
 
+// PyCUDA calls this before each launch. Only cuLaunchGrid, which is not supported, would use the shape.
+WARPBOOK_ENTRY CUresult cuFuncSetBlockShape(CUfunction function, int, int, int) {
+    return enter(__func__, [&](Call& call) { kernel_for(call, function); });
+}
+
 WARPBOOK_AS_RUNTIME(cuFuncSetAttribute, cudaFuncSetAttribute, initialisation);
 WARPBOOK_AS_RUNTIME(cuFuncSetCacheConfig, cudaFuncSetCacheConfig, initialisation);
 WARPBOOK_AS_RUNTIME(cuOccupancyMaxActiveBlocksPerMultiprocessor,

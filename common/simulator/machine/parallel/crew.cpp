@@ -12,6 +12,8 @@ constexpr std::uint64_t largest_batch = 1024;
 constexpr std::uint64_t instructions_worth_a_thread = 100'000;
 constexpr std::size_t waiting_bytes_per_core = Worker::most_deferred * sizeof(DeferredAtomic);
 
+thread_local bool is_hired = false;
+
 std::size_t bytes_of(const OrderedEffects& effects) {
     return effects.printed.size() + effects.atomics.size() * sizeof(DeferredAtomic);
 }
@@ -25,6 +27,10 @@ void refuse_outside_signals() {
 }
 
 }  // namespace
+
+bool Crew::has_hired_this_thread() {
+    return is_hired;
+}
 
 Crew::Crew(Device& device, Program& program, const Configuration& configuration, Options options, Plan plan)
     : device(device),
@@ -113,6 +119,7 @@ void Crew::hire() {
     try {
         while (threads_.size() < wanted && workers_.size() < plan.cores) {
             threads_.emplace_back([&worker = workers_.emplace_back(*this)] {
+                is_hired = true;
                 refuse_outside_signals();
                 worker.work();
             });

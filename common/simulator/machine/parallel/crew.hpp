@@ -23,6 +23,10 @@ public:
         std::function<void(Launch&)> prepare{};
     };
 
+    // Whether a crew started the calling thread. Its leader waits for it, and so it may not wait for the
+    // leader.
+    static bool has_hired_this_thread();
+
     Crew(Device& device, Program& program, const Configuration& configuration, Options options, Plan plan);
 
     // The launch of the calling thread's worker.

@@ -11,6 +11,7 @@
 
 #include "simulator/machine/memory/addresses.hpp"
 #include "simulator/machine/memory/poison.hpp"
+#include "simulator/machine/parallel/crew.hpp"
 #include "simulator/runtime/call.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the C library's and the linker's own names.
@@ -97,6 +98,7 @@ void refuse_cuda_memory(void* block) {
     const std::uint64_t address = address_of(block);
     if (!machine::addresses::is_device(address) && (address < watched_start || address >= watched_end))
         return;
+    if (machine::Crew::has_hired_this_thread()) return;
     Runtime& runtime = process_runtime();
     const auto lock = runtime.lock();
     const machine::Region* region = runtime.devices.memory().near(address);

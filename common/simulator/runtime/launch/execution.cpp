@@ -7,6 +7,7 @@
 #include "simulator/detectors/screen/screening.hpp"
 #include "simulator/machine/parallel/crew.hpp"
 #include "simulator/runtime/launch/progress_bar.hpp"
+#include "simulator/runtime/launch/shared_time.hpp"
 #include "simulator/runtime/peers.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -140,8 +141,13 @@ std::optional<Effect> run_on_all_cores(Call& call, machine::Program& program,
     detectors::Screening screening;
     machine::Crew::Plan plan{runtime.settings.cores, is_screened};
     if (is_screened) plan.prepare = [&](machine::Launch& launch) { screening.watch(launch); };
-    machine::Crew crew =
-        runtime.devices.new_crew(program, configuration, options_for(call, program, bar), plan);
+    SharedTime time;
+    machine::Options options = options_for(call, program, bar);
+    options.on_progress = [&](std::uint64_t blocks) {
+        time.advance();
+        return bar.advance(blocks);
+    };
+    machine::Crew crew = runtime.devices.new_crew(program, configuration, std::move(options), plan);
     const machine::Outcome outcome = runtime.devices.run(crew);
     bar.hide();
     if (ProgressBar::was_interrupted()) bar.end_program(call);
