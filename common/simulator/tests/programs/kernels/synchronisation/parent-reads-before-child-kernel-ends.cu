@@ -1,6 +1,6 @@
 // expect: race stream-order
-// The parent kernel uses its child's sums straight after the launch, though nothing lets it wait for the
-// child. flags: -rdc=true
+// The parent kernel uses its child's sums straight after the launch, though it cannot wait for the child.
+// flags: -rdc=true
 #include <cuda_runtime.h>
 #include <vector>
 
