@@ -108,6 +108,29 @@ TEST_CASE_FIXTURE(Sandbox, "a repeated launch is passed over only while it would
     CHECK_REPLY(run("out[i] = in[i];", timing_loop + "cudaFree(in);" + launch), 1, "had already been freed");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "a launch on one core is passed over too, unless it depends on more than memory") {
+    const auto run = [&](const std::string& body, const std::string& host) {
+        write("a.cu", "__constant__ float factor = 2;\n" + program_with(body, host));
+        return warpbook({"run", "a.cu", "--time-limit", "60"});
+    };
+    const std::string five = "for (int k = 0; k < 5; ++k) work<<<8, 32>>>(in, out);";
+    CHECK_REPLY(
+        run("__threadfence(); out[i] = 6;", "for (int k = 0; k < 2000; ++k) work<<<4096, 256>>>(in, out);"),
+        0, "last 6");
+    CHECK_REPLY(run("if (atomicAdd(out, 1) < 0) out[1] = 1;", five), 0, "first 1280 ");
+    const std::string new_factor = "float f = 9; cudaMemcpyToSymbol(factor, &f, 4);";
+    for (const std::string start : {"", "__threadfence();"})
+        CHECK_REPLY(run(start + "out[i] = factor;", five + new_factor + five), 0, "first 9 ");
+    // The heap has room for eight of these.
+    CHECK_REPLY(run("if (i == 0) out[0] = malloc(1 << 20) ? 1 : 2;", five + five), 0, "first 2 ");
+    const std::string keep_time = "cudaMemcpy(in, out, 4, cudaMemcpyDeviceToDevice);";
+    const std::string compare =
+        "cudaMemcpy(values, in, 4, cudaMemcpyDeviceToHost); float now; "
+        "cudaMemcpy(&now, out, 4, cudaMemcpyDeviceToHost); if (now <= values[0]) return 7;";
+    CHECK_REPLY(run("if (i == 0) out[0] = clock64();", five + keep_time + five + compare), 0,
+                "no mistake found");
+}
+
 TEST_CASE_FIXTURE(Sandbox, "an unchecked run claims no check, and still stops at a fault") {
     write("a.cu", program_with("tile[t] = 4; out[i] = in[0] + tile[t]; if (t == 9) out[0] = 5;"));
     const Reply reply = run_on(*this, 2, "--unchecked");

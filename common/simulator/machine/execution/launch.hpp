@@ -81,6 +81,8 @@ public:
     // For a worker: runs these blocks one by one. It can be called again while they have all finished.
     Outcome run_blocks(std::uint64_t first, std::uint64_t end);
     bool has_paused() const { return has_paused_; }
+    // Whether it would do the same again, if it read the same bytes.
+    bool is_repeatable() const { return is_repeatable_ && !has_paused_ && outcome_ == Outcome::finished; }
     // Whether it has outlasted its budget, and was let go on.
     bool is_slow() const { return is_slow_; }
 
@@ -108,6 +110,11 @@ public:
     // What comes next must not happen while other blocks run.
     void require_serial() {
         if (worker) abandon(Outcome::needs_serial_run);
+    }
+    // What comes next depends on more than the bytes in memory, or changes more than those.
+    void go_beyond_memory() {
+        require_serial();
+        is_repeatable_ = false;
     }
     std::string& printed();
 
@@ -172,6 +179,7 @@ private:
     std::unique_ptr<ProgressWatch> watch_;
     std::uint64_t next_verdict_ = 0;  // In instructions since the last progress.
     bool is_slow_ = false;
+    bool is_repeatable_ = true;
     HostPolls host_polls_;
     bool may_pause_ = false;
     bool is_stuck_ = false;

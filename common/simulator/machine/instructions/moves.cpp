@@ -140,7 +140,7 @@ void run_uniform(Warp& warp, const Op& op, Mask lanes, UniformRead uniform) {
 // Each read advances the clock a long way, so that a loop which waits on it ends soon.
 void run_clock(Warp& warp, const Op& op, Mask lanes) {
     constexpr uint64_t ticks_per_read = 4096;
-    warp.launch.require_serial();
+    warp.launch.go_beyond_memory();
     set_special(warp, op, lanes, [now = warp.launch.clock() += ticks_per_read](int) { return now; });
 }
 

@@ -161,19 +161,30 @@ std::optional<Effect> run_on_all_cores(Call& call, machine::Program& program,
     return effect;
 }
 
-std::optional<Effect> run_quickly(Call& call, machine::Program& program, const Configuration& configuration) {
-    Runtime& runtime = call.runtime;
-    Repeats& repeats = runtime.repeats;
-    if (!runtime.settings.is_whole_program() || configuration.cooperative || runtime.activity.is_counting() ||
-        runtime.host_detectors.non_finite.any() || repeats.is_serial(program))
-        return std::nullopt;
-    const auto run = [&](bool needs_footprint) {
-        const bool is_checked = !is_optimised(call, program);
-        auto effect = run_on_all_cores(call, program, configuration, is_checked || needs_footprint);
-        if (!effect && (is_checked || !needs_footprint)) repeats.note_serial_run(program);
+// Of a whole program's launch: passes over it if it is a repeat, and else tries all cores before one.
+Effect run_quickly(Call& call, machine::Program& program, const Configuration& configuration,
+                   Offspring& offspring) {
+    Repeats& repeats = call.runtime.repeats;
+    const bool is_checked = !is_optimised(call, program);
+    Effect unrepeatable;
+    const auto run = [&](bool needs_footprint) -> std::optional<Effect> {
+        if (!configuration.cooperative && !repeats.is_serial(program)) {
+            if (auto effect = run_on_all_cores(call, program, configuration, is_checked || needs_footprint))
+                return effect;
+            if (is_checked || !needs_footprint) repeats.note_serial_run(program);
+        }
+        const auto execution = std::make_shared<Execution>(call, program, configuration, offspring.pending);
+        Effect effect = execute(call, execution, offspring);
+        if (!is_checked || effect.finding || !execution->launch.is_repeatable()) {
+            unrepeatable = std::move(effect);
+            return std::nullopt;
+        }
+        // A grid barrier's counter is the launch's own.
+        std::erase_if(effect.footprint, [](const auto& touched) { return touched.first->freed; });
         return effect;
     };
-    return repeats.run(program, configuration, run);
+    std::optional<Effect> effect = repeats.run(program, configuration, run);
+    return effect ? *std::move(effect) : std::move(unrepeatable);
 }
 
 }  // namespace
@@ -191,7 +202,9 @@ Effect run_grid(Call& call, machine::Program& program, const Configuration& conf
                                  machine::source_name(program.kernel().name)),
              .topic = report::unchecked_topic});
     }
-    if (auto effect = run_quickly(call, program, configuration)) return *std::move(effect);
+    if (runtime.settings.is_whole_program() && !runtime.activity.is_counting() &&
+        !runtime.host_detectors.non_finite.any())
+        return run_quickly(call, program, configuration, offspring);
     return execute(call, std::make_shared<Execution>(call, program, configuration, offspring.pending),
                    offspring);
 }

@@ -12,8 +12,8 @@ namespace warpbook::simulator::runtime {
 
 class Repeats {
 public:
-    // Runs the launch, and gives nothing if it was not clean. It need find the footprint only if it is told
-    // to.
+    // Runs the launch, and gives nothing if it was not clean or cannot be repeated. It need find the
+    // footprint only if it is told to.
     using Run = std::function<std::optional<Effect>(bool needs_footprint)>;
 
     Repeats(Devices& devices, bool keeps_marks) : devices_(devices), keeps_marks_(keeps_marks) {}

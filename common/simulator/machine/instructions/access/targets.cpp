@@ -209,7 +209,7 @@ bool write_target(Warp& warp, const Target& target, int lane, int bytes, Datum d
     }
     // An undefined value that outlasts its block needs a true origin.
     if (!region->is_shared() && datum.narrowed(bytes).marks != repeated(defined))
-        warp.launch.require_serial();
+        warp.launch.go_beyond_memory();
     const bool changed =
         std::memcmp(region->data + at, &datum.value, bytes) != 0 || region->marks[at] == unwritten;
     std::memcpy(region->data + at, &datum.value, bytes);
