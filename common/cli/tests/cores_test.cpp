@@ -118,9 +118,9 @@ TEST_CASE_FIXTURE(Sandbox, "a launch on one core is passed over too, unless it d
         run("__threadfence(); out[i] = 6;", "for (int k = 0; k < 2000; ++k) work<<<4096, 256>>>(in, out);"),
         0, "last 6");
     CHECK_REPLY(run("if (atomicAdd(out, 1) < 0) out[1] = 1;", five), 0, "first 1280 ");
-    const std::string new_factor = "float f = 9; cudaMemcpyToSymbol(factor, &f, 4);";
-    for (const std::string start : {"", "__threadfence();"})
-        CHECK_REPLY(run(start + "out[i] = factor;", five + new_factor + five), 0, "first 9 ");
+    const std::string with_new_factor = five + "float f = 9; cudaMemcpyToSymbol(factor, &f, 4);" + five;
+    CHECK_REPLY(run("out[i] = factor;", with_new_factor), 0, "first 9 ");
+    CHECK_REPLY(run("__threadfence(); out[i] = factor;", with_new_factor), 0, "first 9 ");
     // The heap has room for eight of these.
     CHECK_REPLY(run("if (i == 0) out[0] = malloc(1 << 20) ? 1 : 2;", five + five), 0, "first 2 ");
     const std::string keep_time = "cudaMemcpy(in, out, 4, cudaMemcpyDeviceToDevice);";

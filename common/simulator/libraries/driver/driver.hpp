@@ -44,7 +44,7 @@ struct Recast {
     template <class To>
     operator To() const {  // NOLINT(google-explicit-constructor)
         if constexpr (std::is_pointer_v<To> || std::is_pointer_v<From>) {
-            return std::bit_cast<To>(value);
+            return std::bit_cast<To>(std::bit_cast<std::uintptr_t>(value));
         } else {
             return static_cast<To>(value);
         }

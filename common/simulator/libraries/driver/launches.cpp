@@ -40,6 +40,7 @@ std::vector<void*> arguments_in(const Call& call, const runtime::Kernel& kernel,
     copy.resize(std::max<std::size_t>(layout.bytes, bytes));
     if (buffer) std::memcpy(copy.data(), buffer, bytes);
     std::vector<void*> arguments;
+    arguments.reserve(layout.places.size());
     for (const auto& [offset, size] : layout.places) arguments.push_back(copy.data() + offset);
     return arguments;
 }

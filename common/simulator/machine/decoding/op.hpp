@@ -74,6 +74,8 @@ public:
     int size() const { return size_; }
     const Operand& operator[](int position) const { return items_[position]; }
     Operand& operator[](int position) { return items_[position]; }
+    Operand* begin() { return items_.data(); }
+    Operand* end() { return begin() + size_; }
     const Operand* begin() const { return items_.data(); }
     const Operand* end() const { return begin() + size_; }
 

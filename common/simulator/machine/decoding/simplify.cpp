@@ -18,7 +18,7 @@ constexpr std::size_t most_ops_compared = 64;
 
 template <class Visit>
 void for_each_input(Op& op, Visit visit) {
-    for (int i = 0; i < op.in.size(); ++i) visit(op.in[i]);
+    for (Operand& input : op.in) visit(input);
     visit(op.address.base);
     if (!op.guarded) return;
     Operand guard{op.guard, 1};
@@ -190,8 +190,8 @@ private:
             });
         };
         for (Op& op : code_) count_reads(op, 1);
-        for (auto at = by_rank_.rbegin(); at != by_rank_.rend(); ++at) {
-            Op& op = code_[*at];
+        for (std::size_t rank = by_rank_.size(); rank-- > 0;) {
+            Op& op = code_[by_rank_[rank]];
             const bool is_atomic = op.role == Role::accumulate || op.role == Role::bound;
             if ((op.purity == Purity::impure && !is_atomic) || op.out.size() != 1 ||
                 !all_rows(op.out[0], &RowFacts::is_settled))
@@ -202,7 +202,7 @@ private:
             if (is_atomic) {
                 op.out = {};
             } else {
-                dropped_[*at] = true;
+                dropped_[by_rank_[rank]] = true;
                 count_reads(op, -1);
             }
         }

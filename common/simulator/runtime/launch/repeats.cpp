@@ -1,6 +1,7 @@
 #include "simulator/runtime/launch/repeats.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace warpbook::simulator::runtime {
 namespace {
