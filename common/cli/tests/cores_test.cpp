@@ -121,6 +121,10 @@ TEST_CASE_FIXTURE(Sandbox, "a launch on one core is passed over too, unless it d
     const std::string with_new_factor = five + "float f = 9; cudaMemcpyToSymbol(factor, &f, 4);" + five;
     CHECK_REPLY(run("out[i] = factor;", with_new_factor), 0, "first 9 ");
     CHECK_REPLY(run("__threadfence(); out[i] = factor;", with_new_factor), 0, "first 9 ");
+    const std::string new_text = R"(cudaMemcpy(in, "new", 4, cudaMemcpyHostToDevice);)";
+    CHECK_REPLY(
+        run(R"(__threadfence(); out[i] = 1; if (i == 0) printf("%s!", (char*)in);)", five + new_text + five),
+        0, "new!");
     // The heap has room for eight of these.
     CHECK_REPLY(run("if (i == 0) out[0] = malloc(1 << 20) ? 1 : 2;", five + five), 0, "first 2 ");
     const std::string keep_time = "cudaMemcpy(in, out, 4, cudaMemcpyDeviceToDevice);";

@@ -32,7 +32,8 @@ std::uint64_t CallingThread::load(std::uint64_t address, int bytes) const {
     if (!target) return 0;
     const Datum datum = read_target(warp_, op_, *target, lane_, bytes);
     if (datum.worst_mark() != defined) warp_.report_undefined(datum.worst_mark(), Use::print, op_, lane_);
-    // Text that is printed is an input like any other.
+    // Text that is printed is an input like any other, but only a worker's footprint lists it.
+    if (!warp_.launch.worker) warp_.launch.go_beyond_memory();
     if (warp_.launch.worker && target->region) targets.announce();
     return datum.value;
 }
