@@ -23,7 +23,7 @@ constexpr const char* help =
     "    FILES                 .cu, .cpp and .c files\n"
     "    NVCC FLAGS            -D, -I, -l, -L, -std, -rdc, -Xcompiler and the like\n"
     "    --json OUT            also write the findings to OUT\n"
-    "    --time-limit SECONDS  of CPU time, over all cores; 600 unless given, 0 for none\n"
+    "    --time-limit SECONDS  of CPU time; 600 unless given, 0 for none\n"
     "    --unchecked           optimised and faster, but it gives only results\n"
     "    -- ARGUMENTS          for the program itself\n"
     "\n"

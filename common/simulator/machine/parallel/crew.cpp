@@ -105,7 +105,7 @@ bool Crew::note_progress(std::uint64_t finished_blocks) {
     if (const std::unique_lock lock(reporting_, std::try_to_lock);
         lock && options.on_progress && !options.on_progress(finished_blocks_))
         stop(Outcome::interrupted);
-    if (std::this_thread::get_id() == leader_ && workers_.size() < plan.cores) hire();
+    if (!is_hired && workers_.size() < plan.cores) hire();
     return !has_stopped();
 }
 

@@ -70,7 +70,6 @@ private:
     std::atomic<std::uint64_t> next_block_ = 0;
     std::atomic<std::uint64_t> finished_blocks_ = 0;
     std::atomic<Outcome> outcome_ = Outcome::finished;
-    std::thread::id leader_ = std::this_thread::get_id();
     std::mutex reporting_;
 
     std::mutex mutex_;  // For the rest.
