@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/parallel.hpp"
+#include "judge/cards.hpp"
 #include "report/document/verdict.hpp"
 
 namespace warpbook::cli {
@@ -13,7 +14,9 @@ namespace {
 
 using report::Status;
 
-judge::Request with_output_folder(judge::Request request, const Workbook* workbook) {
+judge::Request request_for(const CheckOptions& options, const Workbook* workbook) {
+    judge::Request request = options.request;
+    request.card = judge::card_named(options.card);
     request.output_folder =
         (workbook != nullptr ? workbook->state_folder() : installation().writable_folder()) / "output";
     return request;
@@ -22,7 +25,7 @@ judge::Request with_output_folder(judge::Request request, const Workbook* workbo
 }  // namespace
 
 Checker::Checker(const CheckOptions& options, Workbook* workbook)
-    : options_(options), workbook_(workbook), judge_(with_output_folder(options.request, workbook)) {
+    : options_(options), workbook_(workbook), judge_(request_for(options, workbook)) {
     if (options.request.device != judge::Device::gpu || gpu().usable()) return;
     const std::string need = " needs a GPU that can be used. " + gpu().problem;
     throw Error(options.request.times_slow_answers

@@ -31,6 +31,7 @@ struct CheckOptions {
     std::string json{};
     std::optional<std::string> html{};
     std::optional<std::string> picture{};
+    std::string card = report::default_card;
     bool meson = false;  // Meson's exit codes, which tell an untouched starter from a wrong answer.
     bool watching = false;
     bool steps = false;
@@ -46,6 +47,7 @@ int grade(const Words& words);
 int init(const std::string& folder, const book::CopyOptions& options);
 int author_new(const authoring::ExerciseWish& wish);
 int author_test(const authoring::BookTestOptions& options);
+int calibrate(std::string file);
 int doctor();
 int list(const Words& exercises);
 int hint(const std::string& exercise);

@@ -19,6 +19,7 @@ inline constexpr auto examples = std::to_array<Example>({
     {"check", "reverse --file try.cu", "another file as the answer"},
     {"check", "filter_2d --picture a.jpg", "on a picture of your own"},
     {"check", "transpose --html run.html", "with your run drawn on a page"},
+    {"check", "coalesce --profile", "and say what limits its kernel"},
     {"watch", "", "from the first unfinished exercise on"},
     {"watch", "transpose --on sim", "from there on, without the GPU"},
     {"bench", "", "all that you have done"},
@@ -32,6 +33,7 @@ inline constexpr auto examples = std::to_array<Example>({
     {"run", "main.cu", "a program in one file"},
     {"run", "main.cu -lcublas -- 1000", "with a library and an argument"},
     {"run", "main.cu --unchecked", "quickly, for its results alone"},
+    {"run", "main.cu --profile --card h100", "why each kernel takes its time"},
     {"run", "add.cu -- script.m", "a MEX file, in Octave"},
     {"exec", "-- make test", "build and run"},
     {"exec", "-- cmake -B sim", "then cmake --build sim, and ctest"},
@@ -44,6 +46,7 @@ inline constexpr auto examples = std::to_array<Example>({
     {"author test", "", "the whole book"},
     {"author test", "scale --show", "one exercise, with every verdict"},
     {"author test", "03 --part lists", "a chapter's list and lesson"},
+    {"calibrate", "course.json", "then: check --card course.json"},
     {"doctor", "", "changes nothing"},
     {"fingerprint", "reverse", "after you have edited that starter"},
 });

@@ -20,6 +20,13 @@ constexpr const char* id_help = "Exercises or chapters: 03-bounds-checks/ragged_
 void add_judging_options(CLI::App& command, CheckOptions& options) {
     add_request_flags(command, options.request);
     command
+        .add_option("--card", options.card,
+                    "Estimate times for h100, h200, or a file from `warpbook calibrate`")
+        ->envname("WARPBOOK_CARD")
+        ->type_name("NAME");
+    command.add_flag("--profile", options.request.profiles,
+                     "Say what limits each kernel of a right answer, by an estimate");
+    command
         .add_option_function<std::string>(
             "--picture", [&options](const std::string& file) { options.picture = file; },
             "Also run an exercise on pictures on this PNG or JPEG, and save the result")
@@ -138,6 +145,10 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
     authoring::BookTestOptions proof;
     authoring::ExerciseWish wish;
     add_author_commands(app, proof, wish, exit_code);
+    std::string card_file;
+    add("calibrate", "Measure this machine's GPU, for estimates of time on machines without it", [&] {
+        return calibrate(card_file);
+    })->add_option("FILE", card_file, "The card file to write; by default card.json");
     add("doctor", "Say what was found on this machine, and how to mend what was not", doctor);
     add("fingerprint", "For authors: record the exercises' files as the untouched starters", [&] {
         return fingerprint(ids);

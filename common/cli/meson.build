@@ -1,6 +1,7 @@
 cli_sources = files(
   'author.cpp',
   'bench.cpp',
+  'calibrate.cpp',
   'check.cpp',
   'checking.cpp',
   'doctor.cpp',

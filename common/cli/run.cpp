@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/examples.hpp"
 #include "cli/report_file.hpp"
+#include "judge/cards.hpp"
 #include "judge/program.hpp"
 #include "judge/project.hpp"
 #include "report/document/verdict.hpp"
@@ -25,6 +26,8 @@ constexpr const char* help =
     "    --json OUT            also write the findings to OUT\n"
     "    --time-limit SECONDS  of CPU time; 600 unless given, 0 for none\n"
     "    --unchecked           optimised and faster, but it gives only results\n"
+    "    --profile             estimate each kernel's time, and say why it takes that\n"
+    "    --card NAME           simulate h100, h200, or a file from `warpbook calibrate`\n"
     "    -- ARGUMENTS          for the program itself\n"
     "\n"
     "A MEX file is built and handed to GNU Octave, which then gets the ARGUMENTS: a script, or --eval CODE. "
@@ -37,7 +40,9 @@ constexpr const char* exec_help =
     "\n"
     "    --json OUT            also write the findings to OUT\n"
     "    --time-limit SECONDS  of CPU time for each process; 600 unless given, 0 for none\n"
-    "    --unchecked           optimised and faster, but it gives only results\n";
+    "    --unchecked           optimised and faster, but it gives only results\n"
+    "    --profile             estimate each kernel's time, and say why it takes that\n"
+    "    --card NAME           simulate h100, h200, or a file from `warpbook calibrate`\n";
 
 // Takes "NAME VALUE" or "NAME=VALUE" out of the words.
 std::optional<std::string> take_option(Words& words, const std::string& name) {
@@ -62,7 +67,9 @@ int seconds_in(const std::string& text) {
 
 judge::Simulation take_simulation(Words& words) {
     judge::Simulation simulation{.is_unchecked = std::erase(words, "--unchecked") > 0,
-                                 .shows_progress = report::can_redraw()};
+                                 .shows_progress = report::can_redraw(),
+                                 .profiles = std::erase(words, "--profile") > 0};
+    if (const auto card = take_option(words, "--card")) simulation.card = judge::card_named(*card);
     if (const auto limit = take_option(words, "--time-limit")) simulation.cpu_seconds = seconds_in(*limit);
     return simulation;
 }

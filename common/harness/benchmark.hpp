@@ -13,13 +13,15 @@
 // Without a GPU only `cpu` is timed, at a small size. The buffers then have no memory behind them, so use
 // their pointers only inside the lambdas. The simulator also runs the loop as a test of `kernel`'s answer:
 // called twice at that size, to show state that it keeps, and on over 2^24 of them where that
-// is affordable.
+// is affordable. After a pass it goes through the loop once more as a GPU would, to estimate `kernel`'s time.
+// `cpu` then gives an empty value, and nothing is verified.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 
 #include "harness/cases.hpp"
 #include "harness/session/work.hpp"
@@ -47,6 +49,9 @@ public:
     // Times the CPU reference, and returns what it returns.
     template <typename Reference>
     auto cpu(const Reference& reference) const {
+        if constexpr (std::is_default_constructible_v<decltype(reference())>) {
+            if (only_estimates()) return decltype(reference()){};
+        }
         std::optional<decltype(reference())> result;
         time_cpu([&] {
             result.reset();
@@ -70,6 +75,7 @@ public:
     void device_copy() const;
 
 private:
+    static bool only_estimates();
     void time_cpu(Work reference) const;
 
     Cost cost_;

@@ -18,8 +18,8 @@ constexpr int wall_per_cpu_second = 6;  // Room for a busy machine.
 constexpr int gpu_per_simulator_second = 6;
 
 // In the order of Run.
-constexpr std::array run_names{"detect", "count", "measure"};
-constexpr std::array simulator_modes{"check", "count", ""};
+constexpr std::array run_names{"detect", "count", "measure", "estimate"};
+constexpr std::array simulator_modes{"check", "count", "", simulator::settings::unchecked_mode};
 
 // A case of over 2^24 elements takes about a gigabyte and a few seconds, which must not count against an
 // answer.
@@ -78,7 +78,7 @@ toolchain::Transcript CheckRunner::run(Run run, const toolchain::Executable& exe
                         {"WARPBOOK_GPU_FOLLOWS", run == Run::count && gpu_follows ? "1" : ""},
                         {report::only_test_variable, only_test > 0 ? std::to_string(only_test) : ""},
                         {report::verdict_token_variable, verdict_token},
-                        {report::diagram_variable, request.diagrams ? "1" : ""},
+                        {report::diagram_variable, request.diagrams && run != Run::estimate ? "1" : ""},
                         {report::yardsticks_variable, yardsticks},
                         {"WARPBOOK_NO_LARGE_CASE", has_room_for_large_case(request) ? "" : "1"},
                         {"WARPBOOK_MATRIX", request.matrix},
@@ -88,6 +88,10 @@ toolchain::Transcript CheckRunner::run(Run run, const toolchain::Executable& exe
         .folder = executable.folder.path(),
         .limits = {seconds, seconds * (on_gpu ? 2 : wall_per_cpu_second), most_output_bytes},
         .kept_bytes = kept_output_bytes};
+    const bool estimates = run == Run::estimate && request.card;
+    command.environment.emplace_back(simulator::settings::card,
+                                     estimates ? report::card_file_text(*request.card) : "");
+    command.environment.emplace_back(simulator::settings::profile, estimates && request.profiles ? "1" : "");
     if (!request.seed.empty()) command.environment.emplace_back("WARPBOOK_SEED", request.seed);
 
     toolchain::Transcript transcript =

@@ -8,8 +8,8 @@
 
 namespace warpbook::judge {
 
-// The first two are the simulator's, on unoptimised and on optimised code.
-enum class Run { detect, count, measure };
+// The first two are the simulator's, on unoptimised and on optimised code. The last stands in for a GPU's.
+enum class Run { detect, count, measure, estimate };
 
 struct CheckRunner {
     const Request& request;

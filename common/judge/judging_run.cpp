@@ -7,6 +7,7 @@
 #include "judge/answer_build.hpp"
 #include "judge/card_limits.hpp"
 #include "judge/check_run.hpp"
+#include "judge/estimates.hpp"
 #include "toolchain/code.hpp"
 
 namespace warpbook::judge {
@@ -70,6 +71,10 @@ public:
             use_gpu();
             if (result_.findings.empty()) result_.findings = std::move(breaches);
         }
+        if (wants_estimates()) {
+            answer_.on_stage("estimating its time");
+            add_estimates({runner_, check_.get(), optimised_.get().executable, timed_test_}, result_);
+        }
         if (request_.each_case && !result_.findings.empty()) judge_each_case(unoptimised);
 
         const bool wrong =
@@ -87,6 +92,13 @@ private:
 
     bool breaks_only_a_rule() const {
         return !result_.findings.empty() && result_.findings.front().kind() == report::Kind::rule;
+    }
+
+    // A profile is worth having of an answer that is right but slow, and with a GPU too.
+    bool wants_estimates() const {
+        if (!request_.card || result_.not_judged || result_.hidden_case) return false;
+        if (request_.profiles) return result_.findings.empty() || breaks_only_a_rule();
+        return result_.findings.empty() && timed_test_ != 0 && !report::headline_of(result_.timings);
     }
 
     Executable link(const CompiledAnswer& answer, const CompiledCheck& check,
@@ -112,6 +124,7 @@ private:
         result_.timings.insert(result_.timings.end(), transcript.timings.begin(), transcript.timings.end());
         if (run == Run::detect) result_.pictures = transcript.pictures;
         if (run == Run::count) result_.counters = transcript.counters;
+        if (run == Run::count) timed_test_ = transcript.timed_test;
         result_.findings = transcript.findings;
         failed_test_ = transcript.last_test.number;
         if (request_.diagrams && transcript.diagram) add_diagram(run, std::move(*transcript.diagram));
@@ -266,6 +279,7 @@ private:
     report::Result& result_;
     CheckRunner runner_;
     int failed_test_ = 0;
+    int timed_test_ = 0;
     Task<CompiledCheck> check_;
     Task<Built> optimised_;
 };

@@ -35,7 +35,8 @@ void assemble(const toolchain::Toolchain& toolchain, const toolchain::Source& so
     compilation.purpose = toolchain::Purpose::assemble;
     append(compilation.nvcc_flags, flags);
     try {
-        compiled.resources = toolchain::compile(toolchain, source, compilation).resources;
+        const toolchain::Object object = toolchain::compile(toolchain, source, compilation);
+        compiled.resources = object.resources + toolchain::optimised_code_in(read_required_file(object.path));
     } catch (const toolchain::Mistake& mistake) {
         if (mistake.finding.cause == toolchain::too_many_constants) throw;
         compiled.assembler_problem = mistake.finding.message;
@@ -102,6 +103,7 @@ void build_and_run(const toolchain::Toolchain& toolchain, const ProgramRun& run,
         toolchain::execute(toolchain, executable, run.simulation.command(run.arguments));
     result.findings = transcript.findings;
     result.not_judged = transcript.not_judged;
+    result.profile = transcript.profile;
     result.remarks.insert(result.remarks.begin(), transcript.remarks.begin(), transcript.remarks.end());
     run.simulation.conclude(result, transcript.outcome);
 

@@ -12,6 +12,16 @@ namespace {
 
 constexpr std::size_t most_gathered = 1000;
 
+// A kernel that several programs launch is listed for each.
+void add_profile(std::optional<report::Profile>& all, const report::Profile& more) {
+    if (!all) all = report::Profile{.card = more.card, .peak_bandwidth = more.peak_bandwidth};
+    all->transfers_ms += more.transfers_ms;
+    all->other_work_ms += more.other_work_ms;
+    all->kernels.insert(all->kernels.end(), more.kernels.begin(), more.kernels.end());
+    std::ranges::stable_sort(all->kernels, std::greater{}, &report::KernelProfile::estimated_ms);
+    all->kernels.resize(std::min(all->kernels.size(), most_gathered));
+}
+
 // Each finding has its program's name for its input, which is worth saying only if there are several.
 void gather(const fs::path& channels, report::Result& result) {
     std::set<std::string> programs;
@@ -19,6 +29,7 @@ void gather(const fs::path& channels, report::Result& result) {
         const toolchain::Transcript transcript =
             toolchain::read_transcript({.channel = read_file(file).value_or("")});
         if (!transcript.last_input.empty()) programs.insert(transcript.last_input);
+        if (transcript.profile) add_profile(result.profile, *transcript.profile);
         if (!result.not_judged) result.not_judged = transcript.not_judged;
         for (const report::Finding& finding : transcript.findings) {
             const auto is_same = [&](const report::Finding& known) {

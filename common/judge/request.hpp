@@ -1,10 +1,12 @@
 // How answers are to be judged. The command line fills it in, and it goes down to the runs as it is.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "report/record/card_constants.hpp"
 
 namespace warpbook::judge {
 
@@ -25,7 +27,10 @@ struct Request {
     bool hidden_cases = false;  // Those in checks/CHAPTER/hidden/ count too.
     bool each_case = false;     // If the answer fails, each TEST_CASE is then judged by itself.
     int memory_mib = 0;         // The most that a run may use; 0 for no limit.
-    bool diagrams = false;      // Gives the result its diagram and its source, for a page.
+    // Without a GPU, a right answer gets its estimated time on this card, and with `profiles` its profile.
+    std::optional<report::CardConstants> card{};
+    bool profiles = false;
+    bool diagrams = false;  // Gives the result its diagram and its source, for a page.
 
     // The user's own inputs, for the checks that take them. The paths are absolute.
     fs::path matrix{};

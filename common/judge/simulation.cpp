@@ -11,7 +11,9 @@ Command Simulation::command(Arguments arguments) const {
     return {.arguments = std::move(arguments),
             .environment = {{settings::mode, is_unchecked ? settings::unchecked_mode : ""},
                             {settings::cores, std::to_string(usable_cores())},
-                            {settings::progress, shows_progress ? "1" : ""}},
+                            {settings::progress, shows_progress ? "1" : ""},
+                            {settings::profile, profiles ? "1" : ""},
+                            {settings::card, card ? report::card_file_text(*card) : ""}},
             .limits = {.cpu_seconds = cpu_seconds, .cores = static_cast<int>(usable_cores())},
             .in_foreground = true,
             .outlasts_ctrl_c = true};
@@ -26,6 +28,9 @@ void Simulation::conclude(report::Result& result, const Outcome& outcome) const 
                      "missing waits, uninitialised values or leaks. Run without it to find mistakes.",
              .topic = report::results_only_topic});
     }
+    if (profiles && !result.profile && result.exit_code)
+        result.remarks.push_back({.text = "There is no profile, since no CUDA program ran to its end.",
+                                  .topic = report::estimate_topic});
     if (result.not_judged) return;
     if (outcome.was_interrupted) {
         result.not_judged = {.reason = "It was interrupted. The rest has not been checked."};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/process.hpp"
+#include "report/record/card_constants.hpp"
 #include "report/record/result.hpp"
 
 namespace warpbook::judge {
@@ -11,6 +12,8 @@ struct Simulation {
     int cpu_seconds = 600;  // For each process, with a launch on all cores counted once; 0 for no limit.
     bool is_unchecked = false;
     bool shows_progress = false;
+    bool profiles = false;
+    std::optional<report::CardConstants> card{};
 
     // It has this process's input, output and folder.
     Command command(Arguments arguments) const;

@@ -1,7 +1,9 @@
+subdir('record/cards')
+
 # What a running answer needs to send findings. It goes into the simulator and the harness.
 channel_lib = static_library(
   'channel',
-  files('record/channel.cpp', 'record/diagram.cpp'),
+  files('record/card_constants.cpp', 'record/channel.cpp', 'record/diagram.cpp', 'record/profile.cpp'),
   dependencies: [common_dep, json_dep],
   pic: true,
   gnu_symbol_visibility: 'inlineshidden',
@@ -19,6 +21,7 @@ report_sources = files(
   'document/document.cpp',
   'document/drawing.cpp',
   'document/mistakes.cpp',
+  'document/profile.cpp',
   'document/timeline.cpp',
   'document/timings.cpp',
   'document/verdict.cpp',

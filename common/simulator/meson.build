@@ -1,4 +1,4 @@
-foreach folder : ['ptx', 'machine', 'detectors', 'counters', 'wording', 'runtime', 'libraries']
+foreach folder : ['ptx', 'machine', 'detectors', 'counters', 'estimate', 'wording', 'runtime', 'libraries']
   subdir(folder)
 endforeach
 
@@ -15,6 +15,7 @@ ptx_lib = static_library('ptx', ptx_sources, kwargs: simulator_o1)
 decoding_lib = static_library('decoding', decoding_sources, kwargs: simulator_o1)
 runtime_lib = static_library('runtime', runtime_sources, kwargs: simulator_o1)
 source_lines_lib = static_library('source_lines', source_line_sources, kwargs: simulator_o1)
+estimate_lib = static_library('estimate', estimate_sources, kwargs: simulator_o1)
 wording_lib = static_library('wording', wording_sources, kwargs: simulator_o0)
 libraries_lib = static_library('libraries', libraries_sources, kwargs: simulator_o0)
 
@@ -32,9 +33,10 @@ foreach suffix, options : variants
   hot = simulator_o0 + options
   execution_lib = static_library('execution' + suffix, execution_sources, kwargs: hot)
   detectors_lib = static_library('detectors' + suffix, detectors_sources, counters_sources, kwargs: hot)
+  sampling_lib = static_library('sampling' + suffix, sampling_sources, kwargs: hot)
   loops_lib = static_library('library_loops' + suffix, library_loop_sources, kwargs: hot)
   # The linker keeps its first copy of an inline function, so the best optimised come first.
-  core = [execution_lib, detectors_lib, decoding_lib, ptx_lib, source_lines_lib]
+  core = [execution_lib, detectors_lib, sampling_lib, decoding_lib, ptx_lib, estimate_lib, source_lines_lib]
   simulator_variants += {'warpbook_simulator' + suffix: [loops_lib, core, runtime_lib, wording_lib, libraries_lib]}
   if suffix == ''
     simulator_machine = core + wording_lib  # For tests: the runtime would replace their malloc.

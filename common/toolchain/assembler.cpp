@@ -6,6 +6,7 @@
 
 #include "base/strings.hpp"
 #include "base/words.hpp"
+#include "simulator/interface/settings.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/gpu.hpp"
 
@@ -97,6 +98,12 @@ std::string resources_in(std::string_view log, std::string_view object) {
         }
     }
     return resources;
+}
+
+std::string optimised_code_in(std::string_view object) {
+    const std::string_view ptx = object.substr(std::min(object.find("\n.version "), object.size()));
+    constexpr char separator = simulator::settings::code_separator;
+    return separator + std::string(ptx.substr(0, ptx.find('\0'))) + separator;
 }
 
 std::string without_resource_lines(std::string_view log) {

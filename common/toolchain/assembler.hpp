@@ -12,6 +12,9 @@ namespace warpbook::toolchain {
 // In the format of simulator::settings::resources. `log` is that of ptxas -v, and `object` has the PTX in it.
 std::string resources_in(std::string_view log, std::string_view object);
 
+// In the same format: the PTX that is in the object.
+std::string optimised_code_in(std::string_view object);
+
 // The log without the lines that ptxas -v adds.
 std::string without_resource_lines(std::string_view log);
 

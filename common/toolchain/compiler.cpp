@@ -115,7 +115,7 @@ Arguments flags_for_purpose(const Compilation& compilation) {
     } else if (compilation.purpose == Purpose::simulate) {
         append(arguments, {"-lineinfo", "-Xcompiler", "-O2,-fno-optimize-sibling-calls"});
     } else if (compilation.purpose == Purpose::assemble) {
-        append(arguments, {"-Xptxas", "-v", "-keep"});
+        append(arguments, {"-lineinfo", "-Xptxas", "-v", "-keep"});
     } else if (compilation.purpose == Purpose::yardstick) {
         append(arguments, {"-O3", "-DNDEBUG", "-Xcompiler", "-fPIC"});
     } else {

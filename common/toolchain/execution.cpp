@@ -24,10 +24,14 @@ struct TranscriptBuilder {
     void operator()(const report::Remark& remark) const { transcript.remarks.push_back(remark); }
     void operator()(const report::CaseStarted& started) const { transcript.last_input = started.input; }
     void operator()(const report::TestStarted& started) const { transcript.last_test = started; }
-    void operator()(const report::Timing& timing) const { transcript.timings.push_back(timing); }
+    void operator()(const report::Timing& timing) const {
+        transcript.timings.push_back(timing);
+        if (transcript.timed_test == 0) transcript.timed_test = transcript.last_test.number;
+    }
     void operator()(const report::Counter& counter) const { transcript.counters.push_back(counter); }
     void operator()(const report::Illustration& shown) const { transcript.pictures.push_back(shown.picture); }
     void operator()(const report::Diagram& diagram) const { transcript.diagram = diagram; }
+    void operator()(const report::Profile& profile) const { transcript.profile = profile; }
     void operator()(const report::Finished& finished) const { transcript.finished = finished; }
 };
 

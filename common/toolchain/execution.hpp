@@ -18,8 +18,10 @@ struct Transcript {
     std::vector<report::Counter> counters{};
     std::vector<report::Picture> pictures{};
     std::optional<report::Diagram> diagram{};
+    std::optional<report::Profile> profile{};
     std::optional<report::Finished> finished{};
     report::TestStarted last_test{};
+    int timed_test = 0;  // The number of the first that sent a timing.
     std::string last_input{};
     Outcome outcome{};
 };

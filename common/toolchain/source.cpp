@@ -102,6 +102,12 @@ void attach_sources(report::Result& result, const std::vector<Source>& sources, 
     }
     for (report::Remark& remark : result.remarks) attach(remark.where, result, sources, confined);
     if (result.not_judged) attach(result.not_judged->where, result, sources, confined);
+    if (result.profile) {
+        for (report::KernelProfile& kernel : result.profile->kernels) {
+            attach(kernel.where, result, sources, confined);
+            for (report::Advice& advice : kernel.advice) attach(advice.where, result, sources, confined);
+        }
+    }
     if (!result.diagram) return;
     for (report::LineCost& cost : result.diagram->costs.lines) attach(cost.where, result, sources, confined);
     for (report::LaunchDiagram& launch : result.diagram->threads.launches) {

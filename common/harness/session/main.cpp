@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <sstream>
+#include <utility>
 
 #include "harness/session/device.hpp"
 #include "harness/session/own_process.hpp"
@@ -44,6 +45,7 @@ Settings settings_from_environment() {
                       .makes_trials = true,
                       .allows_large_trial = variable("WARPBOOK_NO_LARGE_CASE").empty() &&
                                             variable("WARPBOOK_GPU_FOLLOWS").empty()};
+    if (variable("WARPBOOK_RUN") == "estimate") settings.estimator = std::exchange(settings.probe, nullptr);
     settings.run = !settings.probe                       ? Run::measure
                    : variable("WARPBOOK_RUN") == "count" ? Run::count
                                                          : Run::detect;

@@ -30,6 +30,8 @@ public:
 struct Settings {
     Run run = Run::detect;
     simulator::Probe* probe = nullptr;  // None on a GPU.
+    // For a run that is like one on a GPU, but whose times the simulator estimates. It judges nothing.
+    simulator::Probe* estimator = nullptr;
     std::uint64_t seed = 1;
     bool gpu_follows = false;
     std::string output_folder{};

@@ -27,6 +27,7 @@ std::optional<std::int64_t> room_for(std::size_t bytes_per_element, int without_
     Session& session = Session::current();
     // For a run under a tool that slows the GPU a hundredfold.
     if (std::getenv("WARPBOOK_UNTIMED") != nullptr) return std::nullopt;
+    if (session.settings.estimator) session.settings.estimator->skip_long_launches();
     if (session.settings.run == Run::measure) {
         std::size_t free_bytes = 0;
         std::size_t total_bytes = 0;
@@ -152,21 +153,30 @@ bool Benchmark::on_gpu() const {
     return Session::current().settings.run == Run::measure;
 }
 
+bool Benchmark::only_estimates() {
+    return Session::current().settings.estimator != nullptr;
+}
+
 void Benchmark::time_cpu(Work reference) const {
-    if (Session::current().trials.current != Trial::ordinary) return reference();
+    if (Session::current().trials.current != Trial::ordinary || only_estimates()) return reference();
     send_row(Row::cpu_reference, "CPU reference", time_on_cpu(reference), cost_);
 }
 
 void Benchmark::kernel(Work answer, Work verify, std::string_view label) const {
     if (Session::current().trials.current != Trial::ordinary) try_in_simulator(answer, verify);
     if (!on_gpu()) return;
+    if (simulator::Probe* estimator = Session::current().settings.estimator) {
+        estimator->skip_long_launches();
+        answer();  // It may keep something from its first call, as it does when it is timed.
+        return send_row(Row::kernel, label, {estimator->estimate([&] { answer(); })}, cost_);
+    }
     const Measurement measurement = time_on_gpu(answer, [] { reset_results(); });
     verify();
     send_row(Row::kernel, label, measurement, cost_);
 }
 
 void Benchmark::with_transfers(Work answer) const {
-    if (!on_gpu()) return;
+    if (!on_gpu() || only_estimates()) return;
     std::vector<const Storage*> uploads;
     std::vector<std::pair<const Storage*, Bytes>> downloads;
     for (const Storage* buffer : Session::current().buffers) {
@@ -191,7 +201,7 @@ void Benchmark::yardstick(std::string_view label, Work work) const {
 }
 
 void Benchmark::yardstick(std::string_view label, Work work, Work verify) const {
-    if (!on_gpu()) return;
+    if (!on_gpu() || only_estimates()) return;
     Session& session = Session::current();
     session.yardstick = label;
     try {
@@ -206,7 +216,7 @@ void Benchmark::yardstick(std::string_view label, Work work, Work verify) const 
 }
 
 void Benchmark::device_copy() const {
-    if (!on_gpu()) return;
+    if (!on_gpu() || only_estimates()) return;
     if (cost_.bytes < 2) Session::current().blame_check("device_copy() needs the Benchmark's bytes.");
     // A copy reads each byte and writes it. Whole sectors keep it at its best.
     const std::size_t bytes = (static_cast<std::size_t>(cost_.bytes / 2) + 511) / 512 * 512;

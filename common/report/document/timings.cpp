@@ -72,6 +72,30 @@ void write_counters(Document& document, const std::vector<Counter>& counters) {
     document.table(rows, "l", Document::inset);
 }
 
+void write_estimates(Document& document, const Estimates& estimates) {
+    constexpr std::array versions{"your answer", "the starter", "the solution"};
+    std::vector<std::string> workloads;
+    for (const Estimates::Row& row : estimates.rows) add_once(workloads, row.timing.workload);
+    for (const std::string& workload : workloads) {
+        std::vector<Line> rows{{{workload}, {"estimate"}, {"speed"}, {"share"}}};
+        for (const auto& [version, timing, share] : estimates.rows) {
+            if (timing.workload != workload) continue;
+            const Style style = version == Estimates::Version::answer ? Style::bold : Style::plain;
+            rows.push_back({{versions.at(static_cast<std::size_t>(version)), style},
+                            {"~" + time_of(&timing), style},
+                            {rate_of(&timing), style},
+                            {share ? percent(*share) : "", style}});
+        }
+        document.gap();
+        document.table(without_empty_columns(rows), "l", Document::inset);
+    }
+    document.paragraph(
+        "Estimated for " + estimates.card + ", not measured." +
+            (estimates.ceiling.empty() ? "" : " The share is speed over that of " + estimates.ceiling + ".") +
+            " --profile says what limits each kernel.",
+        Style::faint, Document::inset);
+}
+
 std::string stem_of(std::string_view path) {
     path.remove_prefix(path.rfind('/') + 1);
     return std::string(path.substr(0, path.rfind('.')));
@@ -109,8 +133,10 @@ void write_timings(Document& document, const Result& result) {
             "The share is speed over that of " + label_of(*yardstick) +
             (result.speed_target ? "; the solution aims at " + percent(*result.speed_target) : ""));
     }
-    if (headline == nullptr && !result.timings.empty()) notes.emplace_back("Kernels are timed only on a GPU");
+    if (headline == nullptr && !result.timings.empty() && !result.estimates)
+        notes.emplace_back("Kernels are timed only on a GPU");
     if (!notes.empty()) document.paragraph(joined(notes, ". ") + ".", Style::faint, Document::inset);
+    if (result.estimates) write_estimates(document, *result.estimates);
     write_counters(document, result.counters);
 }
 

@@ -8,6 +8,7 @@
 #include "base/words.hpp"
 #include "report/document/drawing.hpp"
 #include "report/document/mistakes.hpp"
+#include "report/document/profile.hpp"
 #include "report/document/timings.hpp"
 
 namespace warpbook::report {
@@ -167,6 +168,12 @@ void write_other_findings(Document& document, const std::vector<Finding>& findin
     }
 }
 
+// The lessons lie beside the manual.
+std::string book_of(const std::string& mistakes_page) {
+    const std::size_t manual = mistakes_page.rfind("docs/");
+    return manual == std::string::npos ? "" : mistakes_page.substr(0, manual);
+}
+
 }  // namespace
 
 Line headline(Status status, const std::string& name) {
@@ -198,6 +205,7 @@ void write_verdict(Document& document, const Result& result, const Guidance& gui
     write_not_judged(document, result);
     if (passed) write_pictures(document, result.pictures);
     if (result.findings.empty()) write_timings(document, result);
+    write_profile(document, result, book_of(guidance.mistakes_page));
     write_output(document, result.output);
     write_remarks(document, result);
     document.gap();
@@ -235,6 +243,7 @@ void write_program_verdict(Document& document, const Result& result, const std::
     write_other_findings(document, result.findings);
     write_not_judged(document, result);
     write_remarks(document, result);
+    write_profile(document, result, book_of(mistakes_page));
 }
 
 }  // namespace warpbook::report

@@ -190,6 +190,7 @@ constexpr std::array<MessageType, std::variant_size_v<Message>> message_types{{
      [](const Json& in) -> Message {
          return TestStarted{small_count_in(in.at("number")), text_at(in, "title"), text_at(in, "seal")};
      }},
+    {"profile", [](const Json& in) -> Message { return profile_in(in); }},
 }};
 
 // The names sort in the order of time.

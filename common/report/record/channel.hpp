@@ -10,6 +10,7 @@
 #include "base/output.hpp"
 #include "report/record/diagram.hpp"
 #include "report/record/finding.hpp"
+#include "report/record/profile.hpp"
 
 namespace warpbook::report {
 
@@ -37,6 +38,7 @@ inline constexpr const char* results_only_topic = "results-only";  // The user a
 inline constexpr const char* judged_sizes_topic = "judged-sizes";
 inline constexpr const char* no_launch_topic = "no-launch";    // The program failed before any kernel ran.
 inline constexpr const char* no_program_topic = "no-program";  // A command started none in the simulator.
+inline constexpr const char* estimate_topic = "estimate";
 inline constexpr const char* driver_version_topic = "driver-version";
 
 // The run cannot be judged: the simulator lacks something, or the GPU cannot be used.
@@ -97,7 +99,7 @@ struct Finished {
 };
 
 using Message = std::variant<Finding, Remark, NotJudged, CaseStarted, Timing, Counter, Illustration, Diagram,
-                             Finished, TestStarted>;
+                             Finished, TestStarted, Profile>;
 
 std::string encode(const Message& message);
 std::optional<Message> decode(std::string_view line);

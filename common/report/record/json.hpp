@@ -18,6 +18,7 @@ Json json_of(const NotJudged& not_judged);
 Json json_of(const Timing& timing);
 Json json_of(const Counter& counter);
 Json json_of(const Diagram& diagram);
+Json json_of(const Profile& profile);
 Json json_of(const CaseVerdict& verdict);
 Json json_of(const Result& result);  // As `check` writes it.
 Json json_of_picture(const Picture& picture);
@@ -32,6 +33,7 @@ int small_count_in(const Json& value, int least = 0, int most = 1 << 24);
 Position position_in(const Json& object);
 Picture picture_in(const Json& object);
 Diagram diagram_in(const Json& object);
+Profile profile_in(const Json& object);
 
 // One line, or indented. Bytes that are not UTF-8 become U+FFFD.
 std::string text_of(const Json& value, int indent = -1);

@@ -18,12 +18,28 @@ Json array_of(const std::vector<Item>& items) {
     return array;
 }
 
+Json rows_of(const Estimates& estimates) {
+    constexpr std::array versions{"answer", "starter", "solution"};
+    Json rows = Json::array();
+    for (const auto& [version, timing, share] : estimates.rows) {
+        rows.push_back({{"version", versions.at(static_cast<std::size_t>(version))},
+                        {"card", estimates.card},
+                        {"label", timing.label},
+                        {"workload", timing.workload},
+                        {"estimated_ms", timing.median_ms},
+                        {"share", share ? Json(*share) : Json()}});
+    }
+    return rows;
+}
+
 Json shared_fields(const Result& result) {
     Json object{{"status", name_of(result.status)},
                 {"file", result.file},
                 {"findings", array_of(result.findings)},
                 {"remarks", array_of(result.remarks)}};
     if (result.not_judged) object["not_judged"] = json_of(*result.not_judged);
+    if (result.estimates) object["estimates"] = rows_of(*result.estimates);
+    if (result.profile) object.update(json_of(*result.profile));
     return object;
 }
 

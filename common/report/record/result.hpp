@@ -32,6 +32,20 @@ struct CaseVerdict {
     std::string input{};          // With which it failed.
 };
 
+// Times that no GPU has measured. They decide nothing.
+struct Estimates {
+    enum class Version { answer, starter, solution };
+    struct Row {
+        Version version = Version::answer;
+        Timing timing{};
+        std::optional<double> share{};  // Of the ceiling.
+    };
+
+    std::string card{};
+    std::string ceiling{};  // "a copy on the device"
+    std::vector<Row> rows{};
+};
+
 struct Result {
     Status status = Status::not_judged;
     std::string exercise{};  // Empty for a program with its own `main`.
@@ -42,7 +56,9 @@ struct Result {
     std::vector<Excerpt> excerpts{};
     std::vector<Timing> timings{};
     std::vector<Counter> counters{};
-    std::vector<Picture> pictures{};   // To show after a pass.
+    std::vector<Picture> pictures{};  // To show after a pass.
+    std::optional<Estimates> estimates{};
+    std::optional<Profile> profile{};
     std::optional<Diagram> diagram{};  // These two only where a page was asked for.
     std::string source{};              // The text that was judged.
     Output output{};

@@ -32,6 +32,7 @@ struct ResultBuilder {
     void operator()(const CaseStarted&) const {}
     void operator()(const Finished&) const {}
     void operator()(const TestStarted&) const {}
+    void operator()(const Profile&) const {}
 };
 
 Status status_in(const Json& object) {

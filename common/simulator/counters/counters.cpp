@@ -100,9 +100,9 @@ public:
         }
     }
 
-    void accessed_local(machine::Site site, const machine::Shape& shape, Direction direction, int bytes,
-                        Mask lanes) override {
-        tally_for(site, Space::local, 0, shape, direction, bytes, lanes);
+    void accessed_local(const machine::LocalAccess& access) override {
+        tally_for(access.site, Space::local, 0, access.variable->shape, access.direction, access.bytes,
+                  access.lanes);
     }
 
     void branched(machine::Site site, Mask taken, Mask not_taken) override {

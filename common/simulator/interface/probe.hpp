@@ -109,6 +109,13 @@ public:
     // What a kernel does to the source or the target of a copy counts for the buffer at the copy's other end.
     virtual Coverage coverage(const void* start, std::size_t bytes) = 0;
 
+    // For a process that is thrown away too, in the mode "unchecked". After the first, a long launch is only
+    // sampled, for its time, and the process exits once the values that are missing could mislead. The second
+    // gives the milliseconds that the work would take with the L2 cache empty, and sends its profile if one
+    // is wanted.
+    virtual void skip_long_launches() = 0;
+    virtual double estimate(const std::function<void()>& work) = 0;
+
     // `on_exit` runs once, after a finding has been sent and before it ends the process. It may be empty.
     virtual void before_exit(std::function<void()> on_exit) = 0;
 };

@@ -30,8 +30,15 @@ inline constexpr const char* cuda_libraries = "WARPBOOK_CUDA_LIBRARIES";
 
 // A file with what the assembler says of the optimised code. Each kernel, and each device function that has a
 // stack frame, has a line "SYMBOL REGISTERS FRAME_BYTES CALLS_OF_ITSELF". Without it, those limits do not
-// apply.
+// apply. Between two separators it may hold a file's optimised PTX, for estimates of time.
 inline constexpr const char* resources = "WARPBOOK_RESOURCES";
+inline constexpr char code_separator = '\f';
+
+// The text of a card file: see report/record/card_constants.hpp. Both devices are then that card.
+inline constexpr const char* card = "WARPBOOK_SIMULATOR_CARD";
+
+// If it is set, the time of all work is estimated, and a whole program sends its profile when it ends.
+inline constexpr const char* profile = "WARPBOOK_SIMULATOR_PROFILE";
 
 // The path of a shared library, if that holds the user's code and the program is somebody else's, such as an
 // interpreter. The program may load and unload it any number of times.

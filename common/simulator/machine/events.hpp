@@ -43,6 +43,28 @@ struct Access {
     Layout layout = Layout::scattered;  // Any access may say this.
 };
 
+// The same for a variable of the threads' own.
+struct LocalAccess {
+    const Warp* warp = nullptr;
+    Site site = 0;
+    const FrameVariable* variable = nullptr;
+    Direction direction = Direction::load;
+    int bytes = 0;
+    Mask lanes = 0;
+    const PerLane<std::uint64_t>* offsets = nullptr;  // From the variable's row.
+};
+
+// An op that lanes of one warp have come to. Announced after it took effect, or after they began to wait at
+// it.
+struct Executed {
+    const Warp* warp = nullptr;
+    const Frame* frame = nullptr;  // That it belongs to. After a call or a return, the warp is in another.
+    const Op* op = nullptr;
+    Mask lanes = 0;  // With those that its guard has left out.
+
+    Site site() const { return frame->first_site + (op - frame->function->code.data()); }
+};
+
 struct Fence {
     Scope scope = Scope::device;
     bool releases = true;  // If not, it only acquires.
@@ -160,9 +182,11 @@ public:
     virtual void fenced(const Warp&, Mask, Fence) {}
 
     // Only in a launch that asks for details.
-    virtual void accessed_local(Site, const Shape&, Direction, int /*bytes*/, Mask) {}
+    virtual void accessed_local(const LocalAccess&) {}
     virtual void branched(Site, Mask /*taken*/, Mask /*not_taken*/) {}
     virtual void exchanged() {}
+    // Only in a launch that asks for every op.
+    virtual void executed(const Executed&) {}
 
     virtual void faulted(const Fault&) {}
     // The access is made all the same.

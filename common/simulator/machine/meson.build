@@ -23,6 +23,7 @@ execution_sources = files(
   'execution/host_polls.cpp',
   'execution/launch.cpp',
   'execution/progress_watch.cpp',
+  'execution/rehearsal.cpp',
   'execution/stack_use.cpp',
   'execution/warp.cpp',
   'execution/warp_calls.cpp',

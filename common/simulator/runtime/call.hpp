@@ -19,7 +19,7 @@ public:
 
     // The rest of the call concerns this device. The thread's current one stays as it is.
     void move_to(int other) { runtime.devices.memory().use_device(device = other); }
-    const machine::Model& model() const { return machine::models[device]; }
+    const machine::Model& model() const { return runtime.devices.model(device); }
     DeviceSettings& device_settings() const { return runtime.devices.settings(device); }
 
     wording::Sources& sources() const { return runtime.reporter.sources(); }

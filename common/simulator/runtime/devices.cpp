@@ -7,6 +7,17 @@
 
 namespace warpbook::simulator::runtime {
 
+Devices::Devices(const std::optional<report::CardConstants>& card) {
+    if (!card) return;
+    const auto whole = [](double value) { return static_cast<int>(value); };
+    machine_.models.fill({whole(card->compute_capability), whole(card->multiprocessors),
+                          whole(card->threads_per_multiprocessor), whole(card->blocks_per_multiprocessor),
+                          whole(card->shared_bytes_per_multiprocessor),
+                          static_cast<std::uint64_t>(card->memory_bytes), whole(card->memory_bus_bits),
+                          whole(1000 * card->memory_clock_mhz), whole(1000 * card->clock_mhz),
+                          whole(card->l2_bytes)});
+}
+
 void Devices::reset(int device, const std::function<bool(const machine::Region&)>& survives) {
     for (machine::Region& region : memory().regions()) {
         const bool allocated = !region.allocated_at.empty() || region.kind == machine::Region::Kind::heap;

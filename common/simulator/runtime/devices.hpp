@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "simulator/estimate/sampling.hpp"
 #include "simulator/machine/parallel/crew.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -24,6 +25,10 @@ struct DeviceSettings {
 
 class Devices {
 public:
+    // With no card they are the small ones.
+    explicit Devices(const std::optional<report::CardConstants>& card);
+
+    const machine::Model& model(int device) const { return machine_.models[device]; }
     machine::Memory& memory() { return machine_.memory; }
     machine::Textures& textures() { return machine_.textures; }
     machine::Loader& loader() { return machine_.loader; }
@@ -41,6 +46,11 @@ public:
     machine::Crew new_crew(machine::Program& program, const machine::Configuration& configuration,
                            machine::Options options, machine::Crew::Plan plan);
     machine::Outcome run(machine::Crew& crew);
+    estimate::Sample sample(machine::Program& program, const machine::Configuration& configuration,
+                            int registers, const report::CardConstants& card,
+                            std::uint64_t most_instructions) {
+        return estimate::sample_launch(machine_, program, configuration, registers, card, most_instructions);
+    }
     // For a signal handler. Null between launches.
     const machine::Launch* running_launch() const { return running_launch_; }
 

@@ -63,4 +63,9 @@ runtime_sources = files(
   'streams/host_functions.cpp',
   'streams/scheduling.cpp',
   'streams/streams.cpp',
+  'timing/estimator.cpp',
+  'timing/kernel_samples.cpp',
+  'timing/profiler.cpp',
+  'timing/skipped_work.cpp',
+  'timing/stream_clock.cpp',
 )

@@ -21,6 +21,9 @@ Settings Settings::from_environment() {
     if (environment(settings::mode) == "check") settings.mode = Mode::check;
     if (environment(settings::mode) == "count") settings.mode = Mode::count;
     if (environment(settings::mode) == settings::unchecked_mode) settings.mode = Mode::unchecked;
+    settings.profiles = !environment(settings::profile).empty();
+    if (!environment(settings::card).empty())
+        settings.card = report::read_card_constants(environment(settings::card));
     settings.cores =
         std::max(1L, std::strtol(std::string(environment(settings::cores)).c_str(), nullptr, 10));
     settings.shows_progress = !environment(settings::progress).empty();
@@ -52,6 +55,7 @@ void Runtime::let_others_run() {
 void Runtime::check_host_access(std::uint64_t address, std::uint64_t bytes, wording::HostUse use) {
     const auto finding = host_detectors.accesses.accessed(address, bytes, use);
     backlog.host_is_active();
+    estimator.host_touched(devices.memory(), address);
     if (use != wording::HostUse::write) look_for_non_finite(address, bytes);
     if (!finding) return;
     report_held_reads();
@@ -120,6 +124,7 @@ void Runtime::finish(int status) {
     report_held_reads(true);
     if (status == 0) backlog.advance(streams.everything());
     reporter.release();
+    if (settings.profiles) report::send(estimator.take_profile(reporter.sources()));
     if (!devices.printed().empty()) {
         reporter.remark({{},
                          "A kernel printed something, but the program ended without waiting for it, so it "
@@ -128,7 +133,9 @@ void Runtime::finish(int status) {
     if (status != 0 && settings.is_whole_program() && !reporter.found_anything() && !devices.has_worked()) {
         reporter.remark({.text = "It ended before it launched any kernel, so read what it printed. It may "
                                  "need arguments or files, or another "
-                                 "device than the simulated one, which has compute capability 8.0.",
+                                 "device than the simulated one, which has compute capability " +
+                                 std::to_string(devices.model(0).compute_capability / 10) + "." +
+                                 std::to_string(devices.model(0).compute_capability % 10) + ".",
                          .topic = report::no_launch_topic});
     }
     // A program that gives up halfway need not tidy up, unless it gave up for want of memory.

@@ -19,6 +19,7 @@
 #include "simulator/runtime/sampling/sampled_run.hpp"
 #include "simulator/runtime/streams/backlog.hpp"
 #include "simulator/runtime/streams/graphs.hpp"
+#include "simulator/runtime/timing/estimator.hpp"
 
 namespace warpbook::simulator::runtime {
 
@@ -35,6 +36,8 @@ struct Settings {
     Mode mode = Mode::run;
     std::size_t cores = 1;
     bool shows_progress = false;
+    bool profiles = false;
+    std::optional<report::CardConstants> card{};
     std::vector<std::string> system_folders{};
     std::string addr2line = "addr2line";
     std::string resources{};
@@ -79,7 +82,7 @@ public:
     void finish(int status);
 
     const Settings settings;
-    Devices devices;
+    Devices devices{settings.card};
     ResourceTable resources{settings.resources};
     Registry registry{devices.loader(), resources};
     Pools pools;
@@ -92,6 +95,7 @@ public:
     Reporter reporter;
     HostDetectors host_detectors{devices.memory(), reporter.sources(), threads};
     ActivityLog activity;
+    Estimator estimator{settings};
     bool is_initialised = false;  // By cuInit, or by any call that implies it.
     // A harness sets these for sizes that are too large to simulate as usual.
     std::optional<std::uint64_t> instructions_left;

@@ -185,7 +185,8 @@ std::optional<std::string> resources_of(const NvccCall& call, const std::string&
     if (contains(outcome.output.text, "uses too much"))
         throw Error(without_resource_lines(outcome.output.text));
     if (outcome.exit_code != 0) return std::nullopt;
-    return resources_in(outcome.output.text, read_file(folder / "optimised").value_or(""));
+    const std::string object = read_file(folder / "optimised").value_or("");
+    return resources_in(outcome.output.text, object) + optimised_code_in(object);
 }
 
 // Has the object ask for the device functions that it lacks, so that a linker takes their files from an

@@ -130,7 +130,9 @@ void multiply(Access& access, const Product& all, double alpha, double beta, con
         if (alpha != 0) {
             for (const Matrix* input : {&all.a, &all.b}) access.require_apart(output, input->at(batch));
             const Dense left = all.a.read(access, batch);
-            add_scaled(sums.values, alpha, product(left, all.b.read(access, batch)).values);
+            add_scaled(
+                sums.values, alpha,
+                access.multiply(left, all.b.read(access, batch), all.a.at(batch).pointer.number).values);
         }
         if (beta != 0) add_scaled(sums.values, beta, all.c.read(access, batch).values);
         const Values added = access.read(bias.at(batch));

@@ -87,7 +87,7 @@ void submit_product(const LibraryCall& call, const Handle& handle, Pointer alpha
             Values sums(output.elements());
             if (factor != 0) {
                 const Dense left = a.read(access, number);
-                sums = product(left, b.read(access, number)).values;
+                sums = access.multiply(left, b.read(access, number), a.stored.pointer.number).values;
             }
             access.update(output, factor, sums, access.read(beta));
         }

@@ -105,6 +105,16 @@ runtime::Effect Access::perform(runtime::Call& call, const std::function<void(Ac
     return std::move(access.effect_);
 }
 
+Dense Access::multiply(const Dense& left, const Dense& right, Number inputs) {
+    const report::CardConstants& card = call_.runtime.estimator.card(call_.device);
+    const double teraflops = inputs == Number::float64   ? card.cublas_fp64_tflops
+                             : inputs == Number::float32 ? card.cublas_fp32_tflops
+                                                         : card.cublas_fp16_tflops;
+    effect_.duration.seconds +=
+        2e-12 * static_cast<double>(left.rows * left.columns * right.columns) / teraflops;
+    return product(left, right);
+}
+
 void Access::note(report::Finding finding) {
     if (effect_.finding) return;
     finding.where = call_.position();

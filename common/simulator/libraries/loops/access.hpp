@@ -42,6 +42,9 @@ public:
     // the host.
     void note_result(const machine::Region* region, Pointer result);
 
+    // The product, with the time that cuBLAS would take for it on numbers of this type.
+    Dense multiply(const Dense& left, const Dense& right, Number inputs);
+
     // output = alpha * values + beta * output, where a beta of 0 means that the output is not read.
     void update(const Array& output, double alpha, const Values& values, double beta);
     // These move what was never written without complaint, as a copy does.

@@ -57,6 +57,7 @@ Function Decoder::decode() && {
     for (const ptx::Instruction& instruction : body_.instructions) {
         first_op.push_back(function_.code.size());
         decode_instruction(instruction);
+        function_.opcodes.push_back(instruction.opcode);
     }
     for (Op& op : function_.code) {
         if (op.flow == Flow::branch) op.jump_to = first_op[op.jump_to];
@@ -206,14 +207,16 @@ const ptx::Instruction& Decoder::instruction_at(const ptx::Operand& label) const
 }
 
 Op& Decoder::emit(BoundHandler run, Propagation propagation, Operands out, Operands in) {
-    return function_.code.emplace_back(Op{.run = run,
-                                          .propagation = propagation,
-                                          .guarded = guard_.has_value(),
-                                          .guard_negated = guard_ && instruction_->guard->negated,
-                                          .guard = guard_.value_or(RowId{}),
-                                          .in = in,
-                                          .out = out,
-                                          .location = instruction_->location});
+    return function_.code.emplace_back(
+        Op{.run = run,
+           .propagation = propagation,
+           .guarded = guard_.has_value(),
+           .guard_negated = guard_ && instruction_->guard->negated,
+           .guard = guard_.value_or(RowId{}),
+           .in = in,
+           .out = out,
+           .location = instruction_->location,
+           .instruction = static_cast<std::uint32_t>(function_.opcodes.size())});
 }
 
 Op& Decoder::emit(Flow flow, BoundHandler run) {

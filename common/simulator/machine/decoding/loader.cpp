@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/machine/execution/device.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 #include "simulator/ptx/parser.hpp"
 
@@ -15,7 +16,7 @@ constexpr std::uint64_t function_spacing = 16;
 
 }  // namespace
 
-Unit::Unit(std::string_view text) : module_(ptx::parse_module(text)) {
+Unit::Unit(std::string_view text, bool is_twin) : is_twin(is_twin), module_(ptx::parse_module(text)) {
     for (const ptx::Function& function : module_.functions) functions_[function.name] = &function;
     for (const ptx::Variable& variable : module_.variables) variables_[variable.name] = &variable;
 }
@@ -28,6 +29,25 @@ const ptx::Function* Unit::function(std::string_view name) const {
 const ptx::Variable* Unit::variable(std::string_view name) const {
     const auto found = variables_.find(name);
     return found == variables_.end() ? nullptr : found->second;
+}
+
+const ptx::Function* Unit::counterpart_of(const ptx::Function& function) {
+    if (const ptx::Function* namesake = this->function(function.name)) return namesake;
+    if (kernels_by_lasting_name_.empty()) {
+        for (const ptx::Function& own : module_.functions) {
+            if (own.is_kernel) kernels_by_lasting_name_[lasting_name(own.name)] = &own;
+        }
+    }
+    const auto found = kernels_by_lasting_name_.find(lasting_name(function.name));
+    return found == kernels_by_lasting_name_.end() ? nullptr : found->second;
+}
+
+const ptx::Variable* Unit::counterpart_of(const ptx::Variable& variable) const {
+    const std::string name = lasting_name(variable.name);
+    const auto found = std::ranges::find_if(module_.variables, [&](const ptx::Variable& own) {
+        return (variable.external || own.bytes == variable.bytes) && lasting_name(own.name) == name;
+    });
+    return found == module_.variables.end() ? nullptr : &*found;
 }
 
 const std::vector<ptx::SourceVariable>& Unit::source_variables(std::string_view symbol) {
@@ -68,9 +88,49 @@ std::string source_name(std::string_view symbol) {
     return name.substr(name.find_last_of(": ") + 1);
 }
 
+std::string lasting_name(std::string_view symbol) {
+    if (symbol.starts_with("__nv_static_")) symbol.remove_prefix(symbol.find("__Z") + 1);
+    const std::unique_ptr<char, void (*)(void*)> demangled(
+        symbol.starts_with("_Z") ? abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, nullptr)
+                                 : nullptr,
+        std::free);
+    std::string name(demangled ? demangled.get() : symbol);
+    for (std::size_t at = 0; demangled && (at = name.find("_INTERNAL_")) != std::string::npos;)
+        name.erase(at, std::min(name.find("::", at), name.size()) + 2 - at);
+    return name;
+}
+
+std::optional<Definition> Loader::twin_of(Definition kernel) {
+    // Two files may each have a static kernel of this name.
+    const auto files_in_common = [&](const Unit& twin) {
+        return std::ranges::count_if(twin.module().files, [&](const auto& file) {
+            return std::ranges::any_of(kernel.unit->module().files,
+                                       [&](const auto& own) { return own.second == file.second; });
+        });
+    };
+    std::optional<Definition> best;
+    for (Unit& twin : twins_) {
+        const ptx::Function* function = twin.counterpart_of(*kernel.function);
+        if (function && (!best || files_in_common(twin) > files_in_common(*best->unit)))
+            best = {&twin, function};
+    }
+    if (best) best->unit->original = kernel.unit;
+    return best;
+}
+
+Region* Loader::storage_of_original(Unit& twin, const ptx::Variable& variable) {
+    // The compiler numbers its strings anew in each compile.
+    if (variable.name.starts_with('$')) return nullptr;
+    for (Unit& unit : units_) {
+        const ptx::Variable* own = unit.counterpart_of(variable);
+        if (own && (&unit == twin.original || own->visible)) return storage(unit, own->name);
+    }
+    return nullptr;
+}
+
 std::optional<Definition> Loader::function(Unit& unit, std::string_view name) {
     if (const ptx::Function* own = unit.function(name)) return Definition{&unit, own};
-    for (Unit& other : units_) {
+    for (Unit& other : unit.is_twin ? twins_ : units_) {
         const ptx::Function* function = other.function(name);
         if (function && function->visible) return Definition{&other, function};
     }
@@ -81,6 +141,7 @@ Region* Loader::storage(Unit& unit, std::string_view name) {
     Unit* owner = &unit;
     const ptx::Variable* variable = unit.variable(name);
     if (!variable || variable->space == ptx::StateSpace::shared) return nullptr;
+    if (Region* original = unit.is_twin ? storage_of_original(unit, *variable) : nullptr) return original;
     for (auto other = units_.begin(); variable->external && other != units_.end(); ++other) {
         if (const ptx::Variable* definition = other->variable(name); definition && definition->visible) {
             owner = &*other;
@@ -113,6 +174,10 @@ std::optional<Definition> Loader::function_at(std::uint64_t address) const {
     const std::uint64_t number = (address - addresses::function_start) / function_spacing;
     if (number >= addressed_.size() || address % function_spacing != 0) return std::nullopt;
     return addressed_[number];
+}
+
+const Model& Loader::model() const {
+    return models_[device()];
 }
 
 void Loader::reset_variables() {

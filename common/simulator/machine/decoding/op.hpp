@@ -126,6 +126,7 @@ struct Op {
     Operands out{};
     std::uint32_t rank = 0;  // Among diverged lanes, those at the lowest rank run first.
     int location = -1;
+    std::uint32_t instruction = 0;  // In Function::opcodes. One instruction may have several ops.
     Purity purity = Purity::impure;
 
     // For an op that accesses memory.

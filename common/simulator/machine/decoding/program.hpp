@@ -77,6 +77,7 @@ struct Function {
     std::vector<Subscript> subscripts{};
     std::vector<std::string> unsupported{};  // A description for each op that cannot be run.
     std::vector<ptx::Location> locations{};
+    std::vector<std::string_view> opcodes{};
 };
 
 // One op, reached through one chain of calls.
@@ -116,6 +117,7 @@ public:
     Program& operator=(const Program&) = delete;
 
     Loader& loader() { return loader_; }
+    Definition definition() const { return kernel_; }
     const ptx::Function& kernel() const { return *kernel_.function; }
     Frame& kernel_frame() { return frames_.front(); }
     Frame& callee(Frame& caller, std::uint32_t called_at, Definition definition);

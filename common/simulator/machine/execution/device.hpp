@@ -42,6 +42,10 @@ struct Model {
     int blocks_per_multiprocessor;
     int shared_bytes_per_multiprocessor;
     std::uint64_t memory_bytes;
+    int memory_bus_bits;
+    int memory_clock_khz;
+    int clock_khz = 1'410'000;
+    int l2_bytes = 4 << 20;
 
     constexpr int shared_bytes_on_request() const {
         return shared_bytes_per_multiprocessor - limits::shared_bytes_reserved;
@@ -51,9 +55,9 @@ struct Model {
 };
 
 // Small GPUs, each with the limits of its compute capability.
-inline constexpr std::array<Model, device_count> models{{
-    {80, 16, 2048, 32, 164 * 1024, 16ULL << 30},
-    {86, 10, 1536, 16, 100 * 1024, 12ULL << 30},
+inline constexpr std::array<Model, device_count> small_models{{
+    {80, 16, 2048, 32, 164 * 1024, 16ULL << 30, 1024, 1'215'000},
+    {86, 10, 1536, 16, 100 * 1024, 12ULL << 30, 192, 7'500'000},
 }};
 
 // The origins that marks refer to. A mark has room for few, so the oldest is recycled.
@@ -81,8 +85,9 @@ private:
 struct Device {
     const Model& model() const { return models[memory.device()]; }
 
+    std::array<Model, device_count> models = small_models;
     Memory memory;
-    Loader loader{memory};
+    Loader loader{memory, models.data()};
     Origins origins;
     Textures textures;
     std::string printed;  // By kernels, and not yet handed to the host.

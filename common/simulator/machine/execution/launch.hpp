@@ -15,6 +15,7 @@ namespace warpbook::simulator::machine {
 
 class CallingThread;
 class NonFiniteObserver;
+class Rehearsal;
 class Worker;
 
 using Extent = std::array<unsigned, 3>;
@@ -48,6 +49,8 @@ struct Options {
     bool track_undefined = true;
     std::optional<std::uint64_t> only_block{};  // Run this one alone. Labelled buffers then start as zeros.
     bool details = false;                       // Announce branches and local accesses too.
+    bool announces_ops = false;
+    Rehearsal* rehearsal = nullptr;  // Takes back all that the launch does.
     std::optional<StackLimit> stack{};
     bool keeps_marks = true;  // If not, all memory counts as written.
     // Is told every few milliseconds how many blocks have finished. Returning false interrupts the launch.
@@ -115,6 +118,10 @@ public:
     void go_beyond_memory() {
         require_serial();
         is_repeatable_ = false;
+    }
+    // What comes next cannot be taken back, so a rehearsal ends here.
+    void require_real_run() {
+        if (options.rehearsal) abandon(Outcome::finished);
     }
     std::string& printed();
 

@@ -214,6 +214,25 @@ void Warp::open_frame(Frame& frame, Mask lanes) {
     }
 }
 
+// The same, announcing each op.
+void Warp::follow_aloud(Path& path) {
+    enter(*path.frame);
+    for (;;) {
+        const Op& op = path.op();
+        const Executed executed{this, path.frame, &op, path.lanes};
+        const bool is_straight = op.flow == Flow::next;
+        ++executed_;
+        if (is_straight) step(op, path.lanes);
+        const bool goes_on = is_straight || transfer(path, op);
+        launch.announce(&Observer::executed, executed);
+        if (!goes_on) return;
+        path.next += is_straight ? 1 : 0;
+        const bool must_yield = is_straight ? !paths_.empty() && path.op().joins
+                                            : !paths_.empty() || executed_ >= instructions_per_turn;
+        if (must_yield) return suspend(path);
+    }
+}
+
 Progress Warp::run() {
     if (!can_run()) return live_ == 0 ? Progress::finished : Progress::waiting;
     launch.resume(*this);
@@ -221,7 +240,11 @@ Progress Warp::run() {
     looped_ = false;
     while (executed_ < instructions_per_turn) {
         if (Path path; take_next_path(path)) {
-            follow(path);
+            if (launch.options.announces_ops) [[unlikely]] {
+                follow_aloud(path);
+            } else {
+                follow(path);
+            }
             if (paths_.empty() || (paths_.size() == 1 && paths_[0].state == Path::State::at_barrier)) {
                 launch.add_instructions(executed_, *this);
                 return paths_.empty() ? Progress::finished : Progress::waiting;

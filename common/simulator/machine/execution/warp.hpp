@@ -127,6 +127,7 @@ private:
     // Those that return a bool say whether the lanes can go on at once, from the op that they leave in
     // `path`.
     void follow(Path& path);
+    [[gnu::noinline]] void follow_aloud(Path& path);
     void step(const Op& op, Mask lanes);
     Mask guarded_lanes(const Op& op, Mask lanes);
     bool transfer(Path& path, const Op& op);

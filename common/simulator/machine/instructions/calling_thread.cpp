@@ -58,6 +58,7 @@ std::string CallingThread::text(std::uint64_t address, std::size_t most) const {
 
 std::uint64_t CallingThread::allocate(std::uint64_t bytes) const {
     warp_.launch.go_beyond_memory();
+    warp_.launch.require_real_run();
     Device& device = warp_.launch.device;
     if (device.heap_in_use > device.heap_limit || bytes > device.heap_limit - device.heap_in_use) {
         device.refused_by_heap = bytes;
@@ -70,6 +71,7 @@ std::uint64_t CallingThread::allocate(std::uint64_t bytes) const {
 void CallingThread::release(std::uint64_t address) const {
     if (address == 0) return;
     warp_.launch.go_beyond_memory();
+    warp_.launch.require_real_run();
     Device& device = warp_.launch.device;
     Region* region = device.memory.near(address);
     if (!region || region->kind != Region::Kind::heap || region->address != address || region->freed)

@@ -212,7 +212,7 @@ void run_copy(Warp& warp, const Op& op, Mask lanes) {
 }
 
 RowId emit_special(Decoder& decoder, std::string_view name, ptx::Type type) {
-    const Model& model = models[decoder.program().loader().device()];
+    const Model& model = decoder.program().loader().model();
     if (name == "%nsmid") return decoder.constant(model.multiprocessors, address_type).row;
     if (name == "%nwarpid")
         return decoder.constant(model.threads_per_multiprocessor / warp_size, address_type).row;

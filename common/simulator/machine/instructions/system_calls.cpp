@@ -121,6 +121,7 @@ void run_free(Warp& warp, const Op& op, Mask lanes) {
 void run_runtime_call(Warp& warp, const Op& op, Mask lanes, std::size_t number) {
     const RuntimeCall& call = warp.frame().function->runtime_calls[number];
     warp.launch.go_beyond_memory();
+    warp.launch.require_real_run();
     for (const int lane : Lanes(lanes)) {
         const CallingThread caller(warp, op, lane, call.arguments);
         const auto result =

@@ -124,7 +124,7 @@ WARPBOOK_ENTRY cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
         out.localSizeBytes = kernel.resources ? kernel.resources->frame_bytes : kernel.program->local_bytes();
         out.maxThreadsPerBlock = most_threads(kernel);
         out.numRegs = registers_of(kernel);
-        out.ptxVersion = machine::models.front().compute_capability;
+        out.ptxVersion = machine::small_models.front().compute_capability;
         out.binaryVersion = call.model().compute_capability;
         out.maxDynamicSharedSizeBytes = most_dynamic_shared_bytes(kernel);
         out.preferredShmemCarveout = kernel.preferred_carveout;

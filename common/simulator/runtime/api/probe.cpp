@@ -84,6 +84,16 @@ public:
                                     : Coverage{};
     }
 
+    void skip_long_launches() override { runtime_.estimator.skip_long_launches(); }
+    double estimate(const std::function<void()>& work) override {
+        Estimator& estimator = runtime_.estimator;
+        const double start = estimator.start_afresh(runtime_.streams.everything());
+        work();
+        const double end = estimator.end_of_work(runtime_.streams.everything());
+        if (runtime_.settings.profiles) report::send(estimator.take_profile(runtime_.reporter.sources()));
+        return 1e3 * (end - start);
+    }
+
     void before_exit(std::function<void()> on_exit) override {
         runtime_.reporter.set_on_exit(std::move(on_exit));
     }

@@ -20,13 +20,6 @@ struct Attribute {
 using Prop = cudaDeviceProp;
 
 constexpr int registers = limits::registers_per_multiprocessor;
-constexpr int clock_khz = 1'410'000;
-
-struct Bus {
-    int bits;
-    int clock_khz;
-};
-constexpr std::array<Bus, machine::device_count> buses{{{1024, 1'215'000}, {192, 7'500'000}}};
 
 constexpr Attribute common_attributes[] = {
     {cudaDevAttrWarpSize, machine::warp_size, &Prop::warpSize},
@@ -63,8 +56,6 @@ constexpr Attribute common_attributes[] = {
     {cudaDevAttrTexturePitchAlignment, limits::texture_pitch_alignment, nullptr,
      &Prop::texturePitchAlignment},
     {cudaDevAttrSurfaceAlignment, 512, nullptr, &Prop::surfaceAlignment},
-    {cudaDevAttrL2CacheSize, 4 << 20, &Prop::l2CacheSize},
-    {cudaDevAttrClockRate, clock_khz},
     {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
     {cudaDevAttrGpuOverlap, 1},
     {cudaDevAttrAsyncEngineCount, 2, &Prop::asyncEngineCount},
@@ -84,8 +75,8 @@ constexpr Attribute common_attributes[] = {
 };
 
 // Any other attribute is 0: a feature that the device does not have.
-std::vector<Attribute> attributes_of(int device) {
-    const machine::Model& model = machine::models[device];
+std::vector<Attribute> attributes_of(const Call& call, int device) {
+    const machine::Model& model = call.runtime.devices.model(device);
     std::vector<Attribute> all{
         {cudaDevAttrComputeCapabilityMajor, model.compute_capability / 10, &Prop::major},
         {cudaDevAttrComputeCapabilityMinor, model.compute_capability % 10, &Prop::minor},
@@ -98,8 +89,10 @@ std::vector<Attribute> attributes_of(int device) {
          &Prop::sharedMemPerBlockOptin},
         {cudaDevAttrMaxSharedMemoryPerMultiprocessor, model.shared_bytes_per_multiprocessor, nullptr,
          &Prop::sharedMemPerMultiprocessor},
-        {cudaDevAttrGlobalMemoryBusWidth, buses[device].bits, &Prop::memoryBusWidth},
-        {cudaDevAttrMemoryClockRate, buses[device].clock_khz},
+        {cudaDevAttrGlobalMemoryBusWidth, model.memory_bus_bits, &Prop::memoryBusWidth},
+        {cudaDevAttrMemoryClockRate, model.memory_clock_khz},
+        {cudaDevAttrClockRate, model.clock_khz},
+        {cudaDevAttrL2CacheSize, model.l2_bytes, &Prop::l2CacheSize},
         {cudaDevAttrPciBusId, device + 1, &Prop::pciBusID},
     };
     all.insert(all.end(), std::begin(common_attributes), std::end(common_attributes));
@@ -113,7 +106,7 @@ WARPBOOK_ENTRY cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr att
         call.require_device(device);
         call.require(attribute > 0 && attribute < cudaDevAttrMax,
                      "was given an attribute that it does not know");
-        const std::vector<Attribute> attributes = attributes_of(device);
+        const std::vector<Attribute> attributes = attributes_of(call, device);
         const auto known = std::ranges::find(attributes, attribute, &Attribute::attribute);
         call.out(value) = known == std::end(attributes) ? 0 : known->value;
     };
@@ -124,8 +117,11 @@ WARPBOOK_ENTRY cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, i
     const auto body = [&](Call& call) {
         call.require_device(device);
         cudaDeviceProp& out = call.out(properties) = {};
-        std::ranges::copy("Warpbook simulator", out.name);
-        out.totalGlobalMem = machine::models[device].memory_bytes;
+        const machine::Model& model = call.runtime.devices.model(device);
+        const auto& card = call.runtime.settings.card;
+        const std::string name = card ? card->name + " (Warpbook simulator)" : "Warpbook simulator";
+        name.copy(out.name, sizeof out.name - 1);
+        out.totalGlobalMem = model.memory_bytes;
         out.uuid.bytes[0] = static_cast<char>(device + 1);
         std::ranges::copy(limits::block, out.maxThreadsDim);
         std::ranges::copy(limits::grid, out.maxGridSize);
@@ -134,13 +130,13 @@ WARPBOOK_ENTRY cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, i
         std::ranges::copy(std::array{limits::layered_texture[0], limits::layered_texture[2]},
                           out.maxTexture1DLayered);
         std::ranges::copy(limits::layered_texture, out.maxTexture2DLayered);
-        for (const Attribute& known : attributes_of(device)) {
+        for (const Attribute& known : attributes_of(call, device)) {
             if (known.as_int) out.*known.as_int = known.value;
             if (known.as_size) out.*known.as_size = known.value;
         }
 #if CUDART_VERSION < 13000
-        out.clockRate = clock_khz;
-        out.memoryClockRate = buses[device].clock_khz;
+        out.clockRate = model.clock_khz;
+        out.memoryClockRate = model.memory_clock_khz;
         out.deviceOverlap = 1;
 #endif
     };

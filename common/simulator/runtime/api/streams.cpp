@@ -13,7 +13,6 @@ namespace {
 using StreamKind = wording::StreamName::Kind;
 
 constexpr int greatest_priority = -5;
-constexpr double ticks_per_millisecond = 1e6;
 
 // Work that the host has not waited for is "not ready" once and complete when asked again, so that a polling
 // loop ends and a query whose answer is ignored orders nothing. Work in the backlog really is not ready.
@@ -234,13 +233,15 @@ WARPBOOK_ENTRY cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t
                   .what = call.name,
                   .after = {{call.event(start).record, Step::Cause::event},
                             {call.event(stop).record, Step::Cause::event}}});
+        const Estimator& estimator = call.runtime.estimator;
         result = static_cast<float>(
-            static_cast<double>(static_cast<std::int64_t>(call.event(stop).ticks - call.event(start).ticks)) /
-            ticks_per_millisecond);
+            1e3 * (estimator.end_of(call.event(stop).clock) - estimator.end_of(call.event(start).clock)));
         if (!call.runtime.settings.is_whole_program()) return;
-        call.runtime.reporter.remark({{},
-                                      "The times that events gave this program count the simulator's "
-                                      "instructions. They say nothing about a GPU."});
+        call.runtime.reporter.remark(
+            {.text = "The times that events gave this program are estimates for " +
+                     estimator.card(call.device).name +
+                     ". They leave out the host's own work. --profile says what limits each kernel.",
+             .topic = report::estimate_topic});
     });
 }
 

@@ -187,13 +187,9 @@ Effect run_quickly(Call& call, machine::Program& program, const Configuration& c
     return effect ? *std::move(effect) : std::move(unrepeatable);
 }
 
-}  // namespace
-
-Effect run_grid(Call& call, machine::Program& program, const Configuration& configuration,
-                Offspring& offspring) {
+Effect run_whole(Call& call, machine::Program& program, const Configuration& configuration,
+                 Offspring& offspring) {
     Runtime& runtime = call.runtime;
-    if (runtime.sampled_run)
-        return runtime.sampled_run->launch(call, program, configuration, facts_for_detectors(call, true));
     if (runtime.settings.mode == Settings::Mode::run && is_optimised(call, program)) {
         runtime.reporter.remark(
             {.where = call.position(),
@@ -207,6 +203,19 @@ Effect run_grid(Call& call, machine::Program& program, const Configuration& conf
         return run_quickly(call, program, configuration, offspring);
     return execute(call, std::make_shared<Execution>(call, program, configuration, offspring.pending),
                    offspring);
+}
+
+}  // namespace
+
+Effect run_grid(Call& call, machine::Program& program, const Configuration& configuration,
+                Offspring& offspring) {
+    Runtime& runtime = call.runtime;
+    if (runtime.sampled_run)
+        return runtime.sampled_run->launch(call, program, configuration, facts_for_detectors(call, true));
+    const Estimator::KernelEstimate estimate = runtime.estimator.before_launch(call, program, configuration);
+    Effect effect = estimate.is_skipped ? Effect{} : run_whole(call, program, configuration, offspring);
+    effect.duration = estimate.duration;
+    return effect;
 }
 
 }  // namespace warpbook::simulator::runtime

@@ -17,6 +17,8 @@ void note_finding(Effect& effect, std::optional<report::Finding> finding, bool e
 void add_effect(Effect& effect, Effect more) {
     detectors::add_footprint(effect.footprint, more.footprint);
     note_finding(effect, std::move(more.finding));
+    effect.duration.seconds += more.duration.seconds;
+    effect.duration.exclusive_seconds += more.duration.exclusive_seconds;
 }
 
 void run_children(Call& call, Effect& effect, Offspring& offspring) {

@@ -1,36 +1,33 @@
 #include "simulator/runtime/launch/resources.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
-#include <memory>
+#include <sstream>
+
+#include "simulator/interface/settings.hpp"
 
 namespace warpbook::simulator::runtime {
-namespace {
 
-// The symbol of what is private to a file has a hash in it, which differs from one compile to the next.
-std::string lasting_name(std::string_view symbol) {
-    if (symbol.starts_with("__nv_static_")) symbol.remove_prefix(symbol.find("__Z") + 1);
-    const std::unique_ptr<char, void (*)(void*)> demangled(
-        symbol.starts_with("_Z") ? abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, nullptr)
-                                 : nullptr,
-        std::free);
-    std::string name(demangled ? demangled.get() : symbol);
-    for (std::size_t at = 0; demangled && (at = name.find("_INTERNAL_")) != std::string::npos;)
-        name.erase(at, std::min(name.find("::", at), name.size()) + 2 - at);
-    return name;
-}
-
-}  // namespace
+using machine::lasting_name;
 
 ResourceTable::ResourceTable(const std::string& path) {
     std::ifstream file(path);
     add(file);
 }
 
-void ResourceTable::add(std::istream& lines) {
+void ResourceTable::add(std::istream& text) {
+    bool is_code = false;
+    for (std::string part; std::getline(text, part, settings::code_separator); is_code = !is_code) {
+        if (is_code) {
+            optimised_code_.push_back(std::move(part));
+        } else {
+            add_figures(part);
+        }
+    }
+}
+
+void ResourceTable::add_figures(const std::string& text) {
+    std::istringstream lines(text);
     machine::Resources read;
     for (std::string symbol; lines >> symbol >> read.registers >> read.frame_bytes >> read.calls_of_itself;) {
         has_frames_ = has_frames_ || read.registers == 0;

@@ -103,6 +103,8 @@ bool may_steer(const machine::Program& program, machine::Site site) {
     return use.lost || use.decides || use.addresses;
 }
 
+}  // namespace
+
 RegionSet regions_passed(machine::Memory& memory, const machine::Configuration& configuration) {
     RegionSet regions;
     for (const std::vector<std::uint8_t>& argument : configuration.arguments) {
@@ -114,8 +116,6 @@ RegionSet regions_passed(machine::Memory& memory, const machine::Configuration& 
     }
     return regions;
 }
-
-}  // namespace
 
 BlockSample sample_blocks(Call& call, machine::Program& program, const machine::Configuration& configuration,
                           const detectors::RuntimeFacts& facts, const RegionSet& incomplete) {

@@ -13,6 +13,9 @@ class Call;
 
 using RegionSet = std::set<const machine::Region*>;
 
+// Those that the arguments point into.
+RegionSet regions_passed(machine::Memory& memory, const machine::Configuration& configuration);
+
 struct BlockSample {
     struct Use {
         Traffic traffic{};  // If no block does more than the busiest in the sample.

@@ -225,6 +225,7 @@ void launch_graph(Call& call, Graph& executable, Stream& stream) {
     stream.clock.join(end.clock);
     last.after.insert(last.after.end(), end.edges.begin(), end.edges.end());
     log_step(call, std::move(last), {Step::Kind::marker, call.name});
+    runtime.estimator.host_spends(&report::CardConstants::call_us);
     executable.last_launch = stream.clock;
     executable.last_launch_end = stream.last();
 }

@@ -11,9 +11,6 @@ namespace {
 
 using wording::SyncCall;
 
-// What an operation costs on the device's clock beyond its instructions, so that events never coincide.
-constexpr std::uint64_t ticks_per_operation = 1000;
-
 Step step_for(const Work& work, const detectors::Footprint& footprint) {
     Step step{
         .kind = work.kind, .what = work.what, .pageable = work.pageable, .synchronous = work.synchronous};
@@ -46,6 +43,13 @@ detectors::StreamOrder& stream_order(const Call& call) {
     return call.runtime.host_detectors.stream_order;
 }
 
+void log_wait(const Call& call, const Stream* stream, const VectorClock& clock, Step step) {
+    const StreamClock::Span span = call.runtime.estimator.host_waits(clock);
+    step.begin_seconds = span.begin;
+    step.end_seconds = span.end;
+    log_step(call, stream, std::move(step));
+}
+
 void finish_waiting(Call& call, const VectorClock& clock) {
     Runtime& runtime = call.runtime;
     runtime.host_waited(call, clock);
@@ -74,7 +78,6 @@ void perform(Call& call, StreamSlot slot, const Work& work) {
                                  slot.graph_launch, work.synchronous};
     operation.stream_setter = work.stream_setter;
     operation.role = work.role;
-    runtime.devices.advance_clock(ticks_per_operation);
     // The program may reuse pageable memory as soon as the call returns.
     if (work.pageable) runtime.backlog.wait_for(call, operation.clock);
     if (runtime.backlog.holds_any_of(operation.clock))
@@ -104,8 +107,11 @@ void conclude(Call& call, StreamSlot slot, wording::Operation& operation, const 
         }
         remark_on_unset_constants(call, effect.footprint);
     }
+    const StreamClock::Span span = runtime.estimator.work_ran(call, operation, work, effect);
     if (runtime.activity.is_counting()) {
         Step step = step_for(work, effect.footprint);
+        step.begin_seconds = span.begin;
+        step.end_seconds = span.end;
         step.id = operation.id;
         step.bytes_rewritten_by_host = effect.bytes_rewritten_by_host;
         step.after = std::move(slot.after);
@@ -140,7 +146,7 @@ void record_event(Call& call, StreamSlot slot, Event& event) {
     event.record = slot.queue.last();
     event.recorded_in = &slot.stream;
     event.recorded_at = call.stack;
-    event.ticks = call.runtime.devices.advance_clock(1);
+    if (event.timed) call.runtime.estimator.event_recorded(call, event.record, event.clock);
     event.captured = {};
     stream_order(call).remember(sync_call_on(event, SyncCall::Kind::record, call, &slot.stream));
     log_step(call, std::move(slot), {Step::Kind::event_record, call.name});
@@ -159,7 +165,7 @@ void host_wait(Call& call, const VectorClock& clock) {
         const Step::Id last{stream.name.number, clock[stream.name.number]};
         if (!call.runtime.streams.is_complete(last)) step.after.push_back({last, Step::Cause::host});
     }
-    log_step(call, nullptr, std::move(step));
+    log_wait(call, nullptr, clock, std::move(step));
     finish_waiting(call, clock);
 }
 
@@ -168,15 +174,15 @@ void host_wait(Call& call, const Stream& stream) {
     Step step{
         .kind = Step::Kind::host_wait, .what = call.name, .after = call.runtime.streams.predecessors(stream)};
     std::erase_if(step.after, [&](const Step::Edge& edge) { return !clock.includes(edge.from); });
-    log_step(call, &stream, std::move(step));
+    log_wait(call, &stream, clock, std::move(step));
     stream_order(call).remember(
         {.kind = SyncCall::Kind::host_wait, .call = call.name, .at = call.stack, .stream = &stream.name});
     finish_waiting(call, clock);
 }
 
 void host_wait(Call& call, const Event& event) {
-    log_step(
-        call, nullptr,
+    log_wait(
+        call, nullptr, event.clock,
         {.kind = Step::Kind::host_wait, .what = call.name, .after = {{event.record, Step::Cause::event}}});
     stream_order(call).remember(sync_call_on(event, SyncCall::Kind::host_wait, call, nullptr));
     finish_waiting(call, event.clock);

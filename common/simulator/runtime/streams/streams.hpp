@@ -50,7 +50,6 @@ struct Event {
     const Stream* recorded_in = nullptr;
     machine::HostStack recorded_at{};
     Step::Id record{};
-    std::uint64_t ticks = 0;
     VectorClock clock{};
     VectorClock queried{};
     CapturePoint captured{};  // If it was last recorded in a capture.

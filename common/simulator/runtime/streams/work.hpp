@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "simulator/detectors/footprint.hpp"
+#include "simulator/runtime/timing/stream_clock.hpp"
 #include "simulator/wording/operations.hpp"
 
 namespace warpbook::simulator::runtime {
@@ -17,6 +18,7 @@ struct Effect {
     std::function<Effect(Call&)> rest{};
     bool talked_to_host = false;
     std::uint64_t bytes_rewritten_by_host = 0;  // As Step has them.
+    Duration duration{};                        // Estimated, where the footprint does not tell it.
 };
 
 // It owns all that it needs, so that a graph can keep it and run it again.

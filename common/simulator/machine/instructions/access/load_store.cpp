@@ -163,13 +163,14 @@ template <Direction direction>
 [[gnu::noinline]] void run_in_frame(Warp& warp, const Op& op, Mask lanes, FrameAddress address) {
     const FrameVariable& variable = warp.frame().function->variables[address.variable];
     const bool loads = direction == Direction::load;
-    if (warp.launch.options.details && !variable.is_parameter) {
-        const Operands& data = loads ? op.out : op.in;
-        warp.launch.announce(&Observer::accessed_local, warp.site(op), variable.shape, direction,
-                             data.size() * data[0].bytes, lanes);
-    }
     Target target{nullptr, &variable, variable.row, lanes, {}};
     target.offsets.fill(address.offset);
+    if (warp.launch.options.details && !variable.is_parameter) {
+        const Operands& data = loads ? op.out : op.in;
+        warp.launch.announce(&Observer::accessed_local,
+                             LocalAccess{&warp, warp.site(op), &variable, direction,
+                                         data.size() * data[0].bytes, lanes, &target.offsets});
+    }
     loads ? load_local(warp, op, target) : store_local(warp, op, target);
 }
 

@@ -5,6 +5,7 @@
 
 #include "simulator/interface/probe.hpp"
 #include "simulator/machine/execution/block.hpp"
+#include "simulator/machine/execution/rehearsal.hpp"
 #include "simulator/machine/instructions/lanewise.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 #include "simulator/machine/parallel/worker.hpp"
@@ -81,6 +82,14 @@ void Targets::prepare_region() {
     if (worker && op_.strength != Strength::plain) worker->admit(op_, warp_.site(op_));
     if (worker && direction_ != Direction::load)
         worker->undo.keep(region, target_.offsets, bytes_, target_.spread.layout);
+    if (Rehearsal* const rehearsal = warp_.launch.options.rehearsal) [[unlikely]] {
+        // The host may be watching.
+        if (region.host_visible() && op_.strength != Strength::plain && region.kind != Region::Kind::managed)
+            warp_.launch.require_real_run();
+        // A grid barrier's counter ends with its launch.
+        if (direction_ != Direction::load && region.address != warp_.launch.grid_barrier_address())
+            rehearsal->keep(region, target_.offsets, target_.lanes, bytes_);
+    }
 }
 
 const Target* Targets::find_next() {
@@ -137,8 +146,9 @@ void Targets::announce_access(Mask changed) const {
         if (strength != Strength::plain && changed == 0)
             warp_.note_poll(target_.region->address + target_.offsets[0]);
     } else if (warp_.launch.options.details && !target_.variable->is_parameter) {
-        warp_.launch.announce(&Observer::accessed_local, site, target_.variable->shape, direction_, bytes_,
-                              target_.lanes);
+        warp_.launch.announce(
+            &Observer::accessed_local,
+            LocalAccess{&warp_, site, target_.variable, direction_, bytes_, target_.lanes, &target_.offsets});
     }
 }
 

@@ -28,7 +28,7 @@ void require_managed(const Call& call, const void* pointer, std::size_t bytes) {
     call.require(region->holds(address_of(pointer), bytes), "was given more bytes than the allocation has");
 }
 
-// The simulator's managed memory is everywhere at once, so there is nothing to move.
+// The simulator's managed memory is everywhere at once, so moving it only takes time.
 cudaError_t prefetch(const void* pointer, std::size_t bytes, int device, cudaStream_t stream) {
     return enter("cudaMemPrefetchAsync", [&](Call& call) {
         require_managed(call, pointer, bytes);
@@ -36,7 +36,11 @@ cudaError_t prefetch(const void* pointer, std::size_t bytes, int device, cudaStr
         call.transfer =
             device == cudaCpuDeviceId ? CallCount::Transfer::to_host : CallCount::Transfer::to_device;
         call.bytes = bytes;
-        submit(call, call.stream(stream), {call.name, [](Call&) { return Effect{}; }, Step::Kind::marker});
+        const auto run = [region = live_region(call, pointer), bytes, device](Call& running) {
+            return Effect{.duration =
+                              running.runtime.estimator.prefetch(*region, bytes, device != cudaCpuDeviceId)};
+        };
+        submit(call, call.stream(stream), {call.name, run, Step::Kind::marker});
     });
 }
 
