@@ -16,12 +16,19 @@ namespace {
 using report::Resource;
 using Version = report::Estimates::Version;
 
+// A pass is waiting to be shown.
+Request with_time_for_estimate(Request request) {
+    constexpr int seconds = 8;
+    if (!request.profiles) request.cpu_seconds = std::min(request.cpu_seconds, seconds);
+    return request;
+}
+
 // Of the starter or the solution. The run's messages are kept in the cache, since every pass asks for them.
 std::vector<report::Timing> estimate_file(const EstimateJob& job, const fs::path& file,
                                           const std::stop_token& stop) {
     const CheckRunner& runner = job.runner;
     const std::vector<toolchain::Source> sources = read_answer(runner.exercise, file, file);
-    Request request = runner.request;
+    Request request = with_time_for_estimate(runner.request);
     request.profiles = false;
     std::string recipe = report::card_file_text(request.card.value_or(report::CardConstants{})) +
                          fingerprint_of(sources) + stamp_of(installation().simulator()) +
@@ -91,10 +98,12 @@ void add_estimates(const EstimateJob& job, report::Result& result) {
     };
     // One at a time beside the answer's, since each may take a gigabyte.
     const Task<std::vector<report::Timing>> solution(task_for(Version::solution), when);
-    const toolchain::Transcript own = runner.run(Run::estimate, job.answer, job.timed_test);
+    const toolchain::Transcript own =
+        CheckRunner{with_time_for_estimate(runner.request), runner.toolchain, runner.exercise, runner.source}
+            .run(Run::estimate, job.answer, job.timed_test);
     if (own.timings.empty()) {
-        result.remarks.push_back({.text = "Its time on a GPU was not estimated, since a sample of its blocks "
-                                          "does not tell what it would do at the real size.",
+        result.remarks.push_back({.text = "Its time on a GPU was not estimated. At the real size, that would "
+                                          "need values that only a whole run gives.",
                                   .topic = report::estimate_topic});
         return;
     }

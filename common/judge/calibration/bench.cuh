@@ -71,8 +71,8 @@ public:
         require(cudaEventCreate(&start_));
         require(cudaEventCreate(&stop_));
         spin<<<multiprocessors, threads>>>(400'000'000);  // An idle GPU needs a while to raise its clocks.
-        cycles_per_ns = 20e6 / between_events_ns([] { spin<<<1, 1>>>(20'000'000); });
         overhead_ns = between_events_ns([] { spin<<<1, 1>>>(0); });
+        cycles_per_ns = 2e6 / ns([] { spin<<<1, 1>>>(2'000'000); });
     }
 
     // The work is queued behind a long kernel, so that the host's speed does not count.

@@ -59,6 +59,14 @@ __global__ void copy(const T* in, T* out) {
     out[thread_number()] = in[thread_number()];
 }
 
+__global__ void copy_in_loop(const float* in, float* out, int steps) {
+#pragma unroll 1
+    for (int step = 0; step < steps; ++step) {
+        const unsigned at = step * gridDim.x * blockDim.x + thread_number();
+        out[at] = in[at];
+    }
+}
+
 // Each load needs the one before, which gives 0.
 template <bool is_shared>
 __global__ void chase(const unsigned* zeros, int steps, unsigned stride, unsigned mask, unsigned* out) {
@@ -137,32 +145,31 @@ inline void measure_latencies(const Bench& bench) {
     auto* const out = reinterpret_cast<unsigned*>(bench.scratch);
     constexpr unsigned stride = 37 * warp_size;
     constexpr double address_cycles = 4;
-    const auto latency = [&](auto kernel, std::size_t bytes, int steps, auto prepare) {
+    constexpr int steps = 8192;
+    const auto latency = [&](auto kernel, std::size_t bytes) {
         const auto cycles = [&](int count) {
-            return bench.cycles([&] {
-                prepare();
-                kernel<<<1, 1>>>(zeros, count, stride, bytes / 4 - 1, out);
-            });
+            return bench.cycles([&] { kernel<<<1, 1>>>(zeros, count, stride, bytes / 4 - 1, out); });
         };
         return (cycles(2 * steps) - cycles(steps)) / steps - address_cycles;
     };
-    const auto as_is = [] {};
-    const auto flush = [&] {
-        require(cudaMemsetAsync(bench.scratch, 0, std::min(4 * bench.l2_bytes, bench.bytes)));
-    };
-    record("shared_latency_cycles", latency(chase<true>, 4096, 8192, as_is));
-    record("l1_latency_cycles", latency(chase<false>, 4096, 8192, as_is));
-    record("l2_latency_cycles", latency(chase<false>, std::bit_floor(bench.l2_bytes / 4), 8192, as_is));
-    const double memory = record("memory_latency_cycles", latency(chase<false>, bench.bytes, 8192, flush));
+    record("shared_latency_cycles", latency(chase<true>, 4096));
+    record("l1_latency_cycles", latency(chase<false>, 4096));
+    record("l2_latency_cycles", latency(chase<false>, std::bit_floor(bench.l2_bytes / 4)));
 
-    // With room for only one block on each multiprocessor, each takes one load's latency and its own start
-    // and end.
+    // With one block on each multiprocessor, a copy waits for one load after another: in a loop, or in block
+    // after block.
+    constexpr double loop_cycles = 30;
     const int shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
     require(cudaFuncSetAttribute(copy<float>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
     const int waves = std::min<std::size_t>(1024, bench.bytes / 4 / threads / bench.multiprocessors);
-    const double cycles = bench.cycles(
-        [&] { copy<<<waves * bench.multiprocessors, threads, shared_bytes>>>(bench.zeros, bench.scratch); });
-    record("block_overhead_cycles", std::max(cycles / waves - memory, 1.0));
+    const double in_loop = bench.cycles([&] {
+        copy_in_loop<<<bench.multiprocessors, threads>>>(bench.zeros, bench.scratch, waves);
+    }) / waves;
+    const double in_blocks = bench.cycles([&] {
+        copy<<<waves * bench.multiprocessors, threads, shared_bytes>>>(bench.zeros, bench.scratch);
+    }) / waves;
+    record("memory_latency_cycles", in_loop - loop_cycles);
+    record("block_overhead_cycles", std::max(in_blocks - in_loop, 1.0));
 }
 
 inline void measure_atomics(const Bench& bench) {

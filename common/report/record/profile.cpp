@@ -18,13 +18,14 @@ struct TopicName {
 };
 
 // In the order of Advice::Topic.
-constexpr std::array<TopicName, 20> advice_topics{{
+constexpr std::array<TopicName, 21> advice_topics{{
     {"uncoalesced", "05-memory-spaces", "global-memory-comes-in-sectors"},
     {"array-of-structs", "05-memory-spaces", "global-memory-comes-in-sectors"},
     {"transposed", "06-shared-memory", "turning-a-tile"},
     {"scattered", "05-memory-spaces", "global-memory-comes-in-sectors"},
     {"local-memory", "05-memory-spaces", "registers-and-local-memory"},
     {"constant-memory", "05-memory-spaces", "constant-memory"},
+    {"page-faults", "05-memory-spaces", "unified-memory"},
     {"bank-conflicts", "06-shared-memory", "turning-a-tile"},
     {"repeated-loads", "06-shared-memory", "halos"},
     {"register-tiles", "12-matrix-multiply", "tiles-in-registers"},

@@ -65,6 +65,7 @@ struct Advice {
         scattered,
         local_memory,
         constant_memory,
+        page_faults,
         bank_conflicts,
         repeated_loads,
         register_tiles,

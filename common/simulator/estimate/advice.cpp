@@ -4,8 +4,6 @@
 namespace warpbook::simulator::estimate {
 namespace {
 
-// Less is within the model's error.
-constexpr double least_gain = 1.08;
 constexpr std::size_t most_lines_of_a_mending = 2;
 constexpr std::size_t most_advice = 5;
 
@@ -28,7 +26,7 @@ std::vector<report::Advice> advice_for(const Launched& launch) {
     std::vector<report::Advice> advice;
     for (Mending& mending : mendings) {
         const double gain = (seconds + overhead) / (time_of(mending.load, launch.card).seconds + overhead);
-        if (gain < least_gain) continue;
+        if (gain < mending.least_gain) continue;
         std::ranges::stable_sort(mending.lines, std::greater{}, &Mending::Line::weight);
         mending.lines.resize(std::min(mending.lines.size(), most_lines_of_a_mending));
         for (const Mending::Line& line : mending.lines) {

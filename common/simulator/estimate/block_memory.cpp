@@ -42,9 +42,10 @@ bool BlockMemory::is_evicted(double bytes_since, double room) {
 
 BlockMemory::Served BlockMemory::access(AccessTally& tally, std::uint32_t warp, const Request& request,
                                         bool bypasses_l1) {
-    const std::uint32_t now = ++requests_[warp];
+    ++warps_[warp].requests;
+    const Progress now = warps_[warp];
     const double own_share = tally.stays_in_l2 ? 0 : tally.own_share[dram_read_bytes];
-    const double lines = request.lines();
+    int own_lines = 0;
     const double l1_rate = new_line_bytes_ / ++all_requests_;
     const double l2_rate = new_dram_bytes_ / all_requests_;
     Served served;
@@ -58,17 +59,18 @@ BlockMemory::Served BlockMemory::access(AccessTally& tally, std::uint32_t warp, 
         for (int line = 0; line < 2; ++line) {
             const unsigned own = 0xFU << 4 * line;
             if ((sectors & own) == 0) continue;
-            const double since =
-                std::abs(static_cast<double>(now) - std::exchange(piece.last_use[line], now));
+            const Progress last = std::exchange(piece.last_use[line], now);
+            const double since = std::abs(now.requests - last.requests);
+            const double scattered =
+                piece.first_warp == warp ? std::max(now.scattered_bytes - last.scattered_bytes, 0.0) : 0;
+            own_lines += piece.first_warp == warp && !tally.stays_in_l1 ? 1 : 0;
             if ((known & own) == 0) {
                 new_line_bytes_ += tally.stays_in_l1 ? 0 : line_bytes;
                 continue;
             }
-            if (is_evicted(since * l1_rate + (piece.first_warp == warp ? lines * line_bytes : 0),
-                           room_.l1_bytes))
-                piece.in_l1 &= ~own;
+            if (is_evicted(since * l1_rate + scattered, room_.l1_bytes)) piece.in_l1 &= ~own;
             if (tally.direction == Direction::load && (piece.in_l1 & own) == 0 &&
-                is_evicted(since * l2_rate, room_.l2_bytes)) {
+                is_evicted(since * l2_rate + own_share * scattered, room_.l2_bytes)) {
                 piece.fetched &= ~own;
                 fetched |= sectors & own;
                 const double again = own_share * sector_bytes * std::popcount(whole_bursts(sectors & own));
@@ -96,6 +98,7 @@ BlockMemory::Served BlockMemory::access(AccessTally& tally, std::uint32_t warp, 
             if (tally.direction != Direction::load) piece.written[burst] |= bytes[burst];
         }
     }
+    warps_[warp].scattered_bytes += std::max(own_lines * line_bytes - 2 * request.bytes(), 0);
     return served;
 }
 

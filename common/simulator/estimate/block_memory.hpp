@@ -51,12 +51,17 @@ public:
     void charge() const;
 
 private:
+    // How far a warp has come. A request that is scattered takes room in a cache beyond its new bytes.
+    struct Progress {
+        double requests = 0;
+        double scattered_bytes = 0;
+    };
     struct Piece {
         ByteMask used{};
         ByteMask written{};
-        std::uint8_t in_l1 = 0;                   // A bit for each sector.
-        std::uint8_t fetched = 0;                 // Likewise.
-        std::array<std::uint32_t, 2> last_use{};  // Of each line: how many requests its warp had made.
+        std::uint8_t in_l1 = 0;              // A bit for each sector.
+        std::uint8_t fetched = 0;            // Likewise.
+        std::array<Progress, 2> last_use{};  // Of each line.
         std::uint32_t first_warp = 0;
         AccessTally* reader = nullptr;  // The first of each.
         AccessTally* writer = nullptr;
@@ -72,7 +77,7 @@ private:
 
     Room room_;
     std::unordered_map<std::uint64_t, Piece> pieces_;
-    std::array<std::uint32_t, machine::warp_size> requests_{};  // By warp.
+    std::array<Progress, machine::warp_size> warps_{};
     double all_requests_ = 0;
     double new_line_bytes_ = 0;
     double new_dram_bytes_ = 0;

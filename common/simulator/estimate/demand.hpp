@@ -30,7 +30,8 @@ enum class Quantity : std::uint8_t {
     dram_reads,  // Separate places, each of up to 256 bytes.
     dram_writes,
     link_bytes,
-    queueing_ns,  // By atomics, at the address where the queue is longest.
+    migrated_bytes,  // Of managed memory, by page faults.
+    queueing_ns,     // By atomics, at the address where the queue is longest.
 
     // Of warps, if each had a multiprocessor to itself.
     busy_cycles,

@@ -72,7 +72,8 @@ KernelTime time_of(const Load& load, const CardConstants& card) {
                                 per_cycle * demand[l2_read_sectors] / sectors_read_per_cycle,
                                 per_cycle * demand[l2_write_sectors] / sectors_written_per_cycle});
     time[Bound::dram] = dram_seconds(demand, card);
-    time[Bound::link] = demand[link_bytes] / card.pinned_gb_s * 1e-9;
+    time[Bound::link] =
+        (demand[link_bytes] / card.pinned_gb_s + demand[migrated_bytes] / card.managed_gb_s) * 1e-9;
     time[Bound::atomics] = demand[queueing_ns] * 1e-9;
     time[Bound::blocks] = blocks_each * card.block_interval_cycles * cycle;
 

@@ -44,7 +44,6 @@ double L2Cache::touch(const machine::Region* buffer, double bytes) {
 CachedLoad L2Cache::run(const Workload& workload) {
     double footprint = 0;
     for (const BufferWork& work : workload.buffers) footprint += work.footprint;
-    const double repeat_misses = 1 - std::min(usable_bytes_ / std::max(footprint, 1.0), 1.0);
 
     CachedLoad cached{{workload.demand, workload.occupancy}};
     double read = 0;
@@ -52,7 +51,11 @@ CachedLoad L2Cache::run(const Workload& workload) {
     for (const BufferWork& work : workload.buffers) {
         const bool is_on_host =
             work.buffer->host_visible() && work.buffer->kind != machine::Region::Kind::managed;
-        const double repeats = work.repeat_share * repeat_misses;
+        // Between two uses of a byte come one pass through its buffer, and that share of the other buffers.
+        const double passes = 1 + work.repeat_share / std::max(work.first_share, 1e-9);
+        const double between = work.footprint + (footprint - work.footprint) / passes;
+        const double repeats =
+            work.repeat_share * (1 - std::min(usable_bytes_ / std::max(between, 1.0), 1.0));
         const CachedLoad::Misses misses{
             work.first_share * (1 - share_held(work.buffer, work.footprint, workload.buffers)) + repeats,
             work.first_share * (1 - share_kept(footprint)) + repeats};

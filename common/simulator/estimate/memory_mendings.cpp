@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "base/words.hpp"
 #include "simulator/estimate/mendings.hpp"
@@ -36,10 +37,16 @@ const char* noun_for(const AccessWork& access) {
     return access.direction == Direction::load ? "load" : "store";
 }
 
-// The share of what DRAM moves for it that its block uses.
-double used_share(const AccessWork& access) {
-    const double moved = std::max(access.demand[dram_read_bytes], access.demand[dram_write_bytes]);
-    return moved > 0 ? std::min(access.distinct_bytes / moved, 1.0) : 1;
+// Of what DRAM moves of the buffer: the share that the blocks use.
+double used_share(const Launched& launch, const machine::Region* buffer) {
+    Demand dram;
+    double used = 0;
+    for_each_access(launch, [&](const SiteWork&, const AccessWork& access) {
+        if (access.buffer != buffer) return;
+        dram += access.demand;
+        used += access.distinct_bytes;
+    });
+    return std::min(used / std::max({dram[dram_read_bytes], dram[dram_write_bytes], 1.0}), 1.0);
 }
 
 bool has_coalesced_counterpart(const Launched& launch, const AccessWork& access) {
@@ -54,13 +61,14 @@ bool has_coalesced_counterpart(const Launched& launch, const AccessWork& access)
     return bytes > 0.75 * own_bytes && bytes < 1.5 * own_bytes;
 }
 
-std::pair<Topic, std::string> remedy_for_uncoalesced(const Launched& launch, const AccessWork& access) {
+std::pair<Topic, std::string> remedy_for_uncoalesced(const Launched& launch, const AccessWork& access,
+                                                     double used) {
     if (!access.stride)
         return {Topic::scattered,
                 "its threads' addresses are scattered, so order the data or the work to bring them together"};
     const std::int64_t stride = std::abs(*access.stride);
     const std::string apart = "neighbouring threads are " + counted(stride, "byte") + " apart, so ";
-    if (stride <= burst_bytes && used_share(access) < 0.75)
+    if (stride <= burst_bytes && used < 0.75)
         return {
             Topic::array_of_structs,
             apart +
@@ -74,16 +82,19 @@ std::pair<Topic, std::string> remedy_for_uncoalesced(const Launched& launch, con
 Mending coalesce(const Launched& launch) {
     Mending mending{launch.cached.load};
     bool has_thread_for_each_row = false;
+    std::map<const machine::Region*, double> used;
+    for (const BufferWork& work : launch.workload.buffers)
+        used[work.buffer] = used_share(launch, work.buffer);
     for_each_access(launch, [&](const SiteWork& site, const AccessWork& access) {
         if (!access.buffer || access.direction == Direction::atomic || waste_of(access) < least_waste) return;
         Demand saving = launch.cached.reaching_dram(access.buffer, access.demand.only(dram_quantities));
-        Demand needed = saving * used_share(access);
+        Demand needed = saving * used[access.buffer];
         needed[dram_reads] = needed[dram_writes] = 0;
         if (access.direction == Direction::store) needed[dram_read_bytes] = 0;
         saving = saving - needed;
         saving += access.excess - Demand{};
         mending.load.demand = mending.load.demand - saving;
-        const auto [topic, remedy] = remedy_for_uncoalesced(launch, access);
+        const auto [topic, remedy] = remedy_for_uncoalesced(launch, access, used[access.buffer]);
         has_thread_for_each_row |= topic == Topic::uncoalesced;
         mending.add({topic, launch.line_of(site.site),
                      fmt::format("This {} is uncoalesced, with {} sectors per request where {} would do: {}.",
@@ -133,6 +144,16 @@ std::string on_constants(const AccessWork& access) {
         "A warp reads {} addresses of constant memory here, which serves one at a time: keep this table in "
         "shared or global memory.",
         per_request(access.transactions, access));
+}
+
+Mending prefetch(const Launched& launch) {
+    Mending mending{launch.cached.load};
+    Demand& demand = mending.load.demand;
+    demand[link_bytes] += std::exchange(demand[migrated_bytes], 0);
+    mending.add({Topic::page_faults, launch.where,
+                 "The kernel fetches managed memory from the host, one page fault after another: bring it to "
+                 "the GPU first with cudaMemPrefetchAsync."});
+    return mending;
 }
 
 Mending keep_in_registers(const Launched& launch) {
@@ -185,11 +206,15 @@ Mending tile_in_shared_memory(const Launched& launch) {
         loaded[access.buffer].second += access.distinct_bytes;
     });
     Mending mending{launch.cached.load};
+    double all_bytes = 0;
+    double repeated_bytes = 0;
+    for (const auto& [buffer, bytes] : loaded) all_bytes += bytes.first;
     const double threads = launch.workload.occupancy.blocks * launch.workload.occupancy.threads_per_block;
     for_each_access(launch, [&](const SiteWork& site, const AccessWork& access) {
         if (!access.buffer || access.direction != Direction::load) return;
         const auto [all, distinct] = loaded[access.buffer];
         if (all < least_reuse * distinct || all < least_reuse * threads * access.bytes_per_lane) return;
+        repeated_bytes += access.requested_bytes;
         mending.load.demand = mending.load.demand - access.demand.only(std::array{wavefronts}) * 0.25;
         mending.add(
             {Topic::repeated_loads, launch.line_of(site.site),
@@ -199,8 +224,8 @@ Mending tile_in_shared_memory(const Launched& launch) {
                  grouped(std::llround(all / std::max(distinct, 1.0)))),
              access.requests});
     });
+    if (repeated_bytes <= 0.7 * all_bytes) return {launch.cached.load};
     for (const SiteWork& site : launch.workload.sites) {
-        if (mending.lines.empty()) break;
         Demand saving;
         saving[stall_cycles] = 0.75 * site.memory_stalls.at(launch.cached.coldness);
         if (site.accesses.empty() && site.demand[flops] == 0 &&
@@ -244,6 +269,7 @@ std::vector<Mending> mend_memory(const Launched& launch) {
             without_excess(launch, Topic::bank_conflicts, on_bank_conflicts),
             without_excess(launch, Topic::shared_atomics, on_shared_atomics),
             without_excess(launch, Topic::constant_memory, on_constants),
+            prefetch(launch),
             keep_in_registers(launch),
             make_private_copies(launch),
             tile_in_shared_memory(launch),

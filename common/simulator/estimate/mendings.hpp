@@ -17,6 +17,7 @@ struct Mending {
 
     Load load{};
     std::vector<Line> lines{};
+    double least_gain = 1.08;  // Less is within the model's error.
 
     // Of several texts for one line, the first is kept.
     void add(Line line);

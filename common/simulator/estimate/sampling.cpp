@@ -100,6 +100,7 @@ private:
                    static_cast<double>(occupancy_.shared_bytes + machine::limits::shared_bytes_reserved);
     }
     double extent_of(const machine::Region& buffer) const {
+        if (!knows_extents_) return static_cast<double>(buffer.bytes);
         const BlockCounter::Extent& extent = counter_.extents().at(&buffer);
         return static_cast<double>(extent.last - extent.first);
     }
@@ -107,6 +108,15 @@ private:
     template <class Visit>
     void for_each_access(Visit visit) {
         for (BlockCounter::SiteTally& site : counter_.sites()) std::ranges::for_each(site.accesses, visit);
+    }
+
+    // Blocks that take their place in the data from an atomic counter all lie at its start here.
+    bool takes_tickets() {
+        return std::ranges::any_of(counter_.sites(), [&](const BlockCounter::SiteTally& site) {
+            return !site.accesses.empty() && site.accesses.front().buffer &&
+                   site.accesses.front().direction == Direction::atomic &&
+                   program_.uses_result(site.work.site);
+        });
     }
 
     Ending run(std::uint64_t block, std::uint64_t most_instructions, machine::Rehearsal& rehearsal) {
@@ -122,6 +132,7 @@ private:
         launch.listen(inputs_);
         const Ending ending = counter_.count(launch, most_instructions);
         instructions_ += launch.instructions();
+        knows_extents_ = knows_extents_ && ending != Ending::stuck && !takes_tickets();
         return ending;
     }
 
@@ -216,6 +227,7 @@ private:
                            card_.l2_usable_bytes / (at_once() * occupancy_.warps_per_block())}};
     InputList inputs_;
     std::uint64_t instructions_ = 0;
+    bool knows_extents_ = true;
 };
 
 }  // namespace

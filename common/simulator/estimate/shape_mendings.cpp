@@ -77,6 +77,7 @@ Mending raise_occupancy(const Launched& launch) {
     if (filled > 0.5 || occupancy.resident_blocks >= launch.card.blocks_per_multiprocessor) return mending;
     mending.load.occupancy.resident_blocks =
         static_cast<int>(std::round(occupancy.resident_blocks * std::max(2.0, 0.5 / filled)));
+    mending.least_gain = 1.3;  // What it would have to give up was of some use.
     const bool is_shared_memory =
         (occupancy.resident_blocks + 1.0) * static_cast<double>(occupancy.shared_bytes + 1024) >
         launch.card.shared_bytes_per_multiprocessor;

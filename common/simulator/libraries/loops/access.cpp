@@ -127,6 +127,10 @@ void Access::halt(report::Finding finding) const {
 }
 
 const Region& Access::locate(const Array& array, Direction direction) const {
+    // A routine cannot be sampled.
+    constexpr std::int64_t most_elements_for_an_estimate = 1 << 23;
+    if (call_.runtime.estimator.skips_long_work() && array.elements() > most_elements_for_an_estimate)
+        runtime::end_inconclusively();
     if (auto fault = fault_on_device(call_, array, direction)) halt(*std::move(fault));
     return *call_.region_near(array.pointer.address());
 }

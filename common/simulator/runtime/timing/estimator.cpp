@@ -58,6 +58,7 @@ std::size_t content_of(const detectors::Footprint& footprint) {
 Estimator::Estimator(const Settings& settings)
     : settings_(settings),
       is_on_(settings.profiles),
+      is_profiling_(settings.profiles),
       cards_{card_of(settings, 0), card_of(settings, 1)},
       caches_{estimate::L2Cache(cards_[0].l2_usable_bytes), estimate::L2Cache(cards_[1].l2_usable_bytes)} {}
 
@@ -71,13 +72,15 @@ double Estimator::start_afresh(const wording::VectorClock& everything) {
     skip_long_launches();
     for (int device = 0; device < machine::device_count; ++device)
         caches_[device] = estimate::L2Cache(cards_[device].l2_usable_bytes);
-    profiler_ = {};
+    profiler_.forget_times();
+    is_profiling_ = settings_.profiles;
     clock_.host_waits_for(everything);
     return clock_.host_time();
 }
 
 // The last call's own time passes while the GPU works.
-double Estimator::end_of_work(const wording::VectorClock& everything) const {
+double Estimator::end_of_work(const wording::VectorClock& everything) {
+    is_profiling_ = false;
     return std::max(clock_.end_of(everything), clock_.host_time() - cards_[0].call_us * microsecond) +
            cards_[0].event_us * microsecond;
 }
@@ -90,7 +93,7 @@ Estimator::KernelEstimate Estimator::before_launch(const Call& call, machine::Pr
     if (!is_on_ || !settings_.is_whole_program()) {
         for (const machine::Region* region : regions_passed(call.runtime.devices.memory(), configuration)) {
             caches_[call.device].touch(region, static_cast<double>(region->bytes));
-            seconds_to_migrate(*region, 0);
+            migrates(*region);
         }
         return {{overhead}};
     }
@@ -98,20 +101,18 @@ Estimator::KernelEstimate Estimator::before_launch(const Call& call, machine::Pr
         call, program, configuration, card, skipped_ ? instructions_for_a_block_alone : UINT64_MAX);
     estimate::CachedLoad cached = caches_[call.device].run(sample->workload);
     for (const estimate::BufferWork& work : sample->workload.buffers)
-        cached.load.demand[estimate::Quantity::link_bytes] +=
-            seconds_to_migrate(*work.buffer, work.footprint) * card.pinned_gb_s * gigabyte;
+        cached.load.demand[estimate::Quantity::migrated_bytes] += migrates(*work.buffer) ? work.footprint : 0;
     const estimate::KernelTime time = estimate::time_of(cached.load, card);
     const Duration duration{time.seconds + overhead, time.exclusive_seconds};
-    if (settings_.profiles) {
+    if (is_profiling_) {
         profiler_.add({sample, std::move(cached), configuration.grid, configuration.block, call.stack, &card,
                        duration.seconds, call.operation && call.operation->graph_launch != 0});
     }
     return {duration, skipped_ && skipped_->skips(*sample)};
 }
 
-double Estimator::seconds_to_migrate(const machine::Region& region, double bytes) {
-    if (region.kind != machine::Region::Kind::managed || !on_device_.insert(&region).second) return 0;
-    return bytes / (cards_[0].managed_gb_s * gigabyte);
+bool Estimator::migrates(const machine::Region& region) {
+    return region.kind == machine::Region::Kind::managed && on_device_.insert(&region).second;
 }
 
 Duration Estimator::prefetch(const machine::Region& region, std::uint64_t bytes, bool to_device) {
@@ -133,7 +134,7 @@ Duration Estimator::duration_of_transfer(const Call& call, const Work& work,
     for (const auto& [region, touches] : footprint) {
         if (!region->host_visible()) caches_[call.device].touch(region, static_cast<double>(work.bytes));
     }
-    if (settings_.profiles) profiler_.add_transfer(seconds, content_of(footprint), is_upload, call.stack);
+    if (is_profiling_) profiler_.add_transfer(seconds, content_of(footprint), is_upload, call.stack);
     return {seconds, moving, is_upload ? Engine::upload : Engine::download};
 }
 
@@ -153,7 +154,7 @@ Duration Estimator::duration_on_device(const Call& call, const Effect& effect) {
     }
     const double seconds = std::max(
         {estimate::dram_seconds(demand, card), estimate::l2_seconds(demand, card), effect.duration.seconds});
-    profiler_.add_other_work(seconds + launch_seconds(call, card));
+    if (is_profiling_) profiler_.add_other_work(seconds + launch_seconds(call, card));
     return {seconds + launch_seconds(call, card), seconds};
 }
 
@@ -177,7 +178,7 @@ StreamClock::Span Estimator::work_ran(const Call& call, const wording::Operation
 
 StreamClock::Span Estimator::host_waits(const wording::VectorClock& operations) {
     const double begin = clock_.host_time();
-    if (clock_.host_waits_for(operations)) host_spends(&CardConstants::wait_us);
+    clock_.host_waits_for(operations, cards_[0].wait_us * microsecond);
     return {begin, clock_.host_time()};
 }
 

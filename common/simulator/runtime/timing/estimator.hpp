@@ -18,7 +18,7 @@ public:
     // For the probe. The other two give the times of events around some work, which finds the cache empty.
     void skip_long_launches();
     double start_afresh(const wording::VectorClock& everything);
-    double end_of_work(const wording::VectorClock& everything) const;
+    double end_of_work(const wording::VectorClock& everything);
 
     const report::CardConstants& card(int device) const { return cards_[device]; }
 
@@ -39,24 +39,32 @@ public:
         clock_.host_spends(cards_[0].*microseconds * 1e-6);
     }
 
+    // A small allocation is cut from one that the driver has.
+    void host_allocates(std::uint64_t bytes) {
+        host_spends(bytes < 1 << 20 ? &report::CardConstants::call_us
+                                    : &report::CardConstants::allocation_us);
+    }
+    bool skips_long_work() const { return skipped_.has_value(); }
+
     // Managed memory moves as a whole here.
     Duration prefetch(const machine::Region& region, std::uint64_t bytes, bool to_device);
     void host_touched(machine::Memory& memory, std::uint64_t address) {
         if (!on_device_.empty()) on_device_.erase(memory.near(address));
     }
 
-    // Starts a new one.
-    report::Profile take_profile(wording::Sources& sources) {
-        return std::exchange(profiler_, {}).profile(sources, cards_[0]);
+    report::Profile take_profile(wording::Sources& sources) const {
+        return profiler_.profile(sources, cards_[0]);
     }
 
 private:
-    double seconds_to_migrate(const machine::Region& region, double bytes);
+    // Whether a kernel that uses it has to fetch it from the host. It is on the device afterwards.
+    bool migrates(const machine::Region& region);
     Duration duration_of_transfer(const Call& call, const Work& work, const detectors::Footprint& footprint);
     Duration duration_on_device(const Call& call, const Effect& effect);
 
     const Settings& settings_;
     bool is_on_;
+    bool is_profiling_;
     std::array<report::CardConstants, machine::device_count> cards_;
     std::array<estimate::L2Cache, machine::device_count> caches_;
     std::set<const machine::Region*> on_device_;  // Of managed memory.

@@ -37,24 +37,38 @@ std::string name_with_arguments(std::string_view symbol) {
 }  // namespace
 
 void Profiler::add(EstimatedLaunch launch) {
-    const auto symbol = [](const EstimatedLaunch& one) { return &one.sample->workload.program->kernel(); };
-    auto total = std::ranges::find_if(
-        kernels_, [&](const KernelTotal& one) { return symbol(one.longest) == symbol(launch); });
-    if (total == kernels_.end()) total = kernels_.emplace(total);
+    const ptx::Function* const kernel = &launch.sample->workload.program->kernel();
+    auto total = std::ranges::find(kernels_, kernel, &KernelTotal::kernel);
+    if (total == kernels_.end()) total = kernels_.insert(total, {kernel});
     ++total->launches;
     total->seconds += launch.seconds;
     if (launch.seconds > total->longest.seconds) total->longest = std::move(launch);
+
+    // Two buffers may start out alike.
+    for (const Upload& upload : uploads_) {
+        const Content& content = contents_[upload.content];
+        if (content.download_seconds == 0 && content.uploaded_for != kernel) continue;
+        if (total->repeated.uploads++ == 0) total->repeated.first = upload.stack;
+        total->repeated.seconds += upload.seconds + content.download_seconds;
+    }
+    for (const Upload& upload : std::exchange(uploads_, {}))
+        contents_[upload.content] = {.uploaded_for = kernel};
 }
 
 void Profiler::add_transfer(double seconds, std::size_t content, bool is_upload,
                             const machine::HostStack& stack) {
     transfer_seconds_ += seconds;
-    if (transferred_.size() == most_remembered_transfers) transferred_.clear();
-    const auto [known, is_new] = transferred_.try_emplace(content);
-    if (!is_upload) known->second += seconds;
-    if (!is_upload || is_new) return;
-    if (repeated_.uploads++ == 0) repeated_.first = stack;
-    repeated_.seconds += seconds + std::exchange(known->second, 0);
+    if (contents_.size() >= most_remembered_transfers) contents_.clear();
+    if (!is_upload) contents_[content].download_seconds = seconds;
+    if (is_upload && uploads_.size() < most_remembered_transfers)
+        uploads_.push_back({content, seconds, stack});
+}
+
+void Profiler::forget_times() {
+    kernels_.clear();
+    transfer_seconds_ = other_seconds_ = 0;
+    repeats_worth_advice_ = 1;
+    for (auto& [hash, content] : contents_) content.download_seconds = 0;
 }
 
 report::KernelProfile Profiler::profile_of(const KernelTotal& total, wording::Sources& sources) {
@@ -103,18 +117,21 @@ report::KernelProfile Profiler::profile_of(const KernelTotal& total, wording::So
     return profile;
 }
 
-// It goes to the costliest kernel, since it belongs to none.
-void Profiler::advise_on_copies(report::Profile& profile, wording::Sources& sources) const {
+// Its gain is the whole program's, so its place among the advice goes by the time that it saves.
+void Profiler::advise_on_copies(const KernelTotal& total, report::KernelProfile& profile,
+                                wording::Sources& sources) const {
+    constexpr double least_share = 0.2;
+    const RepeatedCopies& repeated = total.repeated;
     double all = transfer_seconds_ + other_seconds_;
-    for (const KernelTotal& total : kernels_) all += total.seconds;
-    const double gain = all / (all - repeated_.seconds);
-    if (repeated_.uploads < 2 || gain < 1.2 || profile.kernels.empty()) return;
-    std::vector<Advice>& advice = profile.kernels.front().advice;
-    advice.insert(advice.begin(), {Advice::Topic::repeated_copies, sources.position(repeated_.first),
-                                   fmt::format("{} copies like this one take data to the GPU that it has had "
-                                               "already: keep the data on the device between kernels.",
-                                               grouped(repeated_.uploads)),
-                                   gain});
+    for (const KernelTotal& each : kernels_) all += each.seconds;
+    if (repeated.uploads < repeats_worth_advice_ || repeated.seconds < least_share * all) return;
+    const auto place = std::ranges::find_if(profile.advice, [&](const Advice& other) {
+        return total.seconds * (1 - 1 / other.gain) < repeated.seconds;
+    });
+    profile.advice.insert(place, {Advice::Topic::repeated_copies, sources.position(repeated.first),
+                                  "This copy takes data to the GPU that it has had before: keep the data on "
+                                  "the device between launches.",
+                                  all / std::max(all - repeated.seconds, total.seconds)});
 }
 
 report::Profile Profiler::profile(wording::Sources& sources, const report::CardConstants& card) const {
@@ -134,9 +151,9 @@ report::Profile Profiler::profile(wording::Sources& sources, const report::CardC
         if (namesakes[kernel.name] > 1)
             kernel.name = name_with_arguments(total.longest.sample->workload.program->kernel().name);
         std::ranges::stable_sort(kernel.advice, std::greater{}, &Advice::gain);
+        advise_on_copies(total, kernel, sources);
     }
     std::ranges::stable_sort(profile.kernels, std::greater{}, &report::KernelProfile::estimated_ms);
-    advise_on_copies(profile, sources);
     return profile;
 }
 

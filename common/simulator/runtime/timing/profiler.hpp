@@ -26,31 +26,45 @@ public:
     // `content` tells the data of one transfer from that of another.
     void add_transfer(double seconds, std::size_t content, bool is_upload, const machine::HostStack& stack);
     void add_other_work(double seconds) { other_seconds_ += seconds; }
+    // What came before was a warm-up.
+    void forget_times();
 
     report::Profile profile(wording::Sources& sources, const report::CardConstants& card) const;
 
 private:
+    // Uploads of data that has just been downloaded, or that the same kernel was given before.
+    struct RepeatedCopies {
+        std::int64_t uploads = 0;
+        double seconds = 0;  // With those of the downloads.
+        machine::HostStack first{};
+    };
     struct KernelTotal {
+        const ptx::Function* kernel = nullptr;
         EstimatedLaunch longest{};
         std::int64_t launches = 0;
         double seconds = 0;
+        RepeatedCopies repeated{};
     };
-    // Uploads of what the device has had already, and the downloads that brought it to the host.
-    struct RepeatedCopies {
-        std::int64_t uploads = 0;
+    struct Upload {
+        std::size_t content = 0;
         double seconds = 0;
-        machine::HostStack first{};
+        machine::HostStack stack{};
+    };
+    struct Content {
+        double download_seconds = 0;  // Since its last upload.
+        const ptx::Function* uploaded_for = nullptr;
     };
 
     static report::KernelProfile profile_of(const KernelTotal& total, wording::Sources& sources);
-    void advise_on_copies(report::Profile& profile, wording::Sources& sources) const;
+    void advise_on_copies(const KernelTotal& total, report::KernelProfile& profile,
+                          wording::Sources& sources) const;
 
     std::vector<KernelTotal> kernels_;
     double transfer_seconds_ = 0;
     double other_seconds_ = 0;
-    std::unordered_map<std::size_t, double>
-        transferred_;  // By content: the time of a download that is not yet blamed.
-    RepeatedCopies repeated_;
+    std::vector<Upload> uploads_;  // Since the last launch.
+    std::unordered_map<std::size_t, Content> contents_;
+    std::int64_t repeats_worth_advice_ = 2;  // A program's first may be after its warm-up.
 };
 
 }  // namespace warpbook::simulator::runtime

@@ -4,10 +4,8 @@
 
 namespace warpbook::simulator::runtime {
 
-bool StreamClock::host_waits_for(const wording::VectorClock& operations) {
-    const double before = host_;
-    host_ = std::max(host_, end_of(operations));
-    return host_ > before;
+void StreamClock::host_waits_for(const wording::VectorClock& operations, double delay) {
+    host_ = std::max(host_, end_of(operations) + delay);
 }
 
 StreamClock::Span StreamClock::schedule(Step::Id id, const wording::VectorClock& after, int device,

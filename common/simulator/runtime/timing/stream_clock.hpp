@@ -27,8 +27,8 @@ public:
 
     double host_time() const { return host_; }
     void host_spends(double seconds) { host_ += seconds; }
-    // Returns whether they had not ended yet.
-    bool host_waits_for(const wording::VectorClock& operations);
+    // It learns of their end `delay` later.
+    void host_waits_for(const wording::VectorClock& operations, double delay = 0);
 
     Span schedule(Step::Id id, const wording::VectorClock& after, int device, Duration duration);
     double end_of(const wording::VectorClock& operations) const;

@@ -12,7 +12,7 @@ constexpr std::uint64_t pitch_alignment = 512;
 
 Region* allocate(Call& call, void** pointer, Region::Kind kind, __uint128_t bytes) {
     forbid_in_strict_capture(call);
-    call.runtime.estimator.host_spends(&report::CardConstants::allocation_us);
+    call.runtime.estimator.host_allocates(static_cast<std::uint64_t>(bytes));
     return allocate_region(call, pointer, kind, bytes);
 }
 
@@ -44,7 +44,7 @@ void free_now(Call& call, void* pointer, bool frees_pinned) {
                 users.join(runtime.streams.everything_on(device));
         }
         host_wait(call, users);
-        runtime.estimator.host_spends(&report::CardConstants::allocation_us);
+        runtime.estimator.host_allocates(region.bytes);
     }
     release_region(call, region);
 }
