@@ -51,7 +51,7 @@ T* allocate_managed(int count) {
 
 int main() {
     constexpr int tracks = 8;
-    constexpr int n = 10'000;
+    constexpr int n = 250'000;
     float* by_moment = allocate_managed<float>(tracks * n);
     float* by_track = allocate_managed<float>(tracks * n);
     int* lead = allocate_managed<int>(n);
@@ -77,6 +77,8 @@ int main() {
     prefetch_to_device(by_moment, tracks * n * sizeof(float));
     prefetch_to_device(by_track, tracks * n * sizeof(float));
     prefetch_to_device(lead, n * sizeof(int));
+    prefetch_to_device(draft, n * sizeof(float));
+    prefetch_to_device(mix, n * sizeof(float));
 
     constexpr int threads = 256;
     constexpr int blocks = (n + threads - 1) / threads;

@@ -5,6 +5,7 @@
 #include <map>
 #include <regex>
 
+#include "authoring/figures/accuracy.hpp"
 #include "authoring/figures/tables.hpp"
 #include "base/errors.hpp"
 #include "base/strings.hpp"
@@ -158,6 +159,9 @@ std::string field_text(std::string_view field, const Measurements& data, const s
     if (whole == "targets_met") return targets_met(data);
     if (whole == "ceilings") return ceilings_table(data);
     if (whole == "loads") return loads_table(data);
+    if (whole == "estimate_errors") return accuracy_table(read_accuracy(data.book().root));
+    if (whole == "worst_estimates") return worst_estimates_table(read_accuracy(data.book().root));
+    if (whole == "estimates_machine") return read_accuracy(data.book().root).machine;
     if (whole == "command") return "`" + replaced(data.run().command, "; ", "` and `") + "`";
     if (whole == "processor") return processor_text(data);
     if (whole == "machine")

@@ -1,18 +1,24 @@
 // Keeps the measured figures in the lessons, the docs and the plots true to docs/measurements.json.
 #include <cstdio>
 
+#include "authoring/figures/accuracy.hpp"
 #include "authoring/figures/pages.hpp"
 #include "base/errors.hpp"
 
 namespace warpbook::figures {
 namespace {
 
-constexpr const char* usage = R"(usage: figures check | figures write [RUN.json...]
+constexpr const char* usage = R"(usage: figures check | figures write [RUN.json...] | figures estimates FOLDER
   check     fails if a page or a plot has drifted from docs/measurements.json
   write     brings them up to date
-  RUN.json  from `warpbook bench --solution --steps --json`; these become docs/measurements.json first)";
+  RUN.json  from `warpbook bench --solution --steps --json`; these become docs/measurements.json first
+  estimates makes docs/estimates.json from what estimate/validation/compare.sh left in FOLDER, and then writes)";
 
-int run(const std::vector<std::string>& arguments) {
+int run(std::vector<std::string> arguments) {
+    if (arguments.size() == 2 && arguments[0] == "estimates") {
+        write_file(book::book_root() / accuracy_file, accuracy_json(gather_accuracy(arguments[1])));
+        arguments = {"write"};
+    }
     const bool writes = !arguments.empty() && arguments[0] == "write";
     if (!writes && arguments != std::vector<std::string>{"check"}) throw Error(usage);
 
@@ -40,7 +46,7 @@ int run(const std::vector<std::string>& arguments) {
 int main(int count, char** arguments) {
     try {
         return warpbook::figures::run({arguments + 1, arguments + count});
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());
         return 2;
     }

@@ -1,5 +1,6 @@
 # The program behind `make figures`.
 figures_sources = files(
+  'accuracy.cpp',
   'blocks.cpp',
   'chart.cpp',
   'fields.cpp',
@@ -8,6 +9,6 @@ figures_sources = files(
   'plots.cpp',
   'tables.cpp',
 )
-figures_lib = static_library('figures', figures_sources, dependencies: [judge_dep, fmt_dep], build_by_default: false)
+figures_lib = static_library('figures', figures_sources, dependencies: [judge_dep, fmt_dep, json_dep], build_by_default: false)
 figures_dep = declare_dependency(link_with: figures_lib, dependencies: [judge_dep, fmt_dep])
 figures = executable('figures', 'main.cpp', dependencies: figures_dep, build_by_default: false)

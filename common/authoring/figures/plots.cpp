@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "authoring/figures/accuracy.hpp"
 #include "authoring/figures/chart.hpp"
 #include "base/strings.hpp"
 #include "report/record/quantities.hpp"
@@ -206,7 +207,10 @@ Plot plot_of(const std::string& name, std::string (*draw)(const Measurements&), 
 
 std::vector<Plot> draw_plots(const Measurements& data) {
     return {plot_of("matrix-ladder", matrix_ladder, data), plot_of("roofline", roofline, data),
-            plot_of("break-even", break_even_plot, data)};
+            plot_of("break-even", break_even_plot, data),
+            plot_of(
+                "estimates",
+                [](const Measurements& all) { return accuracy_plot(read_accuracy(all.book().root)); }, data)};
 }
 
 }  // namespace warpbook::figures

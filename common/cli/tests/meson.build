@@ -10,6 +10,7 @@ command_test_sources = files(
   'book_test.cpp',
   'check_test.cpp',
   'cores_test.cpp',
+  'estimates_test.cpp',
   'help_test.cpp',
   'init_test.cpp',
   'octave_test.cpp',
@@ -21,11 +22,11 @@ command_test_sources = files(
 command_tests = executable(
   'command_tests',
   command_test_sources,
-  dependencies: [judge_dep, picture_decoder_dep, test_main_dep],
+  dependencies: [judge_dep, picture_decoder_dep, test_main_dep, json_dep],
   build_by_default: false,
 )
 
-foreach part : ['quick', 'check', 'bad-input', 'run', 'cores', 'picture', 'author', 'book', 'octave']
+foreach part : ['quick', 'check', 'bad-input', 'run', 'cores', 'estimates', 'estimates-of-the-book', 'picture', 'author', 'book', 'octave']
   if part == 'octave' and lacks_octave != ''
     test('command/octave', bash, args: skip + [lacks_octave], protocol: 'tap', suite: 'slow')
     continue

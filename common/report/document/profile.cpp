@@ -97,13 +97,14 @@ void write_advice(Document& document, const std::vector<Advice>& all, const Resu
                   const std::string& book) {
     for (std::size_t at = 0; at < all.size(); ++at) {
         const Advice& advice = all[at];
-        document.gap();
+        if (at == 0 || all[at - 1].text != advice.text) document.gap();
         document.whole_line({{line_place(advice.where), Style::cyan}}, Document::inset);
         const auto excerpt = std::ranges::find(result.excerpts, advice.where, &Excerpt::where);
         if (excerpt != result.excerpts.end())
             document.line({{std::to_string(advice.where.line) + " | ", Style::faint},
                            {std::string(trimmed(excerpt->text)), Style::bold}},
                           Document::inset + 2);
+        if (at + 1 < all.size() && all[at + 1].text == advice.text) continue;
         const bool goes_on = at + 1 < all.size() && all[at + 1].topic == advice.topic;
         const bool went_before = at > 0 && all[at - 1].topic == advice.topic;
         const std::string gain = went_before

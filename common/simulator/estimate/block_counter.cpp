@@ -87,7 +87,8 @@ AccessTally& BlockCounter::tally_of(machine::Site site, const machine::Warp& war
 void BlockCounter::accessed(const machine::Access& access) {
     watch_for_waiting(access);
     const machine::Region& region = *access.region;
-    if (region.address == launch_->grid_barrier_address()) return;
+    if (region.address == launch_->grid_barrier_address())
+        return add_to_step({.latency = Cycles{} + card_.l2_latency_cycles}, Space::global, access.direction);
     const machine::Frame& frame = access.warp->frame();
     const machine::Op& op = frame.function->code[access.site - frame.first_site];
     WarpClock& clock = clocks_[access.warp->number()];

@@ -119,6 +119,7 @@ Duration Estimator::prefetch(const machine::Region& region, std::uint64_t bytes,
     const bool moves =
         to_device ? on_device_.insert(&region).second || bytes < region.bytes : on_device_.erase(&region) > 0;
     const double seconds = moves ? static_cast<double>(bytes) / (cards_[0].pinned_gb_s * gigabyte) : 0;
+    if (is_profiling_) profiler_.add_prefetch(seconds);
     return {seconds, seconds, to_device ? Engine::upload : Engine::download};
 }
 

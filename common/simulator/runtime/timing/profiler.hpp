@@ -25,6 +25,7 @@ public:
     void add(EstimatedLaunch launch);
     // `content` tells the data of one transfer from that of another.
     void add_transfer(double seconds, std::size_t content, bool is_upload, const machine::HostStack& stack);
+    void add_prefetch(double seconds) { transfer_seconds_ += seconds; }
     void add_other_work(double seconds) { other_seconds_ += seconds; }
     // What came before was a warm-up.
     void forget_times();
