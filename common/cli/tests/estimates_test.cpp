@@ -122,7 +122,8 @@ TEST_CASE_FIXTURE(
     float value = out[0];
     for (int round = 0; round < rounds; ++round) value = value * value + 0.25f;
     out[0] = value;
-})",
+}
+__global__ void spin(long long cycles) { for (long long start = clock64(); clock64() - start < cycles;) {} })",
                                  R"(float* pinned; cudaMallocHost(&pinned, 8 * n); memset(pinned, 0, 8 * n);
     float* pageable = new float[n]();
     cudaStream_t one, two; cudaStreamCreate(&one); cudaStreamCreate(&two);
@@ -132,6 +133,7 @@ TEST_CASE_FIXTURE(
         TIME("copies", cudaMemcpyAsync(a, pinned, 4 * n, cudaMemcpyDefault, one); cudaMemcpyAsync(pinned + n, b, 4 * n, cudaMemcpyDefault, second))
         TIME("kernels", wait<<<1, 1, 0, one>>>(a, 20000); wait<<<1, 1, 0, second>>>(b, 20000))
     }
+    TIME("spin", spin<<<2, 64>>>(1980000))
     TIME("kernel", wait<<<1, 1>>>(a, 20000))
     cudaGraph_t graph; cudaGraphExec_t replay;
     cudaStreamBeginCapture(one, cudaStreamCaptureModeGlobal);
@@ -146,6 +148,7 @@ TEST_CASE_FIXTURE(
     CHECK(times["pageable"] > 2 * times["pinned"]);
     CHECK(times["copies"] < 1.2 * times["pinned"]);
     CHECK(times["kernels"] < 1.2 * times["kernel"]);
+    CHECK(times["spin"] == doctest::Approx(1).epsilon(0.05));
     CHECK(times["launches"] > 2 * times["graph"]);
 }
 

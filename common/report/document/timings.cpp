@@ -96,6 +96,16 @@ void write_estimates(Document& document, const Estimates& estimates) {
         Style::faint, Document::inset);
 }
 
+// The answer's, at its last size.
+std::string estimate_of(const Result& result) {
+    std::string text;
+    if (!result.estimates) return text;
+    for (const Estimates::Row& row : result.estimates->rows) {
+        if (row.version == Estimates::Version::answer) text = "~" + time_of(&row.timing);
+    }
+    return text;
+}
+
 std::string stem_of(std::string_view path) {
     path.remove_prefix(path.rfind('/') + 1);
     return std::string(path.substr(0, path.rfind('.')));
@@ -141,7 +151,8 @@ void write_timings(Document& document, const Result& result) {
 }
 
 void write_timing_summary(Document& document, const std::vector<Result>& results) {
-    std::vector<Line> rows{{{"solution"}, {"CPU"}, {"kernel"}, {"speed"}, {"share"}, {"target"}, {""}}};
+    std::vector<Line> rows{
+        {{"solution"}, {"CPU"}, {"kernel"}, {"estimate"}, {"speed"}, {"share"}, {"target"}, {""}}};
     std::vector<std::string> notes;
     bool any_on_gpu = false;
     for (const Result& result : results) {
@@ -160,18 +171,22 @@ void write_timing_summary(Document& document, const std::vector<Result>& results
         rows.push_back({{short_name_of(result)},
                         {time_of(first_with(Timing::Role::cpu_reference, result.timings))},
                         {time_of(kernel)},
+                        {estimate_of(result)},
                         {rate_of(kernel)},
                         {share ? percent_beside(*share, target) : ""},
                         {target ? percent(*target) : ""},
                         outcome});
         add_hardware(notes, result.timings);
+        if (result.estimates)
+            add_once(notes,
+                     "Estimates are for " + result.estimates->card + ", at larger sizes than the CPU's");
         any_on_gpu = any_on_gpu || kernel != nullptr;
     }
     if (rows.size() == 1) return;
     notes.emplace_back(any_on_gpu ? "A share is speed over the exercise's yardstick, timed in the same run"
                                   : "Kernels are timed only on a GPU, so no target was tried");
     document.gap();
-    document.table(without_empty_columns(rows), "lrrrrrl");
+    document.table(without_empty_columns(rows), "lrrrrrrl");
     document.gap();
     document.paragraph(joined(notes, ". ") + ".", Style::faint);
 }

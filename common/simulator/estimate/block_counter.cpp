@@ -23,6 +23,8 @@ BlockCounter::Ending BlockCounter::count(machine::Launch& launch, std::uint64_t 
     most_instructions_ = most_instructions;
     ending_ = Ending::finished;
     tensor_multiply_adds_ = polls_ = 0;
+    device_clock_ = launch.device.clock;
+    clock_read_at_.reset();
     step_ = {};
     step_instructions_.reset();
     launch.listen(*this);
@@ -86,6 +88,7 @@ AccessTally& BlockCounter::tally_of(machine::Site site, const machine::Warp& war
 
 void BlockCounter::accessed(const machine::Access& access) {
     watch_for_waiting(access);
+    clock_read_at_.reset();
     const machine::Region& region = *access.region;
     if (region.address == launch_->grid_barrier_address())
         return add_to_step({.latency = Cycles{} + card_.l2_latency_cycles}, Space::global, access.direction);
@@ -193,6 +196,7 @@ void BlockCounter::executed(const machine::Executed& executed) {
             tally.partial_warps |= machine::lane_bit(static_cast<int>(warp));
         }
     }
+    step.latency = step.latency + cycles_spent_spinning(work.site);
     if (facts.is_device_fence) step.latency = Cycles{} + 2 * card_.l2_latency_cycles;
     if (executed.op->flow == machine::Flow::barrier) barriers_[warp] = work.site;
 
@@ -214,6 +218,12 @@ void BlockCounter::warps_released(const machine::Block&, std::uint32_t, machine:
             work.stalls + clocks_[warp].wait_until(last + barrier_cycles_per_warp * std::popcount(warps));
     }
     add_idle_lanes();
+}
+
+// A loop that does nothing but read the clock takes as long as the clock says.
+double BlockCounter::cycles_spent_spinning(machine::Site site) {
+    const std::uint64_t passed = launch_->device.clock - std::exchange(device_clock_, launch_->device.clock);
+    return passed != 0 && std::exchange(clock_read_at_, site) == site ? static_cast<double>(passed) : 0;
 }
 
 // One warp cannot do better than it does: it takes several to close ranks.

@@ -54,6 +54,7 @@ private:
     double add_instruction(SiteWork& work, const InstructionCost& cost, double share, int lanes);
     void watch_for_waiting(const machine::Access& access);
     void add_idle_lanes();
+    double cycles_spent_spinning(machine::Site site);
 
     const report::CardConstants& card_;
     AccessCosts costs_;
@@ -70,6 +71,8 @@ private:
     std::vector<machine::Site> partial_sites_;
     std::uint64_t tensor_multiply_adds_ = 0;
     int polls_ = 0;
+    std::uint64_t device_clock_ = 0;
+    std::optional<machine::Site> clock_read_at_;  // If nothing has been accessed since.
     // Of the accesses of the op that runs now.
     WarpClock::Step step_{};
     std::optional<double> step_instructions_;

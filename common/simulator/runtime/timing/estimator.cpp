@@ -133,6 +133,7 @@ Duration Estimator::duration_of_transfer(const Call& call, const Work& work,
     const double moving = static_cast<double>(work.bytes) / (rate * gigabyte);
     const double seconds = moving + card.copy_us * microsecond;
     for (const auto& [region, touches] : footprint) {
+        if (is_upload) migrates(*region);
         if (!region->host_visible()) caches_[call.device].touch(region, static_cast<double>(work.bytes));
     }
     if (is_profiling_) profiler_.add_transfer(seconds, content_of(footprint), is_upload, call.stack);
@@ -148,6 +149,7 @@ Duration Estimator::duration_on_device(const Call& call, const Effect& effect) {
     for (const auto& [region, touches] : effect.footprint) {
         const auto read = static_cast<double>(touches[Direction::load].size());
         const auto written = static_cast<double>(touches[Direction::store].size());
+        migrates(*region);
         demand[l2_read_sectors] += read / estimate::sector_bytes;
         demand[l2_write_sectors] += written / estimate::sector_bytes;
         demand[dram_read_bytes] += read * (1 - cache.touch(region, std::max({read, written, 1.0})));
