@@ -2,6 +2,7 @@
 
 #include "simulator/estimate/requests.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/timing/clock_use.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -186,7 +187,9 @@ StreamClock::Span Estimator::host_waits(const wording::VectorClock& operations) 
 }
 
 void Estimator::event_recorded(const Call& call, Step::Id id, const wording::VectorClock& after) {
-    start();
+    // Many programs record events only to order their streams.
+    if (!std::exchange(has_recorded_event_, true) && may_read_event_times()) start();
+    if (!is_on_) return;
     clock_.schedule(id, after, call.device, {cards_[call.device].event_us * microsecond});
 }
 

@@ -65,6 +65,7 @@ private:
     const Settings& settings_;
     bool is_on_;
     bool is_profiling_;
+    bool has_recorded_event_ = false;
     std::array<report::CardConstants, machine::device_count> cards_;
     std::array<estimate::L2Cache, machine::device_count> caches_;
     std::set<const machine::Region*> on_device_;  // Of managed memory.

@@ -22,6 +22,7 @@ private:
         const machine::Program* program = nullptr;
         machine::Configuration configuration{};
         std::shared_ptr<const estimate::Sample> sample{};
+        std::optional<bool> depends_on_data{};  // Once it has come again.
     };
 
     machine::Program& optimised(const Call& call, machine::Program& program);
