@@ -4,10 +4,10 @@
 #include "base/installation.hpp"
 #include "base/strings.hpp"
 #include "cli/checking.hpp"
+#include "cli/page_options.hpp"
 #include "cli/picture_input.hpp"
 #include "cli/report_file.hpp"
 #include "report/document/timings.hpp"
-#include "report/html/run_page.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -113,7 +113,7 @@ std::vector<Result> check_next(const CheckOptions& options) {
     return results;
 }
 
-void write_page(const std::string& path, const std::vector<Result>& results) {
+std::vector<report::PageEntry> page_entries(const std::vector<Result>& results) {
     const book::Book book = book::read_book(book::book_root());
     std::vector<report::PageEntry> entries;
     for (const Result& result : results) {
@@ -123,27 +123,25 @@ void write_page(const std::string& path, const std::vector<Result>& results) {
                             .why = exercise.why,
                             .mistakes_page = shown(installation().mistakes_page())}});
     }
-    write_file(path, report::run_page(entries));
-    report::Document document = document_for(Stream::out);
-    document.whole_line({{"To see the run drawn, open "}, {path, report::Style::cyan}, {" in a browser."}});
-    print(document);
+    return entries;
 }
 
 }  // namespace
 
 int check(CheckOptions options) {
-    options.request.diagrams = options.html.has_value();
+    options.request.diagrams = options.page.file.has_value();
+    options.request.step_choice = step_choice_of(options.page);
     const std::string own_picture = options.picture.value_or("");
     if (!options.json.empty())
         start_json_report(options.json, report::check_json({}), {options.file, own_picture});
-    if (options.html) start_html_report(*options.html, {options.file, own_picture, options.json});
+    if (options.page.file) start_html_report(*options.page.file, {options.file, own_picture, options.json});
     const auto picture = load_picture(options);
     const std::vector<Result> results = options.solution            ? check_solutions(options)
                                         : !options.file.empty()     ? check_file(options)
                                         : options.exercises.empty() ? check_next(options)
                                                                     : check_named(options);
     if (!options.json.empty()) write_file(options.json, report::check_json(results));
-    if (options.html) write_page(*options.html, results);
+    if (options.page.file) write_page(*options.page.file, page_entries(results), options.request.step_choice, Stream::out);
     return exit_code(results, options.meson);
 }
 

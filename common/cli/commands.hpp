@@ -24,12 +24,19 @@ using Words = std::vector<std::string>;
 inline constexpr int meson_skip = 77;
 inline constexpr int meson_error = 99;
 
+// As they were typed.
+struct PageOptions {
+    std::optional<std::string> file{};
+    std::optional<std::string> launch{};
+    std::optional<std::string> block{};
+};
+
 struct CheckOptions {
     Words exercises{};
     bool solution = false;
     std::string file{};
     std::string json{};
-    std::optional<std::string> html{};
+    PageOptions page{};
     std::optional<std::string> picture{};
     std::string card = report::default_card;
     bool meson = false;  // Meson's exit codes, which tell an untouched starter from a wrong answer.

@@ -32,6 +32,7 @@ inline constexpr auto examples = std::to_array<Example>({
     {"reset", "reverse", "start that exercise again"},
     {"run", "main.cu", "a program in one file"},
     {"run", "main.cu -lcublas -- 1000", "with a library and an argument"},
+    {"run", "main.cu --html run.html", "draw it, and step through a block"},
     {"run", "main.cu --unchecked", "quickly, for its results alone"},
     {"run", "main.cu --profile --card h100", "why each kernel takes its time"},
     {"run", "add.cu -- script.m", "a MEX file, in Octave"},

@@ -33,6 +33,15 @@ void add_judging_options(CLI::App& command, CheckOptions& options) {
         ->type_name("FILE");
 }
 
+void add_page_options(CLI::App& command, PageOptions& options) {
+    const auto add = [&](const char* name, const char* type, std::optional<std::string>& value, const char* help) {
+        command.add_option_function<std::string>(name, [&value](const std::string& text) { value = text; }, help)->type_name(type);
+    };
+    add("--html", "FILE", options.file, "Also write a web page with your run drawn");
+    add("--block", "X[,Y[,Z]]", options.block, "The block that the page steps through");
+    add("--launch", "N", options.launch, "The launch that it steps through, counted from 1 in each case");
+}
+
 void add_author_commands(CLI::App& app, authoring::BookTestOptions& options, authoring::ExerciseWish& wish,
                          int& exit_code) {
     CLI::App* author = app.add_subcommand("author", "Write an exercise of your own, and prove it")
@@ -93,11 +102,7 @@ int dispatch(int argc, char** argv, CheckOptions& options) {
         ->type_name("F.cu")
         ->excludes(solution);
     checking->add_option("--json", options.json, "Also write the results to this file")->type_name("OUT");
-    checking
-        ->add_option_function<std::string>(
-            "--html", [&options](const std::string& file) { options.html = file; },
-            "Also write a web page with your run drawn")
-        ->type_name("FILE");
+    add_page_options(*checking, options.page);
     checking->add_flag("--hidden", options.request.hidden_cases, "For authors: try the hidden cases too");
     checking->add_flag("--meson", options.meson)->group("");
     add_judging_options(*checking, options);

@@ -12,6 +12,7 @@ cli_sources = files(
   'keyboard.cpp',
   'list.cpp',
   'main.cpp',
+  'page_options.cpp',
   'picture_input.cpp',
   'progress.cpp',
   'report_file.cpp',

@@ -7,6 +7,7 @@
 #include "base/interrupt.hpp"
 #include "cli/commands.hpp"
 #include "cli/examples.hpp"
+#include "cli/page_options.hpp"
 #include "cli/report_file.hpp"
 #include "judge/cards.hpp"
 #include "judge/program.hpp"
@@ -24,6 +25,9 @@ constexpr const char* help =
     "    FILES                 .cu, .cpp and .c files\n"
     "    NVCC FLAGS            -D, -I, -l, -L, -std, -rdc, -Xcompiler and the like\n"
     "    --json OUT            also write the findings to OUT\n"
+    "    --html FILE           also write a web page with the run drawn\n"
+    "    --block X[,Y[,Z]]     the block that the page steps through\n"
+    "    --launch N            the launch that it steps through, counted from 1\n"
     "    --time-limit SECONDS  of CPU time; 600 unless given, 0 for none\n"
     "    --unchecked           optimised and faster, but it gives only results\n"
     "    --profile             estimate each kernel's time, and say why it takes that\n"
@@ -39,6 +43,9 @@ constexpr const char* exec_help =
     "Usage: warpbook exec [OPTIONS] -- COMMAND [ARGUMENTS]\n"
     "\n"
     "    --json OUT            also write the findings to OUT\n"
+    "    --html FILE           also write a web page with the run drawn\n"
+    "    --block X[,Y[,Z]]     the block that the page steps through\n"
+    "    --launch N            the launch that it steps through, counted from 1\n"
     "    --time-limit SECONDS  of CPU time for each process; 600 unless given, 0 for none\n"
     "    --unchecked           optimised and faster, but it gives only results\n"
     "    --profile             estimate each kernel's time, and say why it takes that\n"
@@ -65,10 +72,16 @@ int seconds_in(const std::string& text) {
     return seconds;
 }
 
-judge::Simulation take_simulation(Words& words) {
+PageOptions take_page_options(Words& words) {
+    return {take_option(words, "--html"), take_option(words, "--launch"), take_option(words, "--block")};
+}
+
+judge::Simulation take_simulation(Words& words, const PageOptions& page) {
     judge::Simulation simulation{.is_unchecked = std::erase(words, "--unchecked") > 0,
                                  .shows_progress = report::can_redraw(),
-                                 .profiles = std::erase(words, "--profile") > 0};
+                                 .profiles = std::erase(words, "--profile") > 0,
+.draws = page.file.has_value(),
+.step_choice = step_choice_of(page)};
     if (const auto card = take_option(words, "--card")) simulation.card = judge::card_named(*card);
     if (const auto limit = take_option(words, "--time-limit")) simulation.cpu_seconds = seconds_in(*limit);
     return simulation;
@@ -78,12 +91,21 @@ bool asks_for_help(const Words& words) {
     return std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0;
 }
 
-int tell(const report::Result& result, const std::optional<std::string>& json) {
+// `words` may name files that the program reads.
+void start_page(const PageOptions& page, Words words, const std::optional<std::string>& json) {
+    if (json) words.push_back(*json);
+    if (page.file) start_html_report(*page.file, words);
+}
+
+int tell(const report::Result& result, const std::optional<std::string>& json, const PageOptions& page) {
     if (json) write_file(*json, report::run_json(result));
     report::Document document = document_for(Stream::error);
     if (result.exit_code) document.whole_line({});  // The program's last line may be unfinished.
     report::write_program_verdict(document, result, shown(installation().mistakes_page()));
     print(document, Stream::error);
+    if (page.file) {
+        write_page(*page.file, {{result, {.mistakes_page = shown(installation().mistakes_page())}}}, step_choice_of(page), Stream::error);
+    }
     if (interrupt_signal() == SIGINT) throw Interrupted();
     return report::exit_code_for(result.status);
 }
@@ -102,7 +124,11 @@ int run(const Words& words) {
     if (json) start_json_report(*json, report::run_json({}));
 
     judge::ProgramRun program{.arguments = {separator + (separator != words.end() ? 1 : 0), words.end()}};
-    program.simulation = take_simulation(own);
+    const PageOptions page = take_page_options(own);
+    program.simulation = take_simulation(own, page);
+    Words named = own;
+    append(named, program.arguments);
+    start_page(page, named, json);
     program.build = toolchain::parse_nvcc_arguments(own);
 
     std::optional<StatusLine> status_line(std::in_place, "Compiling " + program.build.files.front().name);
@@ -110,7 +136,7 @@ int run(const Words& words) {
     const report::Result result = judge::run_program(toolchain::Toolchain{}, program);
     status_line.reset();
 
-    return tell(result, json);
+    return tell(result, json, page);
 }
 
 int exec(const Words& words) {
@@ -121,14 +147,16 @@ int exec(const Words& words) {
         return 0;
     }
     const std::optional<std::string> json = take_option(own, "--json");
-    const judge::Simulation simulation = take_simulation(own);
+    const PageOptions page = take_page_options(own);
+    const judge::Simulation simulation = take_simulation(own, page);
     if (!own.empty() || separator == words.end() || separator + 1 == words.end())
         throw Error("Give the command after --, as in `warpbook exec -- make`.\nSee `warpbook exec --help`.");
     if (json) start_json_report(*json, report::run_json({}));
+    start_page(page, {separator + 1, words.end()}, json);
     std::optional<StatusLine> status_line(std::in_place, "Preparing the toolkit");
     const toolchain::StandInToolkit toolkit = toolchain::stand_in_toolkit();
     status_line.reset();
-    return tell(judge::run_project_command(toolkit, {separator + 1, words.end()}, simulation), json);
+    return tell(judge::run_project_command(toolkit, {separator + 1, words.end()}, simulation), json, page);
 }
 
 }  // namespace warpbook::cli

@@ -45,7 +45,7 @@ harness_core = static_library('harness_core', harness_sources, dependencies: [co
 
 harness_dep = declare_dependency(
   link_whole: [harness_loops, harness_core, formats_lib],  # Of an inline function, the linker keeps the first copy.
-  dependencies: [channel_dep, cuda_dep, doctest_dep, png_dep, threads_dep, dl_dep],
+  dependencies: [drawing_dep, cuda_dep, doctest_dep, png_dep, threads_dep, dl_dep],
 )
 
 # The library's CUDA symbols stay undefined until a check is linked, with the simulator or with NVIDIA's runtime.

@@ -104,6 +104,7 @@ void build_and_run(const toolchain::Toolchain& toolchain, const ProgramRun& run,
     result.findings = transcript.findings;
     result.not_judged = transcript.not_judged;
     result.profile = transcript.profile;
+    result.diagram = transcript.diagram;
     result.remarks.insert(result.remarks.begin(), transcript.remarks.begin(), transcript.remarks.end());
     run.simulation.conclude(result, transcript.outcome);
 
@@ -136,6 +137,7 @@ report::Result run_program(const toolchain::Toolchain& toolchain, const ProgramR
             if (stamp_of(file.name).empty()) throw Error("There is no file " + file.name + ".");
             sources.push_back(toolchain::read_source(file.name, file.name));
         }
+        if (run.simulation.draws) result.source = sources.front().text;
         build_and_run(toolchain, run, sources, result);
     } catch (const toolchain::Mistake& mistake) {
         result.findings = {explain(mistake, sources)};

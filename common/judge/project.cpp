@@ -25,11 +25,22 @@ void add_profile(std::optional<report::Profile>& all, const report::Profile& mor
 // Each finding has its program's name for its input, which is worth saying only if there are several.
 void gather(const fs::path& channels, report::Result& result) {
     std::set<std::string> programs;
+    std::pair<bool, bool> best_drawn{};
+    std::string drawn_program;
     for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(channels), {})) {
         const toolchain::Transcript transcript =
             toolchain::read_transcript({.channel = read_file(file).value_or("")});
         if (!transcript.last_input.empty()) programs.insert(transcript.last_input);
         if (transcript.profile) add_profile(result.profile, *transcript.profile);
+        // The page draws one program: the first with a mistake, or else the first that launched a kernel.
+        if (transcript.diagram && !transcript.last_input.empty()) {
+            const std::pair merit{!transcript.findings.empty(), transcript.diagram->threads.launches_in_all > 0};
+            if (!result.diagram || (merit > best_drawn && !best_drawn.first)) {
+                best_drawn = merit;
+                result.diagram = transcript.diagram;
+                drawn_program = shown(transcript.last_input);
+            }
+        }
         if (!result.not_judged) result.not_judged = transcript.not_judged;
         for (const report::Finding& finding : transcript.findings) {
             const auto is_same = [&](const report::Finding& known) {
@@ -48,6 +59,10 @@ void gather(const fs::path& channels, report::Result& result) {
     }
     for (report::Finding& finding : result.findings)
         finding.input = programs.size() > 1 ? shown(finding.input) : "";
+    if (result.diagram && programs.size() > 1) {
+        report::Diagram& diagram = *result.diagram;
+        diagram.threads.input = diagram.costs.input = diagram.streams.input = diagram.stepping.input = drawn_program;
+    }
     if (result.exit_code == 0)
         std::erase_if(result.remarks,
                       [](const report::Remark& remark) { return remark.topic == report::no_launch_topic; });

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "report/record/card_constants.hpp"
+#include "report/record/trace.hpp"
 
 namespace warpbook::judge {
 
@@ -31,6 +32,7 @@ struct Request {
     std::optional<report::CardConstants> card{};
     bool profiles = false;
     bool diagrams = false;  // Gives the result its diagram and its source, for a page.
+    report::StepChoice step_choice{};
 
     // The user's own inputs, for the checks that take them. The paths are absolute.
     fs::path matrix{};

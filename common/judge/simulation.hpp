@@ -13,6 +13,8 @@ struct Simulation {
     bool is_unchecked = false;
     bool shows_progress = false;
     bool profiles = false;
+    bool draws = false;  // Gives the result its diagram, for a page.
+    report::StepChoice step_choice{};
     std::optional<report::CardConstants> card{};
 
     // It has this process's input, output and folder.

@@ -3,7 +3,7 @@ subdir('record/cards')
 # What a running answer needs to send findings. It goes into the simulator and the harness.
 channel_lib = static_library(
   'channel',
-  files('record/card_constants.cpp', 'record/channel.cpp', 'record/diagram.cpp', 'record/profile.cpp'),
+  files('record/card_constants.cpp', 'record/channel.cpp', 'record/diagram.cpp', 'record/profile.cpp', 'record/trace.cpp'),
   dependencies: [common_dep, json_dep],
   pic: true,
   gnu_symbol_visibility: 'inlineshidden',
@@ -22,6 +22,7 @@ report_sources = files(
   'document/drawing.cpp',
   'document/mistakes.cpp',
   'document/profile.cpp',
+  'document/stepping.cpp',
   'document/timeline.cpp',
   'document/timings.cpp',
   'document/verdict.cpp',
@@ -31,7 +32,9 @@ report_sources = files(
   'html/grid.cpp',
   'html/html.cpp',
   'html/markup.cpp',
+  'html/roofline.cpp',
   'html/run_page.cpp',
+  'html/stepper.cpp',
   'html/streams.cpp',
   'html/threads.cpp',
   'html/touch_figure.cpp',

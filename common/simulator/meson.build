@@ -1,4 +1,4 @@
-foreach folder : ['ptx', 'machine', 'detectors', 'counters', 'estimate', 'wording', 'runtime', 'libraries']
+foreach folder : ['interface', 'ptx', 'machine', 'detectors', 'counters', 'tracing', 'estimate', 'wording', 'runtime', 'libraries']
   subdir(folder)
 endforeach
 
@@ -16,6 +16,7 @@ decoding_lib = static_library('decoding', decoding_sources, kwargs: simulator_o1
 runtime_lib = static_library('runtime', runtime_sources, kwargs: simulator_o1)
 source_lines_lib = static_library('source_lines', source_line_sources, kwargs: simulator_o1)
 estimate_lib = static_library('estimate', estimate_sources, kwargs: simulator_o1)
+tracing_lib = static_library('tracing', tracing_sources, kwargs: simulator_o1)
 wording_lib = static_library('wording', wording_sources, kwargs: simulator_o0)
 libraries_lib = static_library('libraries', libraries_sources, kwargs: simulator_o0)
 
@@ -37,7 +38,7 @@ foreach suffix, options : variants
   loops_lib = static_library('library_loops' + suffix, library_loop_sources, kwargs: hot)
   # The linker keeps its first copy of an inline function, so the best optimised come first.
   core = [execution_lib, detectors_lib, sampling_lib, decoding_lib, ptx_lib, estimate_lib, source_lines_lib]
-  simulator_variants += {'warpbook_simulator' + suffix: [loops_lib, core, runtime_lib, wording_lib, libraries_lib]}
+  simulator_variants += {'warpbook_simulator' + suffix: [loops_lib, core, runtime_lib, tracing_lib, wording_lib, libraries_lib]}
   if suffix == ''
     simulator_machine = core + wording_lib  # For tests: the runtime would replace their malloc.
   endif
@@ -46,5 +47,5 @@ endforeach
 simulator_linkage = {
   'link_args': ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-Bsymbolic-functions'],
   'link_depends': files('exports.map'),
-  'dependencies': [fmt_dep, channel_dep, threads_dep, dl_dep],
+  'dependencies': [fmt_dep, drawing_dep, threads_dep, dl_dep],
 }

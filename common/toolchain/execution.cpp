@@ -44,6 +44,15 @@ void add_simulator_settings(Command& command, std::vector<std::string> not_users
     command.environment.emplace_back(simulator::settings::cuda_libraries, compilers().cuda_libraries);
 }
 
+void add_step_choice(Command& command, const report::StepChoice& choice) {
+    std::string block;
+    if (choice.block) {
+        for (const unsigned index : *choice.block) block += std::to_string(index) + " ";
+    }
+    command.environment.emplace_back(simulator::settings::chosen_launch, std::to_string(choice.launch));
+    command.environment.emplace_back(simulator::settings::chosen_block, block);
+}
+
 Transcript execute(const Toolchain& toolchain, const Executable& executable, Command command,
                    std::vector<std::string> ready_made) {
     command.arguments.insert(command.arguments.begin(), executable.command.begin(), executable.command.end());

@@ -33,6 +33,8 @@ Transcript execute(const Toolchain& toolchain, const Executable& executable, Com
 // Tells the simulator where the binary tools are, and which files are not the user's.
 void add_simulator_settings(Command& command, std::vector<std::string> not_users = {});
 
+void add_step_choice(Command& command, const report::StepChoice& choice);
+
 Transcript read_transcript(Outcome outcome);
 
 // The limit or the signal that ended the program, if one did.

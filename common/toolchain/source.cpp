@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <map>
+#include <set>
 
 #include "base/errors.hpp"
 #include "base/strings.hpp"
@@ -11,18 +13,25 @@ namespace warpbook::toolchain {
 namespace {
 
 constexpr std::size_t longest_excerpt = 400;
+constexpr int lines_around_a_step = 11;
+
+// Gives the file the name that the user knows.
+std::optional<Source> identify(std::string& file, const std::vector<Source>& sources, bool confined) {
+    const fs::path reported = fs::path(file).lexically_normal();
+    const auto known = std::ranges::find_if(sources, [&](const Source& source) {
+        return source.name == file || fs::path(source.compiled_as()).lexically_normal() == reported;
+    });
+    std::optional<Source> source = known != sources.end() ? *known
+                                         : confined             ? std::nullopt
+                                                                : try_read_source(file);
+    file = known != sources.end() ? known->name : shown(file);
+    return source;
+}
 
 void attach(report::Position& where, report::Result& result, const std::vector<Source>& sources,
             bool confined) {
     if (where.file.empty()) return;
-    const fs::path reported = fs::path(where.file).lexically_normal();
-    const auto known = std::ranges::find_if(sources, [&](const Source& source) {
-        return source.name == where.file || fs::path(source.compiled_as()).lexically_normal() == reported;
-    });
-    const std::optional<Source> source = known != sources.end() ? *known
-                                         : confined             ? std::nullopt
-                                                                : try_read_source(where.file);
-    where.file = known != sources.end() ? known->name : shown(where.file);
+    const std::optional<Source> source = identify(where.file, sources, confined);
     if (!source || where.line < 1) return;
 
     const auto lines = split(source->text, '\n');
@@ -34,6 +43,31 @@ void attach(report::Position& where, report::Result& result, const std::vector<S
         text += next.substr(std::min(next.size(), next.find_first_not_of(" \t")));
     }
     result.excerpts.push_back({where, text.substr(0, longest_excerpt)});
+}
+
+void attach(report::Stepping& stepping, const std::vector<Source>& sources, bool confined) {
+    std::map<std::string, std::set<int>> wanted;
+    for (const auto& trace : stepping.traces) {
+        for (const report::Trace::Place& place : trace->places) wanted[place.where.file].insert(place.where.line);
+    }
+    std::map<std::string, std::string> names;
+    stepping.source.clear();
+    for (const auto& [file, places] : wanted) {
+        const std::string& name = names[file] = file;
+        const std::optional<Source> source = identify(names[file], sources, confined);
+        if (!source) continue;
+        int line = 0;
+        for (const std::string_view text : split(source->text, '\n')) {
+            const auto nearest = places.lower_bound(++line - lines_around_a_step);
+            if (nearest != places.end() && *nearest <= line + lines_around_a_step)
+                stepping.source.push_back({{name, line}, std::string(text.substr(0, longest_excerpt))});
+        }
+    }
+    for (auto& trace : stepping.traces) {
+        report::Trace renamed = *trace;
+        for (report::Trace::Place& place : renamed.places) place.where.file = names[place.where.file];
+        trace = std::make_shared<const report::Trace>(std::move(renamed));
+    }
 }
 
 }  // namespace
@@ -109,6 +143,7 @@ void attach_sources(report::Result& result, const std::vector<Source>& sources, 
         }
     }
     if (!result.diagram) return;
+    attach(result.diagram->stepping, sources, confined);
     for (report::LineCost& cost : result.diagram->costs.lines) attach(cost.where, result, sources, confined);
     for (report::LaunchDiagram& launch : result.diagram->threads.launches) {
         attach(launch.where, result, sources, confined);

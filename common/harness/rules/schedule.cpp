@@ -4,15 +4,9 @@
 #include <array>
 #include <deque>
 #include <limits>
-#include <map>
-#include <utility>
-
-#include "harness/text.hpp"
 
 namespace warpbook::harness {
 namespace {
-
-using Operation = report::Timeline::Operation;
 
 double cost_of(const Step& step) {
     return is_work(step) ? static_cast<double>(std::max<std::uint64_t>(step.bytes, 1)) : 0;
@@ -113,16 +107,6 @@ private:
     Schedule schedule_;
 };
 
-Operation doing_of(const Step& step) {
-    if (step.kind == Step::Kind::kernel) return Operation::kernel;
-    if (step.kind == Step::Kind::upload) return Operation::upload;
-    return step.kind == Step::Kind::download ? Operation::download : Operation::other;
-}
-
-std::string label_of(const Step& step) {
-    return step.where.line > 0 ? step.what + ", line " + std::to_string(step.where.line) : step.what;
-}
-
 }  // namespace
 
 Schedule schedule_of(const StepOrder& order) {
@@ -131,33 +115,8 @@ Schedule schedule_of(const StepOrder& order) {
 
 report::Timeline timeline_of(const StepOrder& order) {
     const Schedule schedule = schedule_of(order);
-    report::Timeline timeline{.gain = schedule.gain};
-    if (schedule.length == 0) return timeline;
-
-    std::map<std::uint32_t, std::size_t> row_of_lane;
-    report::Timeline::Row host{"host"};
-    double host_time = 0;
-    int branches = 0;
-    for (std::size_t index = 0; index < order.steps.size(); ++index) {
-        const Step& step = order.steps[index];
-        const double begin = schedule.slots[index].begin / schedule.length;
-        const double end = schedule.slots[index].end / schedule.length;
-        const bool blocks = step.kind == Step::Kind::host_wait || (is_transfer(step) && step.pageable);
-        if (blocks && end > host_time)
-            host.bars.push_back({Operation::waiting, std::exchange(host_time, end), end, label_of(step)});
-        if (!is_work(step)) continue;
-        const auto [row, is_new] = row_of_lane.try_emplace(step.id.lane, timeline.rows.size());
-        if (is_new) {
-            const bool in_graph = step.stream_kind == Step::StreamKind::graph_branch;
-            timeline.rows.push_back({in_graph ? text("graph, branch ", ++branches) : step.stream});
-        }
-        timeline.rows[row->second].bars.push_back({doing_of(step), begin, end, label_of(step)});
-    }
-    // Waiting once, for everything, is no news.
-    const auto last_work = std::find_if(order.steps.rbegin(), order.steps.rend(), is_work);
-    if (std::any_of(last_work, order.steps.rend(),
-                    [](const Step& step) { return step.kind == Step::Kind::host_wait; }))
-        timeline.rows.insert(timeline.rows.begin(), std::move(host));
+    report::Timeline timeline = simulator::timeline_to_draw(order.steps, schedule.slots, schedule.length);
+    timeline.gain = schedule.gain;
     return timeline;
 }
 

@@ -3,17 +3,12 @@
 #pragma once
 
 #include "harness/rules/step_order.hpp"
-#include "report/record/picture.hpp"
+#include "simulator/interface/drawing.hpp"
 
 namespace warpbook::harness {
 
 struct Schedule {
-    struct Slot {
-        double begin = 0;
-        double end = 0;
-    };
-
-    std::vector<Slot> slots{};
+    std::vector<simulator::TimeSlot> slots{};
     double length = 0;
     double gain = 1;  // The time that the steps would take in a row, over `length`.
     bool copies_during_kernel = false;

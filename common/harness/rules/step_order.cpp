@@ -5,14 +5,6 @@
 
 namespace warpbook::harness {
 
-bool is_transfer(const Step& step) {
-    return step.kind == Step::Kind::upload || step.kind == Step::Kind::download;
-}
-
-bool is_work(const Step& step) {
-    return is_transfer(step) || step.kind == Step::Kind::kernel || step.kind == Step::Kind::fill_or_copy;
-}
-
 StepOrder::StepOrder(std::span<const Step> all) : steps(all), links(all.size()) {
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> index_of;
     std::optional<std::size_t> last_wait;

@@ -9,10 +9,9 @@
 
 namespace warpbook::harness {
 
+using simulator::is_transfer;
+using simulator::is_work;
 using simulator::Step;
-
-bool is_transfer(const Step& step);  // Between host and device.
-bool is_work(const Step& step);      // It takes time on the device.
 
 class StepOrder {
 public:

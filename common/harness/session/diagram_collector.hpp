@@ -34,6 +34,7 @@ private:
     Best threads_;
     Best costs_;
     Best streams_;
+    Best stepping_;
 };
 
 }  // namespace warpbook::harness

@@ -103,6 +103,7 @@ void Session::forget_activity() {
     if (diagram_collector_) {
         diagram_collector_->consider(activity_, activity_case_, DiagramCollector::Rank::ordinary);
         activity_case_ = case_name();
+        settings.probe->start_case();
     }
     activity_ = {};
 }
@@ -112,6 +113,7 @@ void Session::collect_activity() {
     for (auto& launch : latest.launches) activity_.launches.push_back(std::move(launch));
     for (auto& call : latest.calls) activity_.calls.push_back(std::move(call));
     for (auto& step : latest.steps) activity_.steps.push_back(std::move(step));
+    for (auto& trace : latest.traces) activity_.traces.push_back(std::move(trace));
 }
 
 void Session::diagram_case(DiagramCollector::Rank rank) {

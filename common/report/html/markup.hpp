@@ -49,10 +49,12 @@ struct Section {
 };
 
 Section wrong_cells_section(const Result& result);
+Section stepper_section(const Result& result);
 Section threads_section(const Result& result);
 Section sectors_section(const Result& result);
 Section banks_section(const Result& result);
 Section streams_section(const Result& result);
+Section roofline_section(const Result& result);
 
 // The root cause's picture of this type, or null.
 template <class Type>

@@ -1,5 +1,10 @@
 configure_file(
   input: 'assets.hpp.in',
   output: 'assets.hpp',
-  configuration: {'style_sheet': fs.read('run.css'), 'script': fs.read('run.js')},
+  configuration: {
+    'style_sheet': fs.read('run.css'),
+    'script': fs.read('run.js'),
+    'stepper_style_sheet': fs.read('stepper.css'),
+    'stepper_script': fs.read('stepper.js'),
+  },
 )

@@ -17,7 +17,11 @@ constexpr const char* opening =
 
 std::vector<Section> sections_of(const Result& result) {
     std::vector<Section> sections{wrong_cells_section(result), threads_section(result),
-                                  sectors_section(result), banks_section(result), streams_section(result)};
+                                  sectors_section(result), banks_section(result), streams_section(result), roofline_section(result)};
+    // Where it does not show the mistake, the drawings that can be taken in at a glance go before it.
+    Section stepper = stepper_section(result);
+    const auto place = stepper.comes_first ? sections.begin() + 1 : sections.end();
+    sections.insert(place, std::move(stepper));
     std::vector<Section> ordered;
     for (const bool first : {true, false}) {
         for (Section& section : sections) {
@@ -36,7 +40,11 @@ std::string verdict_html(const PageEntry& entry, bool is_drawn) {
     std::erase_if(result.pictures, is_redrawn);
     if (!result.findings.empty()) std::erase_if(result.findings.front().pictures, is_redrawn);
     Document document = Document::unbounded();
-    write_verdict(document, result, entry.guidance);
+    if (result.exercise.empty()) {
+        write_program_verdict(document, result, entry.guidance.mistakes_page);
+    } else {
+        write_verdict(document, result, entry.guidance);
+    }
     return "<section class='verdict'>" + html_of(document) + "</section>\n";
 }
 
@@ -58,12 +66,13 @@ std::string drawings_html(const std::vector<Section>& sections, const Result& re
             result.findings.empty() || result.findings.front().kind() != Kind::compile_error;
         return markup(
             {"<p class='absent'>There is nothing to draw, since ",
+             std::ranges::count(result.remarks, no_program_topic, &Remark::topic) > 0 ? "no program ran in the simulator." :
              compiled ? "the run did not get far enough." : "the file did not compile, and so did not run.",
              "</p>"});
     }
     if (absences.empty() || !result.diagram) return html;
     return markup({html, "<div class='absent'>Nothing to draw",
-                   result.findings.empty() ? "" : " in the case that failed", " for:<ul><li>",
+                   result.findings.empty() || result.exercise.empty() ? "" : " in the case that failed", " for:<ul><li>",
                    joined(absences, "<li>"), "</ul></div>"});
 }
 
@@ -97,6 +106,10 @@ std::string article_html(const PageEntry& entry, const std::string& id) {
                    drawings_html(sections, entry.result, id), listing_html(entry.result, id)});
 }
 
+std::string title_of(const Result& result) {
+    return as_text(result.exercise.empty() ? result.file : result.exercise);
+}
+
 std::string contents_html(const std::vector<PageEntry>& entries) {
     std::string html = "<nav id='contents'><h1>" + counted(std::ssize(entries), "answer") + "</h1><ul>";
     std::int64_t number = 0;
@@ -122,11 +135,11 @@ std::string run_page(const std::vector<PageEntry>& entries) {
     const bool many = entries.size() > 1;
     std::string html =
         markup({web::opening, "<meta name='viewport' content='width=device-width, initial-scale=1'>\n<title>",
-                entries.size() == 1 ? web::as_text(entries.front().result.exercise) + " · " : "",
-                "Warpbook</title>\n<style>\n", web::style_sheet, "</style>\n<body>\n",
+                entries.size() == 1 ? web::title_of(entries.front().result) + " · " : "",
+                "Warpbook</title>\n<style>\n", web::style_sheet, web::stepper_style_sheet, "</style>\n<body>\n",
                 many ? web::contents_html(entries) : ""});
     if (entries.empty())
-        html += "<p>Nothing was judged, or the check has not finished. The terminal says which.</p>\n";
+        html += "<p>Nothing was judged, or the run has not finished. The terminal says which.</p>\n";
     std::int64_t number = 0;
     for (const PageEntry& entry : entries) {
         const std::string id = markup({"e", ++number});
@@ -138,7 +151,7 @@ std::string run_page(const std::vector<PageEntry>& entries) {
                        "<p class='absent'>The page is full. Check this exercise alone to have it drawn.</p>",
              many ? "<p><a href='#contents'>Back to the list</a></p>" : "", "</article>\n"});
     }
-    return markup({html, "<script>\n", web::script, "</script>\n"});
+    return markup({html, "<script>\n", web::script, web::stepper_script, "</script>\n"});
 }
 
 bool is_run_page(std::string_view text) {

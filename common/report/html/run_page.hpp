@@ -1,5 +1,4 @@
-// The page of `check --html`: verdicts, drawings of the runs and the sources, in one file that needs no
-// other.
+// The page of --html: verdicts, drawings of the runs and the sources, in one file that needs no other.
 #pragma once
 
 #include <string>

@@ -7,6 +7,7 @@
 
 #include "base/words.hpp"
 #include "report/html/markup.hpp"
+#include "report/record/quantities.hpp"
 
 namespace warpbook::report::web {
 namespace {
@@ -73,12 +74,14 @@ Section streams_section(const Result& result) {
                     .title = "Stream timeline",
                     .how_to_read =
                         "Each row is a stream, and time runs to the right. A stream does its work in order; "
-                        "bars above one another can run at the same time. This is a model, not a "
-                        "measurement: a bar starts as soon as it may, and is as long as the bytes that it "
-                        "moves. Kernels that run at once share the GPU.",
+                        "bars above one another can run at the same time. ",
                     .absence = "there were not two kernels or copies to put in order"};
     const Timeline* timeline = timeline_to_draw(result);
     if (timeline == nullptr) return section;
+    const bool is_verdicts = timeline == picture_of_mistake<Timeline>(result);
+    section.how_to_read += is_verdicts || result.diagram->streams.card.empty()
+        ? "This is a model, not a measurement: a bar starts as soon as it may, and is as long as the bytes that it moves. Kernels that run at once share the GPU."
+        : markup({"The times are an estimate for ", as_text(result.diagram->streams.card), ", not a measurement. The whole width stands for ", time_text(result.diagram->streams.estimated_ms), "."});
 
     std::string rows;
     std::set<Operation> seen;
@@ -111,7 +114,6 @@ Section streams_section(const Result& result) {
     }
     if (work < 2) return section;
 
-    const bool is_verdicts = timeline == picture_of_mistake<Timeline>(result);
     section.input = is_verdicts ? result.findings.front().input : result.diagram->streams.input;
     section.comes_first = is_verdicts || has_blamed || (result.findings.empty() && streams > 1);
     std::string legend;

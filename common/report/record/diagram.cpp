@@ -23,12 +23,6 @@ Json json_of_place(const Position& where) {
     return {{"file", where.file}, {"line", where.line}};
 }
 
-std::array<unsigned, 3> extent_in(const Json& sides, std::int64_t most) {
-    std::array<unsigned, 3> extent{};
-    for (std::size_t axis = 0; axis < extent.size(); ++axis) extent[axis] = count_in(sides.at(axis), 1, most);
-    return extent;
-}
-
 struct MapCount {
     const char* name;
     std::int64_t TouchMap::*member;
@@ -71,7 +65,7 @@ TouchMap map_in(const Json& object) {
 Json json_of_launch(const LaunchDiagram& launch) {
     Json object{{"kernel", launch.kernel},       {"where", json_of_place(launch.where)},
                 {"number", launch.number},       {"maps_left_out", launch.maps_left_out},
-                {"cut_short", launch.cut_short}, {"maps", Json::array()}};
+                {"cut_short", launch.cut_short}, {"partial", launch.is_partial}, {"maps", Json::array()}};
     for (const unsigned side : launch.grid) object["grid"].push_back(side);
     for (const unsigned side : launch.block) object["block"].push_back(side);
     for (const TouchMap& map : launch.maps) object["maps"].push_back(json_of_map(map));
@@ -85,7 +79,8 @@ LaunchDiagram launch_in(const Json& object) {
                          .grid = extent_in(object.at("grid"), INT32_MAX),
                          .block = extent_in(object.at("block"), 1024),
                          .cut_short = object.at("cut_short"),
-                         .maps_left_out = count_in(object.at("maps_left_out"))};
+                         .maps_left_out = count_in(object.at("maps_left_out")),
+.is_partial = object.value("partial", false)};
     for (const Json& map : object.at("maps")) launch.maps.push_back(map_in(map));
     return launch;
 }
@@ -103,6 +98,12 @@ LineCost cost_in(const Json& object) {
 }
 
 }  // namespace
+
+std::array<unsigned, 3> extent_in(const Json& sides, std::int64_t most) {
+    std::array<unsigned, 3> extent{};
+    for (std::size_t axis = 0; axis < extent.size(); ++axis) extent[axis] = count_in(sides.at(axis), 1, most);
+    return extent;
+}
 
 std::string packed(const std::vector<Touch>& cells) {
     std::string text;
@@ -138,12 +139,12 @@ std::optional<std::vector<Touch>> unpacked(const std::string& text) {
 }
 
 Json json_of(const Diagram& diagram) {
-    const auto& [threads, costs, streams, wrong_cells] = diagram;
+    const auto& [threads, costs, streams, wrong_cells, stepping] = diagram;
     Json object{{"threads_input", threads.input}, {"launches_in_all", threads.launches_in_all},
                 {"launches", Json::array()},      {"costs_input", costs.input},
                 {"optimised", costs.optimised},   {"lines_left_out", costs.lines_left_out},
                 {"lines", Json::array()},         {"streams_input", streams.input},
-                {"cut_short", streams.cut_short}, {"timeline", json_of_picture(streams.timeline)}};
+                {"cut_short", streams.cut_short}, {"timeline", json_of_picture(streams.timeline)}, {"costs_partial", costs.is_partial}, {"card", streams.card}, {"estimated_ms", streams.estimated_ms}, {"stepping", json_of(stepping)}};
     for (const LaunchDiagram& launch : threads.launches) object["launches"].push_back(json_of_launch(launch));
     for (const LineCost& cost : costs.lines) object["lines"].push_back(json_of_cost(cost));
     if (wrong_cells) object["wrong_cells"] = json_of_picture(*wrong_cells);
@@ -157,6 +158,11 @@ Diagram diagram_in(const Json& object) {
                      std::get<Timeline>(picture_in(object.at("timeline")))}};
     for (const Json& launch : object.at("launches")) diagram.threads.launches.push_back(launch_in(launch));
     for (const Json& cost : object.at("lines")) diagram.costs.lines.push_back(cost_in(cost));
+    // Earlier releases stored none of these.
+    diagram.costs.is_partial = object.value("costs_partial", false);
+    diagram.streams.card = object.value("card", "");
+    diagram.streams.estimated_ms = object.value("estimated_ms", 0.0);
+    if (object.contains("stepping")) diagram.stepping = stepping_in(object.at("stepping"));
     if (object.contains("wrong_cells"))
         diagram.wrong_cells = std::get<CellMap>(picture_in(object.at("wrong_cells")));
     return diagram;

@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "report/record/finding.hpp"
+#include "report/record/trace.hpp"
 
 namespace warpbook::report {
 
-// Set to 1 in a check's environment to have it send a Diagram.
+// Set to 1 in the environment of a check or a whole program to have it send a Diagram.
 inline constexpr const char* diagram_variable = "WARPBOOK_DIAGRAM";
-
-enum class Verb { read, write, atomic };
 
 // Who touched one element.
 struct Touch {
@@ -68,6 +67,7 @@ struct LaunchDiagram {
     bool cut_short = false;
     std::vector<TouchMap> maps{};
     std::int64_t maps_left_out = 0;
+    bool is_partial = false;  // Only its first blocks are drawn.
 };
 
 // What warps' requests for one buffer cost at one line: sectors, or passes through the banks.
@@ -92,17 +92,22 @@ struct Diagram {
         bool optimised = false;
         std::int64_t lines_left_out = 0;
         std::vector<LineCost> lines{};
+        bool is_partial = false;  // Only the start of a long program was counted.
     };
     struct Streams {
         std::string input{};
         bool cut_short = false;  // The case had more steps, or was stopped at a mistake.
         Timeline timeline{};
+        // A whole program's is drawn from estimated times.
+        std::string card{};
+        double estimated_ms = 0;
     };
 
     Threads threads{};
     Costs costs{};
     Streams streams{};
     std::optional<CellMap> wrong_cells{};  // Finer than a finding's.
+    Stepping stepping{};
 };
 
 // Cells as text. Each is 2 * (thread + 1) + by_several, and a run of them is "FIRST STEP COUNT ".

@@ -1,4 +1,4 @@
-// Messages as JSON values, for the channel and the result record. Not for use outside common/report.
+// Messages as JSON values, for the channel, the result record and the page. Not for use outside common/report.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -18,6 +18,7 @@ Json json_of(const NotJudged& not_judged);
 Json json_of(const Timing& timing);
 Json json_of(const Counter& counter);
 Json json_of(const Diagram& diagram);
+Json json_of(const Stepping& stepping);
 Json json_of(const Profile& profile);
 Json json_of(const CaseVerdict& verdict);
 Json json_of(const Result& result);  // As `check` writes it.
@@ -31,8 +32,10 @@ inline constexpr std::int64_t largest_count = std::int64_t{1} << 46;
 std::int64_t count_in(const Json& value, std::int64_t least = 0, std::int64_t most = largest_count);
 int small_count_in(const Json& value, int least = 0, int most = 1 << 24);
 Position position_in(const Json& object);
+std::array<unsigned, 3> extent_in(const Json& sides, std::int64_t most);
 Picture picture_in(const Json& object);
 Diagram diagram_in(const Json& object);
+Stepping stepping_in(const Json& object);
 Profile profile_in(const Json& object);
 
 // One line, or indented. Bytes that are not UTF-8 become U+FFFD.

@@ -32,7 +32,7 @@ public:
         if (!finding_) {
             first_ = fault;
             wrapped_ = wrapped_index(fault);
-            finding_ = &detection_.add(explain(fault), {fault.site});
+            finding_ = &detection_.add(explain(fault), {{fault.site, fault.thread}});
         }
         if (fault.site != first_.site) return;
         const std::uint64_t threads = machine::volume(context_.launch.configuration.block);

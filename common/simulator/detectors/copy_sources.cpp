@@ -73,7 +73,7 @@ private:
                 {write.warp->thread(lane), write.site, write.direction},
                 {region.space(), &region, region.shape, region.bytes, static_cast<std::int64_t>(offset)},
                 write.bytes};
-            detection_.add(wording::explain_overwritten_source(context_, race), {source.site, write.site});
+            detection_.add_race(wording::explain_overwritten_source(context_, race), race);
         }
     }
 

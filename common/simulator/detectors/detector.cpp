@@ -24,8 +24,16 @@ Detection::Detection(machine::Launch& launch, const wording::FindingContext& con
     }
 }
 
-report::Finding& Detection::add(report::Finding finding, std::vector<machine::Site> sites) {
-    return candidates_.emplace_back(Candidate{std::move(finding), std::move(sites)}).finding;
+report::Finding& Detection::add(report::Finding finding, std::vector<machine::Culprit> culprits) {
+    if (on_finding) on_finding(finding);
+    return candidates_.emplace_back(Candidate{std::move(finding), std::move(culprits)}).finding;
+}
+
+report::Finding& Detection::add_race(report::Finding finding, const wording::Race& race) {
+    const auto culprit = [&](const wording::Race::Party& party) {
+        return machine::Culprit{party.site, party.thread, {{party.direction, race.place, race.bytes}}};
+    };
+    return add(std::move(finding), {culprit(race.earlier), culprit(race.later)});
 }
 
 std::optional<report::Finding> Detection::conclude() {
@@ -35,6 +43,7 @@ std::optional<report::Finding> Detection::conclude() {
     for (const Candidate& candidate : candidates_) {
         if (candidate.explains(*root)) root = &candidate;
     }
+    culprits = root->culprits;
     return root->finding;
 }
 
@@ -44,8 +53,8 @@ bool Detection::Candidate::explains(const Candidate& other) const {
     using enum report::Kind;
     if (finding.kind() == barrier)
         return other.finding.kind() == race || other.finding.kind() == uninitialized;
-    return finding.kind() == race && other.finding.kind() == uninitialized &&
-           std::ranges::find_first_of(sites, other.sites) != sites.end();
+    return finding.kind() == race && other.finding.kind() == uninitialized && std::ranges::any_of(other.culprits, [&](const machine::Culprit& reader) {
+ return reader.touch && std::ranges::count(culprits, reader.site, &machine::Culprit::site) > 0; });
 }
 
 }  // namespace warpbook::simulator::detectors

@@ -7,6 +7,7 @@
 
 #include "report/record/channel.hpp"
 #include "simulator/detectors/footprint.hpp"
+#include "simulator/wording/kernel_findings.hpp"
 #include "simulator/wording/other_device.hpp"
 
 namespace warpbook::simulator::detectors {
@@ -28,8 +29,9 @@ public:
     // Has each registered detector that applies listen to the launch.
     Detection(machine::Launch& launch, const wording::FindingContext& context, RuntimeFacts facts = {});
 
-    // `sites` are the instructions involved. The finding can still be added to until the launch ends.
-    report::Finding& add(report::Finding finding, std::vector<machine::Site> sites = {});
+    // The finding can still be added to until the launch ends.
+    report::Finding& add(report::Finding finding, std::vector<machine::Culprit> culprits = {});
+    report::Finding& add_race(report::Finding finding, const wording::Race& race);
     // Call it when the launch has ended. Returns the first finding, unless a later one explains that.
     std::optional<report::Finding> conclude();
 
@@ -38,11 +40,13 @@ public:
     std::optional<report::NotJudged> not_judged;
     std::vector<report::Remark> remarks;
     Footprint footprint;
+    std::vector<machine::Culprit> culprits;                // Of the finding that `conclude` has returned.
+    std::function<void(const report::Finding&)> on_finding;  // Hears of each as it is added.
 
 private:
     struct Candidate {
         report::Finding finding;
-        std::vector<machine::Site> sites;
+        std::vector<machine::Culprit> culprits;
 
         bool explains(const Candidate& other) const;
     };

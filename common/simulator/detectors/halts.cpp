@@ -49,11 +49,11 @@ public:
 
     void assertion_failed(machine::Site site, machine::Thread thread, std::string_view condition) override {
         if (auto refusal = wording::explain_refused_copy(context_, site, thread, condition)) {
-            detection_.add(*std::move(refusal));
+            detection_.add(*std::move(refusal), {{site, thread}});
             return;
         }
         detection_.add({"assert/kernel", "Assertion failed", context_.position(site),
-                        fmt::format("`{}` is false in {}.", condition, context_.thread(thread))});
+                        fmt::format("`{}` is false in {}.", condition, context_.thread(thread))}, {{site, thread}});
     }
 
     void halted(machine::Halt reason, machine::Site site, machine::Thread thread) override {
@@ -61,7 +61,7 @@ public:
         const HaltText& text = halt_texts[static_cast<int>(reason)];
         report::Finding& finding =
             detection_.add({text.cause, text.title, context_.position(site),
-                            wording::capitalized(context_.thread(thread)) + " " + text.predicate});
+                            wording::capitalized(context_.thread(thread)) + " " + text.predicate}, {{site, thread}});
         if (reason == machine::Halt::out_of_time) {
             finding.message +=
                 fmt::format("\nIn {} instructions no block finished, and no loop came closer to its end.",
@@ -73,21 +73,21 @@ public:
         }
     }
 
-    void misprinted(machine::Site site, machine::Thread, std::string_view conversion) override {
+    void misprinted(machine::Site site, machine::Thread thread, std::string_view conversion) override {
         if (std::exchange(has_misprinted_, true)) return;
         if (conversion.empty()) {
             detection_.add({"api-misuse/printf-too-many-arguments",
                             "Too many arguments for a kernel's printf", context_.position(site),
                             fmt::format("A kernel's printf takes at most {} values, and a GPU does not print "
                                         "the rest. Split it into several calls.",
-                                        machine::limits::printf_arguments)});
+                                        machine::limits::printf_arguments)}, {{site, thread}});
             return;
         }
         detection_.add(
             {"api-misuse/printf-format", "A format that a kernel's printf lacks", context_.position(site),
              fmt::format("A kernel's printf does not know {}. A GPU prints it wrongly, and may spoil "
                          "the values after it.\n{}",
-                         conversion, advice_on_format(conversion))});
+                         conversion, advice_on_format(conversion))}, {{site, thread}});
     }
 
     void unsupported(machine::Site site, std::string_view what) override {
@@ -113,7 +113,7 @@ private:
                  "cudaDeviceSetLimit(cudaLimitStackSize, BYTES). Each call needs about {}.",
                  wording::capitalized(context_.thread(thread)), counted(calls, "call"),
                  machine::source_name(symbol), counted(bytes, "byte"), grouped(stack->limit()),
-                 counted(bytes / calls, "byte"))});
+                 counted(bytes / calls, "byte"))}, {{site, thread}});
         return true;
     }
 

@@ -1,6 +1,7 @@
 // A kernel that touches memory which only another device can reach.
 #include "simulator/wording/other_device.hpp"
 #include "simulator/detectors/detector.hpp"
+#include "simulator/machine/execution/warp.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
@@ -16,7 +17,7 @@ public:
         const auto missing = detection_.facts.missing_access(*access.region);
         if (!missing) return;
         found_ = true;
-        detection_.add(wording::explain_other_device(context_, access, device, *missing), {access.site});
+        detection_.add(wording::explain_other_device(context_, access, device, *missing), {{access.site, access.warp->thread(machine::first_lane(access.lanes))}});
     }
 
 private:

@@ -11,11 +11,18 @@ class UndefinedValues final : public Detector {
 public:
     using Detector::Detector;
 
-    void used_undefined(machine::Site site, machine::Thread, machine::Use use,
+    void used_undefined(machine::Site site, machine::Thread thread, machine::Use use,
                         const Origin& origin) override {
         if (found_ || is_internal_to_library(site, use, origin)) return;
         found_ = true;
-        detection_.add(wording::explain_undefined_use(context_, origin, site, use), {origin.site});
+        // The value may come from another kernel.
+        std::vector<machine::Culprit> culprits{{site, thread}};
+        if (origin.program == &context_.launch.program) {
+            culprits.insert(culprits.begin(), {origin.site, origin.thread});
+            if (origin.source == Origin::Source::memory && origin.place.space != Space::local)
+                culprits.front().touch = {Direction::load, origin.place, origin.bytes};
+        }
+        detection_.add(wording::explain_undefined_use(context_, origin, site, use), std::move(culprits));
     }
 
 private:

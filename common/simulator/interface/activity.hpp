@@ -81,6 +81,10 @@ struct LaunchCount {
     bool mapped = false;
     std::vector<report::TouchMap> maps{};
     std::uint64_t maps_left_out = 0;
+    // In a whole program, only some launches are counted, and only the start of a long one.
+    std::int64_t number = 0;  // From 1.
+    bool is_chosen = false;   // By the user.
+    bool is_partial = false;
 
     // After Probe::follow_values: each distinct 32-bit word that passed through global or constant memory, by
     // whether the launch loaded it before it stored it.
@@ -155,10 +159,22 @@ struct Step {
     double end_seconds = 0;
 };
 
+// Between host and device.
+inline bool is_transfer(const Step& step) {
+    return step.kind == Step::Kind::upload || step.kind == Step::Kind::download;
+}
+
+// It takes time on the device.
+inline bool is_work(const Step& step) {
+    return is_transfer(step) || step.kind == Step::Kind::kernel || step.kind == Step::Kind::fill_or_copy;
+}
+
 struct Activity {
     std::vector<LaunchCount> launches{};
     std::vector<CallCount> calls{};
     std::vector<Step> steps{};  // In the order of issue.
+    // After Probe::map_touches: a few blocks of unoptimised code, to step through.
+    std::vector<std::shared_ptr<const report::Trace>> traces{};
 };
 
 }  // namespace warpbook::simulator

@@ -95,8 +95,11 @@ public:
     virtual void start_counting() = 0;
     virtual Activity stop_counting() = 0;
 
-    // From now on, the launches that are counted also say which thread touched which element.
+    // From now on, the launches that are counted also say which thread touched which element, and a few of
+    // their blocks are traced.
     virtual void map_touches() = 0;
+    // Those are chosen afresh from now on, and launches are numbered from 1 again.
+    virtual void start_case() = 0;
 
     // While it is on, the launches that are counted also list their values, and steps what the host rewrote.
     virtual void follow_values(bool is_on) = 0;

@@ -40,6 +40,11 @@ inline constexpr const char* card = "WARPBOOK_SIMULATOR_CARD";
 // If it is set, the time of all work is estimated, and a whole program sends its profile when it ends.
 inline constexpr const char* profile = "WARPBOOK_SIMULATOR_PROFILE";
 
+// For a page: the number of the launch to step through, from 1, and its block as "X Y Z". A whole program sends
+// its diagram if report::diagram_variable is set.
+inline constexpr const char* chosen_launch = "WARPBOOK_SIMULATOR_LAUNCH";
+inline constexpr const char* chosen_block = "WARPBOOK_SIMULATOR_BLOCK";
+
 // The path of a shared library, if that holds the user's code and the program is somebody else's, such as an
 // interpreter. The program may load and unload it any number of times.
 inline constexpr const char* module = "WARPBOOK_MODULE";

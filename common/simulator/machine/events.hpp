@@ -79,6 +79,24 @@ struct Place {
     std::int64_t offset = 0;
 };
 
+// A thread that has a part in a mistake, and the op at which it had.
+struct Culprit {
+    // The bytes of shared or global memory that the mistake is about.
+    struct Touch {
+        Direction direction = Direction::load;
+        Place place{};
+        int bytes = 0;
+
+        bool is_in(const Region& region) const {
+            return region.is_shared() ? place.space == Space::shared && region.shape.name == place.shape.name : &region == place.region;
+        }
+    };
+
+    Site site = 0;
+    Thread thread{};
+    std::optional<Touch> touch{};
+};
+
 // A matrix that a warp loads or stores in one instruction. Its lines, rows or columns, lie in one piece each.
 struct Tile {
     int rows = 0;
@@ -187,6 +205,8 @@ public:
     virtual void exchanged() {}
     // Only in a launch that asks for every op.
     virtual void executed(const Executed&) {}
+    // The same before the op, and only in the blocks that a launch follows.
+    virtual void reached(const Executed&) {}
 
     virtual void faulted(const Fault&) {}
     // The access is made all the same.

@@ -9,13 +9,18 @@ enum AttributeName : std::uint64_t {
     at_location = 0x02,
     at_name = 0x03,
     at_byte_size = 0x0B,
+    at_bit_size = 0x0D,
     at_low_pc = 0x11,
     at_high_pc = 0x12,
+    at_constant = 0x1C,
     at_producer = 0x25,
     at_upper_bound = 0x2F,
     at_abstract_origin = 0x31,
     at_count = 0x37,
     at_member_location = 0x38,
+    at_file = 0x3A,
+    at_line = 0x3B,
+    at_encoding = 0x3E,
     at_specification = 0x47,
     at_type = 0x49,
     at_ranges = 0x55,
@@ -37,7 +42,15 @@ struct Value {
 void assign(Entry& entry, std::uint64_t attribute, std::uint64_t form, const Value& value) {
     const std::uint64_t number = value.number.value_or(0);
     switch (attribute) {
-        case at_location: entry.location = value.bytes; break;
+        case at_location:
+            entry.location = value.bytes;
+            entry.location_list = value.number;
+            break;
+        case at_constant: entry.constant = value.number; break;
+        case at_bit_size: entry.is_bit_field = true; break;
+        case at_encoding: entry.encoding = static_cast<Encoding>(number); break;
+        case at_file: entry.file = static_cast<int>(number); break;
+        case at_line: entry.line = static_cast<int>(number); break;
         case at_name: entry.name = value.bytes; break;
         case at_producer: entry.producer = value.bytes; break;
         case at_byte_size: entry.bytes = number; break;
@@ -142,6 +155,8 @@ Entry Unit::completed(Entry incomplete) const {
         const Entry declared = entry(incomplete.declaration);
         if (incomplete.name.empty()) incomplete.name = declared.name;
         if (incomplete.type == 0) incomplete.type = declared.type;
+        if (incomplete.file == 0) incomplete.file = declared.file;
+        if (incomplete.line == 0) incomplete.line = declared.line;
         incomplete.declaration = declared.declaration;
     }
     return incomplete;
@@ -181,6 +196,7 @@ void Unit::read_abbreviations(Cursor cursor) {
 
 void Unit::read_attribute(Cursor& cursor, const Attribute& attribute, Entry& entry) const {
     if (attribute.name == at_low_pc) entry.code_attribute = cursor.position();
+    if (attribute.name == at_high_pc) entry.code_end_attribute = cursor.position();
     Value value;
     switch (attribute.form) {
         case 0x0A: value.bytes = cursor.bytes(cursor.fixed(1)); break;

@@ -13,6 +13,7 @@ enum class Tag : std::uint64_t {
     none = 0x00,  // Ends a list of children.
     array = 0x01,
     class_ = 0x02,
+    enumeration = 0x04,
     parameter = 0x05,
     block = 0x0B,
     member = 0x0D,
@@ -21,13 +22,26 @@ enum class Tag : std::uint64_t {
     structure = 0x13,
     typedef_ = 0x16,
     base_class = 0x1C,
+    inlined_function = 0x1D,
     subrange = 0x21,
+    base_type = 0x24,
     const_ = 0x26,
     function = 0x2E,
     variable = 0x34,
     volatile_ = 0x35,
     restrict_ = 0x37,
     rvalue_reference = 0x42,
+};
+
+// Of a base type.
+enum class Encoding : std::uint8_t {
+    none = 0,
+    boolean = 2,
+    real = 4,
+    signed_ = 5,
+    signed_char = 6,
+    unsigned_ = 7,
+    unsigned_char = 8,
 };
 
 // What a location's expression is made of.
@@ -80,9 +94,16 @@ struct Entry {
     std::uint64_t extent = 0;
     std::string_view last_index{};  // Of an array of variable length: an expression.
     std::optional<std::uint64_t> member_offset{};
+    bool is_bit_field = false;
+    Encoding encoding = Encoding::none;
+    int file = 0;  // Of its declaration.
+    int line = 0;
     std::string_view location{};
+    std::optional<std::uint64_t> location_list{};  // In place of that: a position in their own section.
+    std::optional<std::uint64_t> constant{};       // In place of both.
     // The code of a function or a block: one piece, or a list of several.
     std::size_t code_attribute = 0;  // The position of `code_start`, which in PTX is a label.
+    std::size_t code_end_attribute = 0;
     std::uint64_t code_start = 0;
     std::uint64_t code_bytes = 0;
     std::optional<std::uint64_t> code_ranges{};
@@ -98,7 +119,7 @@ public:
 
     Entry entry(std::size_t position) const;
     std::vector<Entry> children(const Entry& parent) const;
-    // With the name and the type of its declaration, where it has none of its own.
+    // With the name, the type and the line of its declaration, where it has none of its own.
     Entry completed(Entry entry) const;
     // Whether a function or a block includes the instruction. False if that is not known.
     bool covers(const Entry& scope, std::uint64_t instruction) const;

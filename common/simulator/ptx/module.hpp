@@ -89,6 +89,7 @@ struct Instruction {
     std::optional<Operand> guard{};
     std::vector<Operand> operands{};
     int location = -1;
+    bool has_own_line = true;  // If not, it belongs to no line, and has the location of the one before.
 };
 
 struct Register {
@@ -101,6 +102,7 @@ struct Body {
     std::vector<Variable> variables{};  // The results, then the parameters, then what the body declares.
     std::vector<Instruction> instructions{};
     std::vector<Location> locations{};
+    std::map<std::string_view, std::uint32_t> labels{};  // Each with the instruction that follows it.
 };
 
 struct Function {
@@ -119,6 +121,7 @@ struct Module {
     std::map<int, std::string> files{};
     std::string_view debug_abbreviations{};
     std::string_view debug_entries{};
+    std::string_view debug_locations{};
 };
 
 }  // namespace warpbook::simulator::ptx

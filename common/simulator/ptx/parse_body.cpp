@@ -129,7 +129,8 @@ private:
             if (added) body_.locations.push_back({caller[0], caller[1]});
             location.inlined_at = known->second;
         }
-        if (location.line == 0) return;
+        has_line_ = location.line != 0;
+        if (!has_line_) return;
         // Debug builds do not say where a function was inlined: take the last line of the function's own
         // file.
         const bool at_home = home_ < 0 || body_.locations[home_].file == location.file;
@@ -140,7 +141,7 @@ private:
     }
 
     void instruction(std::string_view opcode, std::optional<Operand> guard) {
-        Instruction instruction{opcode, std::move(guard), operands(";", 0), location_};
+        Instruction instruction{opcode, std::move(guard), operands(";", 0), location_, has_line_};
         body_.instructions.push_back(std::move(instruction));
     }
 
@@ -200,6 +201,7 @@ private:
                 }
             }
         }
+        body_.labels.insert(scope.labels.begin(), scope.labels.end());
         scopes_.pop_back();
     }
 
@@ -209,6 +211,7 @@ private:
     std::map<Place, int> latest_;
     int location_ = -1;
     int home_ = -1;
+    bool has_line_ = true;
 };
 
 }  // namespace

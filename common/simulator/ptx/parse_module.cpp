@@ -41,6 +41,7 @@ void parse_section(Lexer& lexer, Module& module) {
     const std::string_view name = lexer.next().text;
     const std::string_view contents = lexer.braced();
     if (name == ".debug_abbrev") module.debug_abbreviations = contents;
+    if (name == ".debug_loc") module.debug_locations = contents;
     if (name == ".debug_info") module.debug_entries = contents;
 }
 

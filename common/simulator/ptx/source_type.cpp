@@ -18,6 +18,12 @@ SourceType::SourceType(const dwarf::Unit& unit, std::size_t entry) : unit_(&unit
     bytes_ = described.bytes;
     target_ = described.type;
     switch (described.tag) {
+        case Tag::base_type: encoding_ = described.encoding; break;
+        case Tag::enumeration: {
+            const dwarf::Encoding underlying = target_ != 0 ? unit.entry(target_).encoding : encoding_;
+            encoding_ = underlying != dwarf::Encoding::none ? underlying : dwarf::Encoding::signed_;
+            break;
+        }
         case Tag::pointer: kind_ = Kind::pointer; break;
         case Tag::reference:
         case Tag::rvalue_reference: kind_ = Kind::reference; break;
@@ -80,6 +86,17 @@ std::optional<SourceType::Member> SourceType::member_at(std::uint64_t offset) co
         if (offset - *child.member_offset < type.bytes()) found = {child.name, *child.member_offset, type};
     }
     return found;
+}
+
+std::vector<SourceType::Member> SourceType::members() const {
+    std::vector<Member> all;
+    if (kind_ != Kind::structure) return all;
+    for (const dwarf::Entry& child : unit_->children(unit_->entry(entry_))) {
+        if ((child.tag == Tag::member || child.tag == Tag::base_class) && child.member_offset &&
+            !child.is_bit_field)
+            all.push_back({child.name, *child.member_offset, SourceType(*unit_, child.type)});
+    }
+    return all;
 }
 
 }  // namespace warpbook::simulator::ptx

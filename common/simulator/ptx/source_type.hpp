@@ -20,6 +20,8 @@ public:
 
     Kind kind() const { return kind_; }
     std::string_view name() const { return name_; }
+    // Of a number, a character, a bool or an enumeration.
+    dwarf::Encoding encoding() const { return encoding_; }
     std::uint64_t bytes() const;  // 0 if unknown.
     // Of an array's outermost dimension; 0 if unknown.
     std::uint64_t extent() const { return extents_.empty() ? 0 : extents_.front(); }
@@ -31,12 +33,15 @@ public:
     SourceType element() const;
     // The member or base class that holds the byte.
     std::optional<Member> member_at(std::uint64_t offset) const;
+    // With its base classes, which have no name, and without bit fields.
+    std::vector<Member> members() const;
 
 private:
     const dwarf::Unit* unit_ = nullptr;
     std::size_t entry_ = 0;
     std::size_t target_ = 0;
     Kind kind_ = Kind::other;
+    dwarf::Encoding encoding_ = dwarf::Encoding::none;
     std::string_view name_;
     std::uint64_t bytes_ = 0;
     std::vector<std::uint64_t> extents_;

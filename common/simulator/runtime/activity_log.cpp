@@ -2,7 +2,18 @@
 
 #include <utility>
 
+#include "simulator/interface/drawing.hpp"
+
 namespace warpbook::simulator::runtime {
+
+void ActivityLog::start_drawing() {
+    log_ = {.drawing = true};
+    map_touches();
+}
+
+bool ActivityLog::logs_steps() const {
+    return log_.counting || (log_.drawing && log_.activity.steps.size() < most_drawn_steps);
+}
 
 Activity ActivityLog::stop(wording::Sources& sources) {
     Log log = std::exchange(log_, {});
@@ -56,10 +67,31 @@ void ActivityLog::add(CallCount call, const machine::HostStack& stack) {
 }
 
 void ActivityLog::add(Step step, const machine::HostStack& stack, const wording::StreamName* stream) {
-    if (!log_.counting) return;
+    if (!logs_steps()) return;
     log_.activity.steps.push_back(std::move(step));
     log_.step_stacks.push_back(stack);
     log_.step_streams.push_back(stream);
+}
+
+void ActivityLog::add_replayed(LaunchCount launch, const machine::HostStack& stack) {
+    std::vector<LaunchCount>& launches = log_.activity.launches;
+    if (launches.empty() || launches.back().number != launch.number) {
+        launches.emplace_back();
+        log_.launch_stacks.push_back(stack);
+    }
+    launches.back() = std::move(launch);
+}
+
+void ActivityLog::add(report::Trace trace) {
+    auto& traces = log_.activity.traces;
+    const auto same = std::ranges::find_if(traces, [&](const auto& other) {
+        return other->launch == trace.launch && other->block_index == trace.block_index;
+    });
+    if (same != traces.end() && !trace.steps.empty()) {
+        trace.is_chosen = (*same)->is_chosen;
+        traces.erase(same);
+    }
+    traces.push_back(std::make_shared<const report::Trace>(std::move(trace)));
 }
 
 }  // namespace warpbook::simulator::runtime

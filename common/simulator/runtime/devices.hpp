@@ -29,6 +29,7 @@ public:
     explicit Devices(const std::optional<report::CardConstants>& card);
 
     const machine::Model& model(int device) const { return machine_.models[device]; }
+    machine::Device& state() { return machine_; }
     machine::Memory& memory() { return machine_.memory; }
     machine::Textures& textures() { return machine_.textures; }
     machine::Loader& loader() { return machine_.loader; }

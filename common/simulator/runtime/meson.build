@@ -27,6 +27,8 @@ runtime_sources = files(
   'api/properties.cpp',
   'api/registration.cpp',
   'api/streams.cpp',
+  'drawing/page_recorder.cpp',
+  'drawing/replay.cpp',
   'host/access_hooks.cpp',
   'host/atomic_access.cpp',
   'host/executable.cpp',

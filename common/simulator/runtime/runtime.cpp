@@ -1,6 +1,7 @@
 #include "simulator/runtime/runtime.hpp"
 
 #include <cstdlib>
+#include <sstream>
 #include <utility>
 
 #include "simulator/interface/settings.hpp"
@@ -22,6 +23,11 @@ Settings Settings::from_environment() {
     if (environment(settings::mode) == "count") settings.mode = Mode::count;
     if (environment(settings::mode) == settings::unchecked_mode) settings.mode = Mode::unchecked;
     settings.profiles = !environment(settings::profile).empty();
+    settings.draws = settings.is_whole_program() && environment(report::diagram_variable) == "1";
+    std::istringstream(std::string(environment(settings::chosen_launch))) >> settings.step_choice.launch;
+    if (machine::Extent index{};
+        std::istringstream(std::string(environment(settings::chosen_block))) >> index[0] >> index[1] >> index[2])
+        settings.step_choice.block = index;
     if (!environment(settings::card).empty())
         settings.card = report::read_card_constants(environment(settings::card));
     settings.cores =
@@ -42,6 +48,11 @@ Runtime::Runtime(Settings chosen)
     : settings(std::move(chosen)),
       reporter({settings.system_folders, settings.addr2line}, !settings.is_whole_program(), devices) {
     if (settings.is_whole_program()) devices.memory().expect_full_use();
+    if (settings.draws) {
+        activity.start_drawing();
+        estimator.start();
+        reporter.set_on_exit([this] { send_diagram(); });
+    }
     if (settings.mode != Settings::Mode::unchecked) return;
     devices.memory().stop_poisoning();
     using enum report::Kind;
@@ -125,6 +136,7 @@ void Runtime::finish(int status) {
     if (status == 0) backlog.advance(streams.everything());
     reporter.release();
     if (settings.profiles) report::send(estimator.take_profile(reporter.sources()));
+    if (settings.draws) send_diagram();
     if (!devices.printed().empty()) {
         reporter.remark({{},
                          "A kernel printed something, but the program ended without waiting for it, so it "
@@ -143,6 +155,11 @@ void Runtime::finish(int status) {
         (status != 0 && !devices.ran_out_of_memory()))
         return;
     require_no_leaks(true);
+}
+
+void Runtime::send_diagram() {
+    reporter.set_on_exit({});
+    report::send(page.take_diagram(reporter.sources(), estimator.card(0).name));
 }
 
 void Runtime::require_no_leaks(bool program_has_ended) {

@@ -10,6 +10,7 @@
 #include "simulator/detectors/non_finite.hpp"
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/devices.hpp"
+#include "simulator/runtime/drawing/page_recorder.hpp"
 #include "simulator/runtime/launch/repeats.hpp"
 #include "simulator/runtime/memory/arrays.hpp"
 #include "simulator/runtime/memory/pools.hpp"
@@ -37,6 +38,8 @@ struct Settings {
     std::size_t cores = 1;
     bool shows_progress = false;
     bool profiles = false;
+    bool draws = false;  // A whole program, for a page.
+    report::StepChoice step_choice{};
     std::optional<report::CardConstants> card{};
     std::vector<std::string> system_folders{};
     std::string addr2line = "addr2line";
@@ -95,6 +98,7 @@ public:
     Reporter reporter;
     HostDetectors host_detectors{devices.memory(), reporter.sources(), threads};
     ActivityLog activity;
+    PageRecorder page{activity, settings.step_choice, settings.is_whole_program()};
     Estimator estimator{settings};
     bool is_initialised = false;  // By cuInit, or by any call that implies it.
     // A harness sets these for sizes that are too large to simulate as usual.
@@ -102,6 +106,7 @@ public:
     std::optional<SampledRun> sampled_run;
 
 private:
+    void send_diagram();
     void look_for_non_finite(std::uint64_t address, std::uint64_t bytes);
 
     std::recursive_mutex mutex_;

@@ -363,7 +363,7 @@ private:
 
     void report(const Race& race) {
         found_ = true;
-        detection_.add(wording::explain_race(context_, race), {race.earlier.site, race.later.site});
+        detection_.add_race(wording::explain_race(context_, race), race);
     }
 
     // No block is resident and nothing was handed over, so only global memory's cells refer to any time.

@@ -71,7 +71,7 @@ private:
             if (last != turns_.end() && compete(last->second, turn)) {
                 found_ = true;
                 detection_.add(wording::explain_volatile_lock(context_, site, last->second.thread, thread),
-                               {site});
+                               {{site, last->second.thread}, {site, thread}});
             }
             turns_[place] = turn;
         } else if (last != turns_.end() && last->second.thread == thread &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "simulator/machine/decoding/control_flow.hpp"
 #include "simulator/machine/decoding/simplify.hpp"
@@ -40,6 +41,7 @@ Decoder::Decoder(Program& program, Definition definition)
       function_{.unit = definition.unit},
       is_kernel_(definition.function == &program.kernel()),
       registers_(body_.registers.size()) {
+    function_.names.source = definition.function;
     lay_out_variables(*definition.function);
     if (!definition.unit->is_debug_build()) return;
     try {
@@ -67,9 +69,37 @@ Function Decoder::decode() && {
     }
     rank_ops(function_);
     function_.unset_registers = rows_read_before_written(function_, first_register);
-    simplify(function_, first_register, is_kernel_);
+    if (program_.is_verbatim()) {
+        keep_verbatim(first_register);
+    } else {
+        simplify(function_, first_register, is_kernel_);
+    }
     function_.locations = std::move(body_.locations);
     return std::move(function_);
+}
+
+void Decoder::keep_verbatim(std::uint32_t first_register) {
+    Function simplified = function_;
+    simplify(simplified, first_register, is_kernel_);
+    std::vector<std::uint8_t> weights(body_.instructions.size());
+    for (const Op& op : simplified.code) ++weights[op.instruction];
+    for (auto op = function_.code.rbegin(); op != function_.code.rend(); ++op)
+        op->weight = std::exchange(weights[op->instruction], 0);
+
+    DebugNames& names = function_.names;
+    names.labels = std::move(body_.labels);
+    for (std::size_t at = 0; at < registers_.size(); ++at) {
+        const auto& [name, bits] = body_.registers[at];
+        if (const auto row = registers_[at])
+            names.registers[name] = {*row, static_cast<std::uint8_t>((bits + 7) / 8)};
+    }
+    for (std::size_t at = 0; at < body_.variables.size(); ++at) {
+        const ptx::Variable& variable = body_.variables[at];
+        if (variable.space == ptx::StateSpace::parameter || variable.space == ptx::StateSpace::local)
+            names.symbols[variable.name] = function_.variables[frame_variables_[at]];
+    }
+    for (const ptx::Instruction& instruction : body_.instructions)
+        names.has_own_line.push_back(instruction.has_own_line);
 }
 
 void Decoder::lay_out_variables(const ptx::Function& source) {

@@ -102,6 +102,8 @@ public:
 private:
     void lay_out_variables(const ptx::Function& source);
 
+    void keep_verbatim(std::uint32_t first_register);
+
     void decode_instruction(const ptx::Instruction& instruction);
     void emit_address_checks();
     void translate();

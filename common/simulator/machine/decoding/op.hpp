@@ -128,6 +128,9 @@ struct Op {
     int location = -1;
     std::uint32_t instruction = 0;  // In Function::opcodes. One instruction may have several ops.
     Purity purity = Purity::impure;
+    // How many ops it counts as. A verbatim program counts as the simplified one does, so that its warps take
+    // the same turns.
+    std::uint8_t weight = 1;
 
     // For an op that accesses memory.
     Address address{};  // For a fixed place in the frame, the base is that place's row and has no bytes.

@@ -14,7 +14,7 @@ constexpr std::uint64_t widest_alignment = 16;
 
 }  // namespace
 
-Program::Program(Loader& loader, Definition kernel) : loader_(loader), kernel_(kernel), shared_arrays_(1) {
+Program::Program(Loader& loader, Definition kernel, Form form) : loader_(loader), kernel_(kernel), form_(form), shared_arrays_(1) {
     decode_all();
     // The ops hold the arrays' addresses, which depend on all the arrays that there are.
     if (skew_shared_arrays()) {
@@ -80,14 +80,19 @@ std::uint64_t Program::local_bytes() const {
 
 std::optional<std::uint32_t> Program::shared_address(Unit& unit, const ptx::Variable& variable,
                                                      std::uint32_t declared) {
+    const auto& described = unit.source_variables(variable.name);
+    const ptx::SourceVariable source = described.empty() ? ptx::SourceVariable() : described.front();
     if (variable.external && variable.bytes == 0) {
-        if (shared_arrays_[0].shape.name.empty()) shared_arrays_[0].shape = unit.shape_of(variable.name);
+        if (shared_arrays_[0].shape.name.empty())
+            shared_arrays_[0] = {.shape = unit.shape_of(variable.name), .element = source.type.element()};
         return addresses::of_shared_slot(0);
     }
     const std::size_t before = shared_arrays_.size();
     const auto address =
         add_shared(std::string(variable.name), {.shape = unit.shape_of(variable.name),
                                                 .bytes = variable.bytes,
+.element = source.type.element(),
+.extents = source.extents,
                                                 .alignment = unit.is_debug_build() ? variable.alignment : 0,
                                                 .declared = declared});
     if (shared_arrays_.size() > before) {

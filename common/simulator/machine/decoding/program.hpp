@@ -56,6 +56,15 @@ struct Subscript {
     std::optional<Direction> direction{};  // None if the element's address is passed to a function.
 };
 
+// What the names in a function's debug information stand for.
+struct DebugNames {
+    const ptx::Function* source = nullptr;
+    std::map<std::string_view, std::uint32_t> labels{};  // Each with its instruction.
+    std::map<std::string_view, Operand> registers{};
+    std::map<std::string_view, FrameVariable> symbols{};
+    std::vector<bool> has_own_line{};  // For each instruction.
+};
+
 struct Function {
     Unit* unit = nullptr;
     std::vector<Op> code{};
@@ -78,6 +87,7 @@ struct Function {
     std::vector<std::string> unsupported{};  // A description for each op that cannot be run.
     std::vector<ptx::Location> locations{};
     std::vector<std::string_view> opcodes{};
+    DebugNames names{};  // Only in a verbatim program.
 };
 
 // One op, reached through one chain of calls.
@@ -98,6 +108,8 @@ struct SharedArray {
     Shape shape{};
     std::uint64_t bytes = 0;
     bool starts_zeroed = false;
+    ptx::SourceType element{};             // These two as the source declares them.
+    std::vector<std::uint64_t> extents{};
     std::uint32_t alignment = 0;  // 0 for one that the simulator need not place as a GPU does.
     std::uint32_t declared = 0;   // Rises in the order of the declarations.
     std::uint32_t skew = 0;       // From the start of its slot, which is aligned for anything.
@@ -111,11 +123,15 @@ struct SourceLine {
 // It gains frames while it runs, which several threads may do at once.
 class Program {
 public:
+    // A verbatim one is not simplified, so each line and each variable of the source is still there.
+    enum class Form : std::uint8_t { simplified, verbatim };
+
     // Throws ptx::ParseError.
-    Program(Loader& loader, Definition kernel);
+    Program(Loader& loader, Definition kernel, Form form = Form::simplified);
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
 
+    bool is_verbatim() const { return form_ == Form::verbatim; }
     Loader& loader() { return loader_; }
     Definition definition() const { return kernel_; }
     const ptx::Function& kernel() const { return *kernel_.function; }
@@ -149,6 +165,7 @@ private:
 
     Loader& loader_;
     Definition kernel_;
+    Form form_;
     std::map<const ptx::Function*, Function> functions_;
     std::deque<Frame> frames_;
     std::map<std::tuple<const Frame*, std::uint32_t, const ptx::Function*>, Frame*> known_frames_;

@@ -16,6 +16,7 @@ namespace warpbook::simulator::machine {
 class CallingThread;
 class NonFiniteObserver;
 class Rehearsal;
+class UndoLog;
 class Worker;
 
 using Extent = std::array<unsigned, 3>;
@@ -50,7 +51,9 @@ struct Options {
     std::optional<std::uint64_t> only_block{};  // Run this one alone. Labelled buffers then start as zeros.
     bool details = false;                       // Announce branches and local accesses too.
     bool announces_ops = false;
+    std::vector<std::uint64_t> followed_blocks{};  // If there are any, only their ops are announced.
     Rehearsal* rehearsal = nullptr;  // Takes back all that the launch does.
+    UndoLog* undo = nullptr;         // Keeps what a real run overwrites.
     std::optional<StackLimit> stack{};
     bool keeps_marks = true;  // If not, all memory counts as written.
     // Is told every few milliseconds how many blocks have finished. Returning false interrupts the launch.
@@ -86,6 +89,8 @@ public:
     bool has_paused() const { return has_paused_; }
     // Whether it would do the same again, if it read the same bytes.
     bool is_repeatable() const { return is_repeatable_ && !has_paused_ && outcome_ == Outcome::finished; }
+    // Whether all that it did was to write memory, with no help from the host.
+    bool is_reversible() const { return is_reversible_ && !has_paused_; }
     // Whether it has outlasted its budget, and was let go on.
     bool is_slow() const { return is_slow_; }
 
@@ -121,6 +126,7 @@ public:
     }
     // What comes next cannot be taken back, so a rehearsal ends here.
     void require_real_run() {
+        is_reversible_ = false;
         if (options.rehearsal) abandon(Outcome::finished);
     }
     std::string& printed();
@@ -187,6 +193,7 @@ private:
     std::uint64_t next_verdict_ = 0;  // In instructions since the last progress.
     bool is_slow_ = false;
     bool is_repeatable_ = true;
+    bool is_reversible_ = true;
     HostPolls host_polls_;
     bool may_pause_ = false;
     bool is_stuck_ = false;

@@ -217,18 +217,21 @@ void Warp::open_frame(Frame& frame, Mask lanes) {
 // The same, announcing each op.
 void Warp::follow_aloud(Path& path) {
     enter(*path.frame);
+    const auto& followed = launch.options.followed_blocks;
+    const bool is_followed = std::ranges::count(followed, block.number()) > 0;
     for (;;) {
         const Op& op = path.op();
         const Executed executed{this, path.frame, &op, path.lanes};
         const bool is_straight = op.flow == Flow::next;
-        ++executed_;
+        if (is_followed) launch.announce(&Observer::reached, executed);
+        executed_ += op.weight;
         if (is_straight) step(op, path.lanes);
         const bool goes_on = is_straight || transfer(path, op);
-        launch.announce(&Observer::executed, executed);
+        if (is_followed || followed.empty()) launch.announce(&Observer::executed, executed);
         if (!goes_on) return;
         path.next += is_straight ? 1 : 0;
         const bool must_yield = is_straight ? !paths_.empty() && path.op().joins
-                                            : !paths_.empty() || executed_ >= instructions_per_turn;
+                                            : !paths_.empty() || (executed_ >= instructions_per_turn && op.weight > 0);
         if (must_yield) return suspend(path);
     }
 }

@@ -50,6 +50,8 @@ public:
         for (const Path& path : paths_) visit(*path.frame, path.lanes);
     }
 
+    Mask lanes_at_barriers() const;
+
     // For the block's barriers.
     // Whether all its threads wait at the barrier of one site. An empty `site` becomes theirs.
     bool waits_only_at(std::optional<Site>& site) const;

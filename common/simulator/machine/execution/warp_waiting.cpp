@@ -5,6 +5,12 @@
 
 namespace warpbook::simulator::machine {
 
+Mask Warp::lanes_at_barriers() const {
+    Mask lanes = 0;
+    for (const Path& path : paths_) lanes |= path.state == Path::State::at_barrier ? path.lanes : 0;
+    return lanes;
+}
+
 bool Warp::waits_only_at(std::optional<Site>& site) const {
     for (const Path& path : paths_) {
         if (!site) site = path.site();

@@ -75,6 +75,15 @@ void UndoLog::make_room() {
     room_ = bytes;
 }
 
+UndoLog UndoLog::redo_log() const {
+    UndoLog redo(saved_, keeps_marks_);
+    for (const Piece& piece : pieces_) {
+        redo.make_room();
+        redo.save_piece(piece.place, piece.bytes);
+    }
+    return redo;
+}
+
 void UndoLog::restore() const {
     for (const Piece& piece : pieces_) {
         if (piece.copy) {

@@ -29,6 +29,8 @@ public:
     // Call it before the lanes write.
     void keep(const Region& region, const PerLane<std::uint64_t>& offsets, int bytes, Layout layout);
     void restore() const;
+    // Of the same pages, as they are now. Restoring it takes back a `restore` of this one.
+    UndoLog redo_log() const;
 
 private:
     struct Piece {

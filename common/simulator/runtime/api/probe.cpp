@@ -70,6 +70,7 @@ public:
         return runtime_.activity.stop(runtime_.reporter.sources());
     }
     void map_touches() override { runtime_.activity.map_touches(); }
+    void start_case() override { runtime_.page.start_case(); }
     void follow_values(bool is_on) override { runtime_.activity.follow_values(is_on); }
 
     void limit_instructions(std::uint64_t instructions) override {

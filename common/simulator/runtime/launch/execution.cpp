@@ -43,23 +43,31 @@ bool is_optimised(const Call& call, machine::Program& program) {
     return call.runtime.settings.is_optimised() || !program.kernel_frame().function->unit->is_debug_build();
 }
 
-machine::Options options_for(const Call& call, machine::Program& program, ProgressBar& bar) {
+machine::Options options_for(const Call& call, machine::Program& program) {
     const Runtime& runtime = call.runtime;
     machine::Options options{.is_patient = runtime.settings.is_whole_program(),
                              .track_undefined = !is_optimised(call, program),
                              .details = runtime.activity.is_counting(),
                              .keeps_marks = runtime.settings.mode != Settings::Mode::unchecked};
-    if (runtime.settings.is_whole_program()) {
-        options.on_progress = [&bar](std::uint64_t blocks) { return bar.advance(blocks); };
-    } else {
-        options.budget = budget_in_a_check;
-    }
+    if (!runtime.settings.is_whole_program()) options.budget = budget_in_a_check;
     if (runtime.resources.has_frames()) {
         options.stack = {
             call.device_settings().limits[cudaLimitStackSize],
             [&table = runtime.resources](std::string_view symbol) { return table.find(symbol); }};
     }
     return options;
+}
+
+machine::Options serial_options_for(const Call& call, machine::Program& program, ProgressBar& bar, LaunchHistory* history) {
+    machine::Options options = options_for(call, program);
+    if (call.runtime.settings.is_whole_program())
+        options.on_progress = [&bar](std::uint64_t blocks) { return bar.advance(blocks); };
+    if (history) options.undo = &history->log();
+    return options;
+}
+
+LaunchReplay replay_of(const Call& call, machine::Program& program, const Configuration& configuration) {
+    return {call.runtime.devices.state(), call.sources(), call.stack, configuration, options_for(call, program)};
 }
 
 // A launch with all who listen to it. It outlasts its call if the kernel waits for the host.
@@ -69,7 +77,8 @@ struct Execution {
         : call(issued),
           optimised(is_optimised(call, program)),
           bar(call.runtime, program, configuration),
-          launch(call.runtime.devices.new_launch(program, configuration, options_for(call, program, bar))),
+          history(call.runtime.page.wants_finding() && !optimised ? std::make_unique<LaunchHistory>(call.runtime.devices.state()) : nullptr),
+          launch(call.runtime.devices.new_launch(program, configuration, serial_options_for(call, program, bar, history.get()))),
           context{call.sources(), launch, call.stack},
           detection(launch, context, facts_for_detectors(call, optimised)),
           device_runtime(call, launch, detection, pending) {
@@ -87,6 +96,8 @@ struct Execution {
     const Call call;
     const bool optimised;
     ProgressBar bar;
+    const std::int64_t number = call.runtime.page.launches();
+    const std::unique_ptr<LaunchHistory> history;
     machine::Launch launch;
     const wording::FindingContext context;
     detectors::Detection detection;
@@ -123,6 +134,10 @@ Effect execute(Call& call, const std::shared_ptr<Execution>& execution, Offsprin
     effect.footprint = std::move(detection.footprint);
     offspring = execution->device_runtime.take_offspring(effect.footprint);
     if (detection.not_judged && !effect.finding) runtime.reporter.give_up(*detection.not_judged);
+    if (effect.finding && execution->history) {
+        runtime.page.after_finding(replay_of(execution->call, launch.program, launch.configuration), launch,
+                                   execution->number, *execution->history, detection, *effect.finding);
+    }
     runtime.devices.kernel_failed(error_for(outcome));
     for (const auto& counter : execution->counters) counter->conclude();
     LaunchCount& count = execution->count;
@@ -142,7 +157,7 @@ std::optional<Effect> run_on_all_cores(Call& call, machine::Program& program,
     machine::Crew::Plan plan{runtime.settings.cores, is_screened};
     if (is_screened) plan.prepare = [&](machine::Launch& launch) { screening.watch(launch); };
     SharedTime time;
-    machine::Options options = options_for(call, program, bar);
+    machine::Options options = options_for(call, program);
     options.on_progress = [&](std::uint64_t blocks) {
         time.advance();
         return bar.advance(blocks);
@@ -212,6 +227,7 @@ Effect run_grid(Call& call, machine::Program& program, const Configuration& conf
     Runtime& runtime = call.runtime;
     if (runtime.sampled_run)
         return runtime.sampled_run->launch(call, program, configuration, facts_for_detectors(call, true));
+    if (runtime.page.is_on()) runtime.page.before_launch(replay_of(call, program, configuration), program);
     const Estimator::KernelEstimate estimate = runtime.estimator.before_launch(call, program, configuration);
     Effect effect = estimate.is_skipped ? Effect{} : run_whole(call, program, configuration, offspring);
     effect.duration = estimate.duration;

@@ -14,7 +14,7 @@ void SharedTime::settle() {
     const std::clock_t used = std::clock();
     const std::chrono::duration<double> passed = now - std::exchange(passed_, now);
     const double spent = static_cast<double>(used - std::exchange(used_, used)) / CLOCKS_PER_SEC;
-    seconds_owed += std::max(0.0, spent - passed.count());
+    seconds_owed += counts_ == Counts::nothing ? spent : std::max(0.0, spent - passed.count());
     if (seconds_owed < 0.5) return;
     const auto seconds = static_cast<rlim_t>(std::lround(seconds_owed));
     rlimit limit{};

@@ -108,7 +108,7 @@ void conclude(Call& call, StreamSlot slot, wording::Operation& operation, const 
         remark_on_unset_constants(call, effect.footprint);
     }
     const StreamClock::Span span = runtime.estimator.work_ran(call, operation, work, effect);
-    if (runtime.activity.is_counting()) {
+    if (runtime.activity.logs_steps()) {
         Step step = step_for(work, effect.footprint);
         step.begin_seconds = span.begin;
         step.end_seconds = span.end;

@@ -82,13 +82,15 @@ void Targets::prepare_region() {
     if (worker && op_.strength != Strength::plain) worker->admit(op_, warp_.site(op_));
     if (worker && direction_ != Direction::load)
         worker->undo.keep(region, target_.offsets, bytes_, target_.spread.layout);
-    if (Rehearsal* const rehearsal = warp_.launch.options.rehearsal) [[unlikely]] {
+    const Options& options = warp_.launch.options;
+    if (options.rehearsal || options.undo) [[unlikely]] {
         // The host may be watching.
         if (region.host_visible() && op_.strength != Strength::plain && region.kind != Region::Kind::managed)
             warp_.launch.require_real_run();
         // A grid barrier's counter ends with its launch.
-        if (direction_ != Direction::load && region.address != warp_.launch.grid_barrier_address())
-            rehearsal->keep(region, target_.offsets, target_.lanes, bytes_);
+        if (direction_ == Direction::load || region.address == warp_.launch.grid_barrier_address()) return;
+        if (options.rehearsal) options.rehearsal->keep(region, target_.offsets, target_.lanes, bytes_);
+        if (options.undo) options.undo->keep(region, target_.offsets, bytes_, target_.spread.layout);
     }
 }
 

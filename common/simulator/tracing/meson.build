@@ -1,0 +1,1 @@
+tracing_sources = files('arrays.cpp', 'scalars.cpp', 'source_map.cpp', 'step_log.cpp', 'tracer.cpp', 'variables.cpp')
