@@ -199,14 +199,14 @@ class Stepper {
     this.lines = [];
     for (const file of files) {
       const used = places.filter((place) => place.file === file).map((place) => place.line);
-      const near = (line) => used.some((other) => Math.abs(other - line) <= 2) ||
+      const near = (line) => used.some((other) => Math.abs(other - line) <= 1) ||
         (used.some((other) => other < line && other > line - 12) && used.some((other) => other > line && other < line + 12));
       const texts = new Map(this.source.filter((line) => line.file === file).map(({ line, text }) => [line, text]));
       const numbers = [...new Set([...used, ...[...texts.keys()].filter(near)])].sort((one, other) => one - other);
       if (files.length > 1) rows.push(make("span", "faint", file));
       numbers.forEach((line, index) => {
         if (index > 0 && numbers[index - 1] < line - 1) rows.push(make("span", "faint", "⋯"));
-        const row = make("span", "", make("b", ""), texts.get(line) ?? "(this line could not be read)");
+        const row = make("span", "", make("span", "", texts.get(line) ?? "(this line could not be read)"), make("b", ""));
         row.dataset.line = line;
         rows.push(row);
         this.lines.push({ file, line, row });
@@ -254,7 +254,7 @@ class Stepper {
       const isHere = (place) => place?.line === line && place.file === file;
       const held = waiting.filter(isHere).length;
       row.className = classes({ current: isHere(replay.step.place), blamed: blamed.some(isHere) });
-      row.firstChild.textContent = held > 0 ? `${held} wait` : "";
+      row.lastChild.textContent = held > 0 ? `${held} waiting` : "";
     }
     reveal(this.part(".source"), this.part(".source .current"));
   }
@@ -375,7 +375,7 @@ function touchText({ trace }, { track, verb, failed, cell, width }) {
 function whereabouts(replay, thread) {
   const line = replay.placeOf(thread)?.line;
   if (line === undefined) return "not started";
-  return { held: `waits at ${line}`, finished: "finished" }[replay.stateOf(thread)] ?? `${replay.isActive(thread) ? "ran" : "after"} ${line}`;
+  return { held: `waits at line ${line}`, finished: "finished" }[replay.stateOf(thread)] ?? `${replay.isActive(thread) ? "ran" : "after"} line ${line}`;
 }
 
 // A cell has room for about four digits. Its title has them all.

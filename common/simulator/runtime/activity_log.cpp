@@ -1,10 +1,51 @@
 #include "simulator/runtime/activity_log.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "simulator/interface/drawing.hpp"
 
 namespace warpbook::simulator::runtime {
+namespace {
+
+// A page must stay small, and so must what goes through the channel.
+constexpr std::size_t most_bytes_of_traces = std::size_t{4} << 20;
+
+// About as many as its JSON has.
+std::size_t bytes_of(const report::Trace& trace) {
+    std::size_t bytes = 0;
+    for (const report::Trace::Place& place : trace.places)
+        bytes += 50 + place.where.file.size() + 4 * (place.variables.size() + place.hidden.size());
+    for (const report::Trace::Track& track : trace.tracks) bytes += 100 + 12 * track.members.size();
+    for (const report::Trace::Step& step : trace.steps) {
+        bytes += 32;
+        for (const report::Trace::Change& change : step.changes) bytes += 14 + change.values.size() + change.count;
+        for (const report::Trace::Access& access : step.accesses) bytes += 26 + 5 * access.cells.size();
+    }
+    return bytes;
+}
+
+// Those that were asked for, or show a mistake, are the last to go.
+void keep_within_bounds(std::vector<std::shared_ptr<const report::Trace>>& traces) {
+    const auto is_needed = [](const auto& trace) { return trace->is_chosen || !trace->finding.empty(); };
+    std::ranges::stable_partition(traces, is_needed);
+    std::size_t room = most_bytes_of_traces;
+    for (auto& trace : traces) {
+        if (const std::size_t bytes = bytes_of(*trace); bytes <= room) {
+            room -= bytes;
+        } else if (is_needed(trace)) {
+            trace = std::make_shared<const report::Trace>(report::Trace{
+                .kernel = trace->kernel, .launch = trace->launch, .grid = trace->grid, .block = trace->block,
+                .block_index = trace->block_index, .is_chosen = trace->is_chosen,
+                .ending = "Its steps do not fit on the page.", .finding = trace->finding});
+        } else {
+            trace.reset();
+        }
+    }
+    std::erase(traces, nullptr);
+}
+
+}  // namespace
 
 void ActivityLog::start_drawing() {
     log_ = {.drawing = true};
@@ -92,6 +133,7 @@ void ActivityLog::add(report::Trace trace) {
         traces.erase(same);
     }
     traces.push_back(std::make_shared<const report::Trace>(std::move(trace)));
+    keep_within_bounds(traces);
 }
 
 }  // namespace warpbook::simulator::runtime

@@ -21,6 +21,18 @@ bool leads_to_return(const machine::Function& function, const Op* op) {
     return (op->flow == Flow::ret || op->flow == Flow::exit) && !op->guarded;
 }
 
+// A block of code that states no line seems to have that of the block above it, wherever it was entered from.
+bool has_inherited_line(const machine::Function& function, std::uint32_t at) {
+    for (const int location = function.code[at].location; at > 0 && function.code[at - 1].location == location; --at) {
+        if (is_jump(function.code[at - 1])) return true;
+    }
+    return false;
+}
+
+bool only_passes_values_on(std::string_view opcode) {
+    return opcode.starts_with("mov.") || opcode.starts_with("st.param") || opcode == "bra.uni" || opcode == "ret";
+}
+
 bool writes(const Op& op, const machine::Operand& target) {
     return std::ranges::any_of(op.out, [&](const machine::Operand& out) {
         return out.row.bank == target.row.bank && out.row.index - target.row.index < static_cast<unsigned>(target.rows());
@@ -28,7 +40,8 @@ bool writes(const Op& op, const machine::Operand& target) {
 }
 
 // The compiler lists a variable's registers by stretches of code, as if that had no branches. Only the start of
-// a stay is sure to be right, so a value is read there, and wherever the register is written again.
+// a stay is sure to be right, so a value is read there, and wherever the register is written again. A write
+// that ends the stay is another value's.
 void bind(const Variable& variable, const machine::Function& function, std::uint32_t at, SiteFacts& facts) {
     const Op& op = function.code[at];
     const bool is_first_op = at == 0 || function.code[at - 1].instruction != op.instruction;
@@ -37,7 +50,7 @@ void bind(const Variable& variable, const machine::Function& function, std::uint
         if (is_first_op && range.begin == op.instruction && op.instruction != 0)
             facts.before.push_back({&variable, held_in});
         if ((falls_through && range.begin == op.instruction + 1) ||
-            (range.holds(op.instruction) && held_in && writes(op, *held_in)))
+            (range.holds(op.instruction) && range.holds(op.instruction + 1) && held_in && writes(op, *held_in)))
             facts.after.push_back({&variable, held_in});
     }
 }
@@ -64,6 +77,7 @@ const SiteFacts& SourceMap::facts_of(machine::Site site) {
                      ((!function.names.has_own_line[op.instruction] && op.role == machine::Role::none &&
                        (op.flow == Flow::next || is_jump(op))) ||
                       (is_jump(op) && is_mere_jump(where)));
+    facts.has_doubtful_line = facts.is_users && only_passes_values_on(function.opcodes[op.instruction]) && has_inherited_line(function, at);
     for (const Variable& variable : variables_of(frame)) bind(variable, function, at, facts);
     return facts;
 }

@@ -56,6 +56,7 @@ struct SiteFacts {
     int place = -1;            // None if no line of the user's leads here.
     bool is_users = false;     // It is not inside a library's function.
     bool is_quiet = false;     // It is the compiler's own bookkeeping, and worth no step.
+    bool has_doubtful_line = false;  // Then it is quiet too, unless the lanes are on that line already.
     bool ends_thread = false;  // Nothing but jumps lie between it and the kernel's end.
     std::vector<Binding> before{};
     std::vector<Binding> after{};

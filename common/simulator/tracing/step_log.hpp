@@ -40,7 +40,7 @@ public:
 
 private:
     // In values, each of which takes a few bytes of a page.
-    static constexpr std::int64_t most_size = 300'000;
+    static constexpr std::int64_t most_size = 200'000;
 
     struct Assignment {
         int track = 0;

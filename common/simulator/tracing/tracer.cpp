@@ -53,6 +53,15 @@ void Tracer::mark_moment() {
     if (log_.is_full()) is_done_ = true;
 }
 
+bool Tracer::is_quiet(const SiteFacts& facts, std::uint32_t warp, Mask lanes) const {
+    if (facts.is_quiet || !facts.has_doubtful_line) return facts.is_quiet;
+    for (const int lane : machine::Lanes(lanes)) {
+        const Value place = log_.get(Trace::place_track, thread_number(warp, lane));
+        if (map_.places()[place.bits].where != map_.places()[facts.place].where) return true;
+    }
+    return false;
+}
+
 // A step is what lanes of one warp do on one line. Inside a library's function they count as one group, however
 // they branch.
 bool Tracer::needs_new_step(const machine::Executed& executed, const SiteFacts& facts, Mask lanes) {
@@ -73,6 +82,7 @@ bool Tracer::open(Trace::Step step) {
     if (log_.is_overfull()) log_.cut(pinned_);
     log_.open(std::move(step));
     line_has_ended_ = false;
+    visited_.clear();
     return true;
 }
 
@@ -83,7 +93,7 @@ void Tracer::reached(const machine::Executed& executed) {
     const SiteFacts& facts = map_.facts_of(executed.site());
     has_accessed_ = false;
     if (lanes == 0 || facts.place < 0) return;
-    if (!facts.is_quiet || !log_.latest()) {
+    if (!is_quiet(facts, warp, lanes) || !log_.latest()) {
         if (needs_new_step(executed, facts, lanes) &&
             !open({.warp = static_cast<int>(warp), .lanes = lanes, .place = facts.place}))
             return;
@@ -93,6 +103,7 @@ void Tracer::reached(const machine::Executed& executed) {
             if (!suspects_[at].touch && is_among(suspects_[at], *executed.warp, lanes, facts.place)) pinned_[at] = log_.count();
         }
     }
+    if (facts.is_users) visited_.push_back(executed.site());
     ThreadVariables(executed, lanes, log_).bind(facts.before);
     // The last lanes to arrive may be released before the op is over.
     if (executed.op->flow == machine::Flow::barrier && !executed.op->guarded &&
@@ -114,8 +125,10 @@ void Tracer::executed(const machine::Executed& executed) {
     if (facts.place >= 0 && !has_accessed_ && executed.frame->function->opcodes[op.instruction].starts_with("st."))
         variables.read_memory(map_.places()[facts.place]);
     if (op.flow == machine::Flow::branch && facts.is_users &&
-        executed.frame->function->code[op.jump_to].rank <= op.rank)
+        std::ranges::count(visited_, executed.frame->first_site + op.jump_to) > 0) {
         line_has_ended_ = true;
+        visited_.clear();
+    }
     const Mask ended = facts.ends_thread && !facts.is_quiet ? lanes : lanes & ~executed.warp->live();
     warps_[warp].finished |= ended;
     set_state(warp, ended, Trace::ThreadState::finished);

@@ -41,6 +41,7 @@ private:
     };
 
     bool is_recording() const { return is_running_ && !is_done_; }
+    bool is_quiet(const SiteFacts& facts, std::uint32_t warp, machine::Mask lanes) const;
     bool needs_new_step(const machine::Executed& executed, const SiteFacts& facts, machine::Mask lanes);
     // Returns false if the trace is full.
     bool open(Trace::Step step);
@@ -61,10 +62,12 @@ private:
     bool awaits_moment_ = false;
     std::int64_t moment_ = 0;
 
+    std::vector<machine::Site> visited_;  // By the latest step.
+
     bool is_running_ = false;
     bool is_done_ = false;
     bool has_finished_ = false;
-    bool line_has_ended_ = false;      // The latest step has looped or come to a barrier.
+    bool line_has_ended_ = false;  // The latest step has come round to where it has been.
     bool has_accessed_ = false;  // The op that runs now has reached shared or global memory.
 };
 

@@ -25,6 +25,23 @@ auto& forms_by_name() {
     return *forms;
 }
 
+// Simplifying leaves behind the jumps that others now pass over.
+std::vector<bool> reachable_ops(const Function& function) {
+    std::vector<bool> is_reached(function.code.size());
+    std::vector<std::uint32_t> waiting{0};
+    for (const auto& table : function.jump_tables) waiting.insert(waiting.end(), table.begin(), table.end());
+    while (!waiting.empty()) {
+        const std::uint32_t at = waiting.back();
+        waiting.pop_back();
+        if (at >= is_reached.size() || is_reached[at]) continue;
+        is_reached[at] = true;
+        const Op& op = function.code[at];
+        if (op.flow == Flow::branch) waiting.push_back(op.jump_to);
+        if (op.flow != Flow::branch || op.guarded) waiting.push_back(at + 1);
+    }
+    return is_reached;
+}
+
 }  // namespace
 
 Family::Family(std::initializer_list<Form> forms) {
@@ -82,7 +99,9 @@ void Decoder::keep_verbatim(std::uint32_t first_register) {
     Function simplified = function_;
     simplify(simplified, first_register, is_kernel_);
     std::vector<std::uint8_t> weights(body_.instructions.size());
-    for (const Op& op : simplified.code) ++weights[op.instruction];
+    const std::vector<bool> is_reached = reachable_ops(simplified);
+    for (std::size_t at = 0; at < simplified.code.size(); ++at)
+        weights[simplified.code[at].instruction] += is_reached[at] ? 1 : 0;
     for (auto op = function_.code.rbegin(); op != function_.code.rend(); ++op)
         op->weight = std::exchange(weights[op->instruction], 0);
 
