@@ -141,7 +141,8 @@ int check(CheckOptions options) {
                                         : options.exercises.empty() ? check_next(options)
                                                                     : check_named(options);
     if (!options.json.empty()) write_file(options.json, report::check_json(results));
-    if (options.page.file) write_page(*options.page.file, page_entries(results), options.request.step_choice, Stream::out);
+    if (options.page.file)
+        write_page(*options.page.file, page_entries(results), options.request.step_choice, Stream::out);
     return exit_code(results, options.meson);
 }
 

@@ -34,8 +34,12 @@ void add_judging_options(CLI::App& command, CheckOptions& options) {
 }
 
 void add_page_options(CLI::App& command, PageOptions& options) {
-    const auto add = [&](const char* name, const char* type, std::optional<std::string>& value, const char* help) {
-        command.add_option_function<std::string>(name, [&value](const std::string& text) { value = text; }, help)->type_name(type);
+    const auto add = [&](const char* name, const char* type, std::optional<std::string>& value,
+                         const char* help) {
+        command
+            .add_option_function<std::string>(
+                name, [&value](const std::string& text) { value = text; }, help)
+            ->type_name(type);
     };
     add("--html", "FILE", options.file, "Also write a web page with your run drawn");
     add("--block", "X[,Y[,Z]]", options.block, "The block that the page steps through");

@@ -46,7 +46,8 @@ void write_page(const std::string& path, const std::vector<report::PageEntry>& e
     for (const report::PageEntry& entry : entries) {
         if (!entry.result.diagram) continue;
         for (const std::string& note : report::notes_on_choice(*entry.result.diagram, choice))
-            document.paragraph((entries.size() > 1 ? entry.result.exercise + ": " : "") + note, report::Style::yellow);
+            document.paragraph((entries.size() > 1 ? entry.result.exercise + ": " : "") + note,
+                               report::Style::yellow);
     }
     document.whole_line({{"To see the run drawn, open "}, {path, report::Style::cyan}, {" in a browser."}});
     print(document, stream);

@@ -80,8 +80,8 @@ judge::Simulation take_simulation(Words& words, const PageOptions& page) {
     judge::Simulation simulation{.is_unchecked = std::erase(words, "--unchecked") > 0,
                                  .shows_progress = report::can_redraw(),
                                  .profiles = std::erase(words, "--profile") > 0,
-.draws = page.file.has_value(),
-.step_choice = step_choice_of(page)};
+                                 .draws = page.file.has_value(),
+                                 .step_choice = step_choice_of(page)};
     if (const auto card = take_option(words, "--card")) simulation.card = judge::card_named(*card);
     if (const auto limit = take_option(words, "--time-limit")) simulation.cpu_seconds = seconds_in(*limit);
     return simulation;
@@ -104,7 +104,8 @@ int tell(const report::Result& result, const std::optional<std::string>& json, c
     report::write_program_verdict(document, result, shown(installation().mistakes_page()));
     print(document, Stream::error);
     if (page.file) {
-        write_page(*page.file, {{result, {.mistakes_page = shown(installation().mistakes_page())}}}, step_choice_of(page), Stream::error);
+        write_page(*page.file, {{result, {.mistakes_page = shown(installation().mistakes_page())}}},
+                   step_choice_of(page), Stream::error);
     }
     if (interrupt_signal() == SIGINT) throw Interrupted();
     return report::exit_code_for(result.status);

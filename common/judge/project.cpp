@@ -34,7 +34,8 @@ void gather(const fs::path& channels, report::Result& result) {
         if (transcript.profile) add_profile(result.profile, *transcript.profile);
         // The page draws one program: the first with a mistake, or else the first that launched a kernel.
         if (transcript.diagram && !transcript.last_input.empty()) {
-            const std::pair merit{!transcript.findings.empty(), transcript.diagram->threads.launches_in_all > 0};
+            const std::pair merit{!transcript.findings.empty(),
+                                  transcript.diagram->threads.launches_in_all > 0};
             if (!result.diagram || (merit > best_drawn && !best_drawn.first)) {
                 best_drawn = merit;
                 result.diagram = transcript.diagram;
@@ -61,7 +62,8 @@ void gather(const fs::path& channels, report::Result& result) {
         finding.input = programs.size() > 1 ? shown(finding.input) : "";
     if (result.diagram && programs.size() > 1) {
         report::Diagram& diagram = *result.diagram;
-        diagram.threads.input = diagram.costs.input = diagram.streams.input = diagram.stepping.input = drawn_program;
+        diagram.threads.input = diagram.costs.input = diagram.streams.input = diagram.stepping.input =
+            drawn_program;
     }
     if (result.exit_code == 0)
         std::erase_if(result.remarks,

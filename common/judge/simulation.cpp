@@ -9,15 +9,15 @@ namespace warpbook::judge {
 Command Simulation::command(Arguments arguments) const {
     namespace settings = simulator::settings;
     Command command{.arguments = std::move(arguments),
-            .environment = {{settings::mode, is_unchecked ? settings::unchecked_mode : ""},
-                            {settings::cores, std::to_string(usable_cores())},
-                            {settings::progress, shows_progress ? "1" : ""},
-                            {settings::profile, profiles ? "1" : ""},
-{report::diagram_variable, draws ? "1" : ""},
-                            {settings::card, card ? report::card_file_text(*card) : ""}},
-            .limits = {.cpu_seconds = cpu_seconds, .cores = static_cast<int>(usable_cores())},
-            .in_foreground = true,
-            .outlasts_ctrl_c = true};
+                    .environment = {{settings::mode, is_unchecked ? settings::unchecked_mode : ""},
+                                    {settings::cores, std::to_string(usable_cores())},
+                                    {settings::progress, shows_progress ? "1" : ""},
+                                    {settings::profile, profiles ? "1" : ""},
+                                    {report::diagram_variable, draws ? "1" : ""},
+                                    {settings::card, card ? report::card_file_text(*card) : ""}},
+                    .limits = {.cpu_seconds = cpu_seconds, .cores = static_cast<int>(usable_cores())},
+                    .in_foreground = true,
+                    .outlasts_ctrl_c = true};
     toolchain::add_step_choice(command, step_choice);
     return command;
 }

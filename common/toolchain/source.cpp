@@ -22,8 +22,8 @@ std::optional<Source> identify(std::string& file, const std::vector<Source>& sou
         return source.name == file || fs::path(source.compiled_as()).lexically_normal() == reported;
     });
     std::optional<Source> source = known != sources.end() ? *known
-                                         : confined             ? std::nullopt
-                                                                : try_read_source(file);
+                                   : confined             ? std::nullopt
+                                                          : try_read_source(file);
     file = known != sources.end() ? known->name : shown(file);
     return source;
 }
@@ -48,7 +48,8 @@ void attach(report::Position& where, report::Result& result, const std::vector<S
 void attach(report::Stepping& stepping, const std::vector<Source>& sources, bool confined) {
     std::map<std::string, std::set<int>> wanted;
     for (const auto& trace : stepping.traces) {
-        for (const report::Trace::Place& place : trace->places) wanted[place.where.file].insert(place.where.line);
+        for (const report::Trace::Place& place : trace->places)
+            wanted[place.where.file].insert(place.where.line);
     }
     std::map<std::string, std::string> names;
     stepping.source.clear();

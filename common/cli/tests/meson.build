@@ -41,6 +41,6 @@ foreach part : ['quick', 'check', 'bad-input', 'run', 'cores', 'picture', 'autho
   )
 endforeach
 
-foreach name, script : {'command/exec': files('exec_test.sh'), 'command/page': files('page_test.sh'), 'setup/installed': files('../../setup/tests/installed_test.sh')}
+foreach name, script : {'command/exec': files('exec_test.sh'), 'command/page': files('page_test.sh'), 'command/stepper': files('stepper_test.sh'), 'setup/installed': files('../../setup/tests/installed_test.sh')}
   test(name, bash, args: [script, warpbook], protocol: 'tap', suite: 'slow', timeout: 900)
 endforeach

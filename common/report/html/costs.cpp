@@ -187,16 +187,18 @@ Section with_costs(Section section, Unit unit, const Result& result) {
         (same != figures.end() ? *same : figures.emplace_back(CostFigure{body})).add(*cost, result);
     }
     for (const CostFigure& figure : figures) section.body += figure.html();
-    section.body +=
-        markup({"<p class='faint'>Each drawing is the most wasteful request of its line.",
-                " These are the simulator's counts for ",
-                costs.optimised ? "optimised code"
-                                : result.exercise.empty() ? "unoptimised code" : "unoptimised code, since the check ended before its optimised run",
-                ", and leave caches out.", costs.is_partial ? " The run was long, so only its first launches and blocks were counted." : "",
-                costs.lines_left_out > 0 ? " Not drawn: " + counted(costs.lines_left_out, "more use") +
-                                               " of global or shared memory, with less waste."
-                                         : "",
-                "</p>"});
+    section.body += markup(
+        {"<p class='faint'>Each drawing is the most wasteful request of its line.",
+         " These are the simulator's counts for ",
+         costs.optimised           ? "optimised code"
+         : result.exercise.empty() ? "unoptimised code"
+                                   : "unoptimised code, since the check ended before its optimised run",
+         ", and leave caches out.",
+         costs.is_partial ? " The run was long, so only its first launches and blocks were counted." : "",
+         costs.lines_left_out > 0 ? " Not drawn: " + counted(costs.lines_left_out, "more use") +
+                                        " of global or shared memory, with less waste."
+                                  : "",
+         "</p>"});
     return section;
 }
 

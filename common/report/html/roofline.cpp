@@ -20,10 +20,13 @@ struct LogAxis {
           from(from),
           to(to) {}
 
-    double at(double value) const { return from + (to - from) * (std::log10(value) - lowest) / (highest - lowest); }
+    double at(double value) const {
+        return from + (to - from) * (std::log10(value) - lowest) / (highest - lowest);
+    }
     std::vector<double> ticks() const {
         std::vector<double> all;
-        for (int power = lowest; power <= highest; power += 1 + (highest - lowest) / 7) all.push_back(std::pow(10.0, power));
+        for (int power = lowest; power <= highest; power += 1 + (highest - lowest) / 7)
+            all.push_back(std::pow(10.0, power));
         return all;
     }
 
@@ -61,12 +64,12 @@ std::string roofline_svg(const std::vector<RooflinePoint>& points, double gigaby
     const LogAxis up(rates, 200, 10);
     std::string svg = "<svg class='roofline' viewBox='0 0 420 240' role='img' aria-label='Roofline'>";
     for (const double tick : across.ticks()) {
-        svg += markup({"<path class='ruling' d='M", across.at(tick), " 10V200'/><text x='", across.at(tick), "' y='214'>",
-                       tick_text(tick), "</text>"});
+        svg += markup({"<path class='ruling' d='M", across.at(tick), " 10V200'/><text x='", across.at(tick),
+                       "' y='214'>", tick_text(tick), "</text>"});
     }
     for (const double tick : up.ticks()) {
-        svg += markup({"<path class='ruling' d='M70 ", up.at(tick), "H400'/><text class='left' x='65' y='", up.at(tick) + 3,
-                       "'>", tick_text(tick), "</text>"});
+        svg += markup({"<path class='ruling' d='M70 ", up.at(tick), "H400'/><text class='left' x='65' y='",
+                       up.at(tick) + 3, "'>", tick_text(tick), "</text>"});
     }
     const double start = std::max(std::pow(10.0, across.lowest), std::pow(10.0, up.lowest) / gigabytes);
     for (const double roof : roofs) {
@@ -80,41 +83,46 @@ std::string roofline_svg(const std::vector<RooflinePoint>& points, double gigaby
         svg += markup({"<circle class='hue", number++, "' cx='", x, "' cy='", y, "' r='7'/>"});
         svg += markup({"<text class='inside' x='", x, "' y='", y + 3.5, "'>", number, "</text>"});
     }
-    return svg + "<text x='235' y='232'>FLOP for each byte of DRAM traffic</text>"
-                 "<text transform='translate(10 105) rotate(-90)'>GFLOP/s</text></svg>";
+    return svg +
+           "<text x='235' y='232'>FLOP for each byte of DRAM traffic</text>"
+           "<text transform='translate(10 105) rotate(-90)'>GFLOP/s</text></svg>";
 }
 
 }  // namespace
 
 Section roofline_section(const Result& result) {
-    Section section{.name = "roofline",
-                    .title = "Roofline",
-                    .how_to_read =
-                        "No kernel can lie above the line. Under its slope, memory sets the limit, and a kernel gets "
-                        "faster by doing more with each byte. Under its flat part, arithmetic does. Each dot is the "
-                        "longest launch of a kernel."};
+    Section section{
+        .name = "roofline",
+        .title = "Roofline",
+        .how_to_read =
+            "No kernel can lie above the line. Under its slope, memory sets the limit, and a kernel gets "
+            "faster by doing more with each byte. Under its flat part, arithmetic does. Each dot is the "
+            "longest launch of a kernel."};
     if (!result.profile || !is_plottable(result.profile->peak_bandwidth)) return section;
     const Profile& profile = *result.profile;
     section.absence = "no kernel both does floating-point work and moves data through DRAM";
     std::vector<RooflinePoint> points;
     std::string legend;
     for (const KernelProfile& kernel : profile.kernels) {
-        const RooflinePoint point{&kernel, kernel.flops / kernel.dram_bytes, kernel.flops / kernel.longest_ms / 1e6};
-        if (points.size() == most_plotted_kernels || kernel.dram_bytes < 1 || !is_plottable(point.intensity) ||
-            !is_plottable(point.gflops) || !is_plottable(kernel.peak_flops))
+        const RooflinePoint point{&kernel, kernel.flops / kernel.dram_bytes,
+                                  kernel.flops / kernel.longest_ms / 1e6};
+        if (points.size() == most_plotted_kernels || kernel.dram_bytes < 1 ||
+            !is_plottable(point.intensity) || !is_plottable(point.gflops) || !is_plottable(kernel.peak_flops))
             continue;
         legend += swatch(markup({"hue", std::ssize(points)}),
-                         markup({std::ssize(points) + 1, ": ", code(kernel.name), ", ", flop_rate_text(1e9 * point.gflops)}));
+                         markup({std::ssize(points) + 1, ": ", code(kernel.name), ", ",
+                                 flop_rate_text(1e9 * point.gflops)}));
         points.push_back(point);
     }
     if (points.empty()) return section;
     const std::int64_t left_out = std::ssize(profile.kernels) - std::ssize(points);
-    section.body = markup({"<figure><figcaption><p class='shows'>An estimate for ", as_text(profile.card), ".",
-                           left_out > 0 ? " Not drawn: " + counted(left_out, "more kernel") +
-                                              ". A dot needs floating-point work, and data that is not all in the caches."
-                                        : "",
-                           "</p></figcaption>", roofline_svg(points, profile.peak_bandwidth / 1e9), "<p class='legend'>", legend,
-                           "</p></figure>"});
+    section.body = markup(
+        {"<figure><figcaption><p class='shows'>An estimate for ", as_text(profile.card), ".",
+         left_out > 0 ? " Not drawn: " + counted(left_out, "more kernel") +
+                            ". A dot needs floating-point work, and data that is not all in the caches."
+                      : "",
+         "</p></figcaption>", roofline_svg(points, profile.peak_bandwidth / 1e9), "<p class='legend'>",
+         legend, "</p></figure>"});
     return section;
 }
 

@@ -17,7 +17,8 @@ constexpr const char* opening =
 
 std::vector<Section> sections_of(const Result& result) {
     std::vector<Section> sections{wrong_cells_section(result), threads_section(result),
-                                  sectors_section(result), banks_section(result), streams_section(result), roofline_section(result)};
+                                  sectors_section(result),     banks_section(result),
+                                  streams_section(result),     roofline_section(result)};
     // Where it does not show the mistake, the drawings that can be taken in at a glance go before it.
     Section stepper = stepper_section(result);
     const auto place = stepper.comes_first ? sections.begin() + 1 : sections.end();
@@ -64,16 +65,17 @@ std::string drawings_html(const std::vector<Section>& sections, const Result& re
     if (!result.diagram && html.empty()) {
         const bool compiled =
             result.findings.empty() || result.findings.front().kind() != Kind::compile_error;
-        return markup(
-            {"<p class='absent'>There is nothing to draw, since ",
-             std::ranges::count(result.remarks, no_program_topic, &Remark::topic) > 0 ? "no program ran in the simulator." :
-             compiled ? "the run did not get far enough." : "the file did not compile, and so did not run.",
-             "</p>"});
+        return markup({"<p class='absent'>There is nothing to draw, since ",
+                       std::ranges::count(result.remarks, no_program_topic, &Remark::topic) > 0
+                           ? "no program ran in the simulator."
+                       : compiled ? "the run did not get far enough."
+                                  : "the file did not compile, and so did not run.",
+                       "</p>"});
     }
     if (absences.empty() || !result.diagram) return html;
     return markup({html, "<div class='absent'>Nothing to draw",
-                   result.findings.empty() || result.exercise.empty() ? "" : " in the case that failed", " for:<ul><li>",
-                   joined(absences, "<li>"), "</ul></div>"});
+                   result.findings.empty() || result.exercise.empty() ? "" : " in the case that failed",
+                   " for:<ul><li>", joined(absences, "<li>"), "</ul></div>"});
 }
 
 std::string listing_html(const Result& result, const std::string& id) {
@@ -136,8 +138,8 @@ std::string run_page(const std::vector<PageEntry>& entries) {
     std::string html =
         markup({web::opening, "<meta name='viewport' content='width=device-width, initial-scale=1'>\n<title>",
                 entries.size() == 1 ? web::title_of(entries.front().result) + " · " : "",
-                "Warpbook</title>\n<style>\n", web::style_sheet, web::stepper_style_sheet, "</style>\n<body>\n",
-                many ? web::contents_html(entries) : ""});
+                "Warpbook</title>\n<style>\n", web::style_sheet, web::stepper_style_sheet,
+                "</style>\n<body>\n", many ? web::contents_html(entries) : ""});
     if (entries.empty())
         html += "<p>Nothing was judged, or the run has not finished. The terminal says which.</p>\n";
     std::int64_t number = 0;

@@ -16,7 +16,8 @@ constexpr const char* stepper_frame =
     "<label>Follow <select class='which-warp'></select></label></div>"
     "<p class='culprits'></p>"
     "<div class='dashboard'><div class='controls'>"
-    "<button class='previous-barrier' title='To the barrier before (Shift and left arrow)'>◂◂ Barrier</button>"
+    "<button class='previous-barrier' title='To the barrier before (Shift and left arrow)'>◂◂ "
+    "Barrier</button>"
     "<button class='back' title='One step back (left arrow)'>◂ Back</button>"
     "<button class='forward' title='One step on (right arrow)'>Step ▸</button>"
     "<button class='next-barrier' title='To the next barrier (Shift and right arrow)'>Barrier ▸▸</button>"
@@ -24,8 +25,10 @@ constexpr const char* stepper_frame =
     "<div class='panes'><div><h3>Source</h3><pre class='source' tabindex='0'></pre>"
     "<h3>Threads</h3><div class='lanes'></div><p class='legend'>"
     "<span><i class='active'></i>ran this line</span> <span><i class='idle'></i>did not</span> "
-    "<span><i class='held'></i>waits at a barrier</span> <span><i class='finished'></i>has finished</span></p></div>"
-    "<div><h3 class='whose'></h3><p class='constants'></p><div class='variables' tabindex='0'></div></div></div>"
+    "<span><i class='held'></i>waits at a barrier</span> <span><i class='finished'></i>has "
+    "finished</span></p></div>"
+    "<div><h3 class='whose'></h3><p class='constants'></p><div class='variables' "
+    "tabindex='0'></div></div></div>"
     "<div class='shared'></div><p class='ending faint'></p>";
 
 }  // namespace
@@ -35,8 +38,10 @@ Section stepper_section(const Result& result) {
         .name = "stepper",
         .title = "Step through",
         .how_to_read =
-            "One block, replayed line by line. In each step, lanes of one warp run one line, and you see the values "
-            "after it. The simulator runs a warp until it has to wait; a GPU may take the warps in any other order. "
+            "One block, replayed line by line. In each step, lanes of one warp run one line, and you see the "
+            "values "
+            "after it. The simulator runs a warp until it has to wait; a GPU may take the warps in any other "
+            "order. "
             "The left and right arrow keys step, and with Shift they go to a barrier. Home and End work too.",
         .absence = "no kernel of yours ran"};
     if (!result.diagram) return section;
@@ -44,7 +49,8 @@ Section stepper_section(const Result& result) {
         section.absence = "with <code>--unchecked</code> the code is optimised, and has lost its variables";
     Stepping stepping = result.diagram->stepping;
     std::string notes;
-    for (const std::string& note : notes_on_stepping(stepping)) notes += "<p class='yellow'>" + as_text(note) + "</p>";
+    for (const std::string& note : notes_on_stepping(stepping))
+        notes += "<p class='yellow'>" + as_text(note) + "</p>";
     std::erase_if(stepping.traces, [](const auto& trace) { return trace->steps.empty(); });
     section.input = stepping.input;
     section.body = notes;
@@ -55,9 +61,9 @@ Section stepper_section(const Result& result) {
         return trace->is_chosen || (!result.findings.empty() && !trace->finding.empty());
     });
     // With no "<" in it, nothing in the data can end the element.
-    section.body += markup({"<div class='stepper' tabindex='0' role='group' aria-label='Step through'>", stepper_frame,
-                            "<script type='application/json'>", replaced(text_of(json_of(stepping)), "<", "\\u003c"),
-                            "</script></div>"});
+    section.body += markup({"<div class='stepper' tabindex='0' role='group' aria-label='Step through'>",
+                            stepper_frame, "<script type='application/json'>",
+                            replaced(text_of(json_of(stepping)), "<", "\\u003c"), "</script></div>"});
     return section;
 }
 

@@ -79,9 +79,14 @@ Section streams_section(const Result& result) {
     const Timeline* timeline = timeline_to_draw(result);
     if (timeline == nullptr) return section;
     const bool is_verdicts = timeline == picture_of_mistake<Timeline>(result);
-    section.how_to_read += is_verdicts || result.diagram->streams.card.empty()
-        ? "This is a model, not a measurement: a bar starts as soon as it may, and is as long as the bytes that it moves. Kernels that run at once share the GPU."
-        : markup({"The times are an estimate for ", as_text(result.diagram->streams.card), ", not a measurement. The whole width stands for ", time_text(result.diagram->streams.estimated_ms), "."});
+    section.how_to_read +=
+        is_verdicts || result.diagram->streams.card.empty()
+            ? "This is a model, not a measurement: a bar starts as soon as it may, and is as long as the "
+              "bytes that it moves. Kernels that run at once share the GPU."
+            : markup({"The times are an estimate for ", as_text(result.diagram->streams.card),
+                      ", not a measurement, and leave out allocations and the host's own work. The whole "
+                      "width stands for ",
+                      time_text(result.diagram->streams.estimated_ms), "."});
 
     std::string rows;
     std::set<Operation> seen;

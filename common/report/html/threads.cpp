@@ -74,7 +74,9 @@ Section threads_section(const Result& result) {
              extent_in_words(launch.block, "thread"), "</summary>",
              launch.cut_short ? "<p>This launch was stopped early, so some threads never had their turn.</p>"
                               : "",
-launch.is_partial ? "<p>Only the start of this launch was followed. Its later blocks may touch what is drawn as untouched here.</p>" : "",
+             launch.is_partial ? "<p>Only the start of this launch was followed. Its later blocks may touch "
+                                 "what is drawn as untouched here.</p>"
+                               : "",
              figures_of(launch, result), "</details>"});
     }
     if (const std::int64_t rest = threads.launches_in_all - std::ssize(threads.launches);

@@ -65,7 +65,8 @@ TouchMap map_in(const Json& object) {
 Json json_of_launch(const LaunchDiagram& launch) {
     Json object{{"kernel", launch.kernel},       {"where", json_of_place(launch.where)},
                 {"number", launch.number},       {"maps_left_out", launch.maps_left_out},
-                {"cut_short", launch.cut_short}, {"partial", launch.is_partial}, {"maps", Json::array()}};
+                {"cut_short", launch.cut_short}, {"partial", launch.is_partial},
+                {"maps", Json::array()}};
     for (const unsigned side : launch.grid) object["grid"].push_back(side);
     for (const unsigned side : launch.block) object["block"].push_back(side);
     for (const TouchMap& map : launch.maps) object["maps"].push_back(json_of_map(map));
@@ -80,7 +81,7 @@ LaunchDiagram launch_in(const Json& object) {
                          .block = extent_in(object.at("block"), 1024),
                          .cut_short = object.at("cut_short"),
                          .maps_left_out = count_in(object.at("maps_left_out")),
-.is_partial = object.value("partial", false)};
+                         .is_partial = object.value("partial", false)};
     for (const Json& map : object.at("maps")) launch.maps.push_back(map_in(map));
     return launch;
 }
@@ -140,11 +141,20 @@ std::optional<std::vector<Touch>> unpacked(const std::string& text) {
 
 Json json_of(const Diagram& diagram) {
     const auto& [threads, costs, streams, wrong_cells, stepping] = diagram;
-    Json object{{"threads_input", threads.input}, {"launches_in_all", threads.launches_in_all},
-                {"launches", Json::array()},      {"costs_input", costs.input},
-                {"optimised", costs.optimised},   {"lines_left_out", costs.lines_left_out},
-                {"lines", Json::array()},         {"streams_input", streams.input},
-                {"cut_short", streams.cut_short}, {"timeline", json_of_picture(streams.timeline)}, {"costs_partial", costs.is_partial}, {"card", streams.card}, {"estimated_ms", streams.estimated_ms}, {"stepping", json_of(stepping)}};
+    Json object{{"threads_input", threads.input},
+                {"launches_in_all", threads.launches_in_all},
+                {"launches", Json::array()},
+                {"costs_input", costs.input},
+                {"optimised", costs.optimised},
+                {"lines_left_out", costs.lines_left_out},
+                {"lines", Json::array()},
+                {"streams_input", streams.input},
+                {"cut_short", streams.cut_short},
+                {"timeline", json_of_picture(streams.timeline)},
+                {"costs_partial", costs.is_partial},
+                {"card", streams.card},
+                {"estimated_ms", streams.estimated_ms},
+                {"stepping", json_of(stepping)}};
     for (const LaunchDiagram& launch : threads.launches) object["launches"].push_back(json_of_launch(launch));
     for (const LineCost& cost : costs.lines) object["lines"].push_back(json_of_cost(cost));
     if (wrong_cells) object["wrong_cells"] = json_of_picture(*wrong_cells);

@@ -25,9 +25,14 @@ Json json_of_access(const Trace::Access& access) {
 }
 
 Trace::Access access_in(const Json& parts, const Trace& trace) {
-    Trace::Access access{index_in(parts.at(0), trace.tracks), enum_in(parts.at(1), Verb::atomic),
-                         parts.at(2), parts.at(3), small_count_in(parts.at(4), 1, 64), parts.at(5)};
-    if (std::ssize(access.cells) != std::popcount(access.lanes)) throw std::invalid_argument("damaged access");
+    Trace::Access access{index_in(parts.at(0), trace.tracks),
+                         enum_in(parts.at(1), Verb::atomic),
+                         parts.at(2),
+                         parts.at(3),
+                         small_count_in(parts.at(4), 1, 64),
+                         parts.at(5)};
+    if (std::ssize(access.cells) != std::popcount(access.lanes))
+        throw std::invalid_argument("damaged access");
     return access;
 }
 
@@ -37,7 +42,8 @@ Json json_of_step(const Trace::Step& step) {
         changes.push_back({track, first, count, values});
     Json accesses = Json::array();
     for (const Trace::Access& access : step.accesses) accesses.push_back(json_of_access(access));
-    return {step.kind, step.number, step.warp, step.lanes, step.place, std::move(changes), std::move(accesses)};
+    return {step.kind,  step.number,        step.warp,          step.lanes,
+            step.place, std::move(changes), std::move(accesses)};
 }
 
 Trace::Step step_in(const Json& parts, const Trace& trace) {
@@ -53,21 +59,28 @@ Trace::Step step_in(const Json& parts, const Trace& trace) {
 }
 
 Json json_of_trace(const Trace& trace) {
-    Json object{{"kernel", trace.kernel},    {"launch", trace.launch},           {"grid", trace.grid},
-                {"block", trace.block},      {"block_index", trace.block_index}, {"chosen", trace.is_chosen},
-                {"ending", trace.ending},    {"finding", trace.finding},         {"moment", trace.moment},
-                {"tracks", Json::array()},   {"places", Json::array()},          {"steps", Json::array()},
+    Json object{{"kernel", trace.kernel},   {"launch", trace.launch},           {"grid", trace.grid},
+                {"block", trace.block},     {"block_index", trace.block_index}, {"chosen", trace.is_chosen},
+                {"ending", trace.ending},   {"finding", trace.finding},         {"moment", trace.moment},
+                {"tracks", Json::array()},  {"places", Json::array()},          {"steps", Json::array()},
                 {"culprits", Json::array()}};
     for (const auto& [kind, name, function, cells, extents, members] : trace.tracks) {
-        object["tracks"].push_back({{"kind", kind},   {"name", name},       {"function", function},
-                                    {"cells", cells}, {"extents", extents}, {"members", members}});
+        object["tracks"].push_back({{"kind", kind},
+                                    {"name", name},
+                                    {"function", function},
+                                    {"cells", cells},
+                                    {"extents", extents},
+                                    {"members", members}});
     }
     for (const auto& [where, variables, hidden] : trace.places)
-        object["places"].push_back({{"file", where.file}, {"line", where.line}, {"variables", variables}, {"hidden", hidden}});
+        object["places"].push_back(
+            {{"file", where.file}, {"line", where.line}, {"variables", variables}, {"hidden", hidden}});
     for (const Trace::Step& step : trace.steps) object["steps"].push_back(json_of_step(step));
     for (const auto& [order, thread, step, access] : trace.culprits) {
-        object["culprits"].push_back(
-            {{"order", order}, {"thread", thread}, {"step", step}, {"access", access ? json_of_access(*access) : Json()}});
+        object["culprits"].push_back({{"order", order},
+                                      {"thread", thread},
+                                      {"step", step},
+                                      {"access", access ? json_of_access(*access) : Json()}});
     }
     return object;
 }
@@ -119,7 +132,8 @@ Stepping stepping_in(const Json& object) {
     Stepping stepping{object.at("input")};
     for (const Json& trace : object.at("traces"))
         stepping.traces.push_back(std::make_shared<const Trace>(trace_in(trace)));
-    for (const Json& line : object.at("source")) stepping.source.push_back({position_in(line), line.at("text")});
+    for (const Json& line : object.at("source"))
+        stepping.source.push_back({position_in(line), line.at("text")});
     return stepping;
 }
 

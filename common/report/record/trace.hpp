@@ -30,10 +30,10 @@ struct Trace {
 
         Kind kind = Kind::of_threads;
         std::string name{};
-        std::string function{};                // That a variable belongs to.
-        std::int64_t cells = 0;                // 0 if that is not known.
-        std::vector<std::int64_t> extents{};   // Outermost first; none if the array is a single value.
-        std::vector<std::string> members{};    // For an array of structs, each element's cells: ".x", ".y".
+        std::string function{};               // That a variable belongs to.
+        std::int64_t cells = 0;               // 0 if that is not known.
+        std::vector<std::int64_t> extents{};  // Outermost first; none if the array is a single value.
+        std::vector<std::string> members{};   // For an array of structs, each element's cells: ".x", ".y".
     };
 
     // A line, with the tracks of the variables that exist there. Those of the innermost function come first.

@@ -25,19 +25,27 @@ public:
     }
 
     void missing_from_own_mask(machine::Site site, machine::Thread thread, Mask members) override {
-        if (is_first()) detection_.add(wording::explain_lane_not_in_mask(context_, site, thread, members), {{site, thread}});
+        if (is_first())
+            detection_.add(wording::explain_lane_not_in_mask(context_, site, thread, members),
+                           {{site, thread}});
     }
 
     void members_never_arrive(const Waiting& stuck, Mask members, const Waiting& absent) override {
-        if (is_first()) detection_.add(wording::explain_absent_lanes(context_, stuck, members, absent), {{stuck.site, stuck.first}, {absent.site, absent.first}});
+        if (is_first())
+            detection_.add(wording::explain_absent_lanes(context_, stuck, members, absent),
+                           {{stuck.site, stuck.first}, {absent.site, absent.first}});
     }
 
     void warp_incomplete(const Waiting& present, const std::optional<Waiting>& elsewhere) override {
-        if (is_first()) detection_.add(wording::explain_incomplete_warp(context_, present, elsewhere), {{present.site, present.first}});
+        if (is_first())
+            detection_.add(wording::explain_incomplete_warp(context_, present, elsewhere),
+                           {{present.site, present.first}});
     }
 
     void tiles_differ(machine::Site site, machine::Thread thread, bool in_stride) override {
-        if (is_first()) detection_.add(wording::explain_differing_tiles(context_, site, thread, in_stride), {{site, thread}});
+        if (is_first())
+            detection_.add(wording::explain_differing_tiles(context_, site, thread, in_stride),
+                           {{site, thread}});
     }
 
 private:

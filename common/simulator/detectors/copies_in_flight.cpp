@@ -100,7 +100,8 @@ private:
             facts.wait_site = wait->site;
             facts.groups_left = wait->groups_left;
         }
-        detection_.add(wording::explain_copy_in_flight(context_, facts), {{copy->site, owner}, {access.site, user}});
+        detection_.add(wording::explain_copy_in_flight(context_, facts),
+                       {{copy->site, owner}, {access.site, user}});
     }
 
     std::vector<BlockCopies> blocks_;

@@ -53,8 +53,10 @@ bool Detection::Candidate::explains(const Candidate& other) const {
     using enum report::Kind;
     if (finding.kind() == barrier)
         return other.finding.kind() == race || other.finding.kind() == uninitialized;
-    return finding.kind() == race && other.finding.kind() == uninitialized && std::ranges::any_of(other.culprits, [&](const machine::Culprit& reader) {
- return reader.touch && std::ranges::count(culprits, reader.site, &machine::Culprit::site) > 0; });
+    return finding.kind() == race && other.finding.kind() == uninitialized &&
+           std::ranges::any_of(other.culprits, [&](const machine::Culprit& reader) {
+               return reader.touch && std::ranges::count(culprits, reader.site, &machine::Culprit::site) > 0;
+           });
 }
 
 }  // namespace warpbook::simulator::detectors

@@ -40,7 +40,7 @@ public:
     std::optional<report::NotJudged> not_judged;
     std::vector<report::Remark> remarks;
     Footprint footprint;
-    std::vector<machine::Culprit> culprits;                // Of the finding that `conclude` has returned.
+    std::vector<machine::Culprit> culprits;                  // Of the finding that `conclude` has returned.
     std::function<void(const report::Finding&)> on_finding;  // Hears of each as it is added.
 
 private:

@@ -53,7 +53,8 @@ public:
             return;
         }
         detection_.add({"assert/kernel", "Assertion failed", context_.position(site),
-                        fmt::format("`{}` is false in {}.", condition, context_.thread(thread))}, {{site, thread}});
+                        fmt::format("`{}` is false in {}.", condition, context_.thread(thread))},
+                       {{site, thread}});
     }
 
     void halted(machine::Halt reason, machine::Site site, machine::Thread thread) override {
@@ -61,7 +62,8 @@ public:
         const HaltText& text = halt_texts[static_cast<int>(reason)];
         report::Finding& finding =
             detection_.add({text.cause, text.title, context_.position(site),
-                            wording::capitalized(context_.thread(thread)) + " " + text.predicate}, {{site, thread}});
+                            wording::capitalized(context_.thread(thread)) + " " + text.predicate},
+                           {{site, thread}});
         if (reason == machine::Halt::out_of_time) {
             finding.message +=
                 fmt::format("\nIn {} instructions no block finished, and no loop came closer to its end.",
@@ -80,14 +82,16 @@ public:
                             "Too many arguments for a kernel's printf", context_.position(site),
                             fmt::format("A kernel's printf takes at most {} values, and a GPU does not print "
                                         "the rest. Split it into several calls.",
-                                        machine::limits::printf_arguments)}, {{site, thread}});
+                                        machine::limits::printf_arguments)},
+                           {{site, thread}});
             return;
         }
         detection_.add(
             {"api-misuse/printf-format", "A format that a kernel's printf lacks", context_.position(site),
              fmt::format("A kernel's printf does not know {}. A GPU prints it wrongly, and may spoil "
                          "the values after it.\n{}",
-                         conversion, advice_on_format(conversion))}, {{site, thread}});
+                         conversion, advice_on_format(conversion))},
+            {{site, thread}});
     }
 
     void unsupported(machine::Site site, std::string_view what) override {
@@ -113,7 +117,8 @@ private:
                  "cudaDeviceSetLimit(cudaLimitStackSize, BYTES). Each call needs about {}.",
                  wording::capitalized(context_.thread(thread)), counted(calls, "call"),
                  machine::source_name(symbol), counted(bytes, "byte"), grouped(stack->limit()),
-                 counted(bytes / calls, "byte"))}, {{site, thread}});
+                 counted(bytes / calls, "byte"))},
+            {{site, thread}});
         return true;
     }
 

@@ -17,7 +17,8 @@ public:
         const auto missing = detection_.facts.missing_access(*access.region);
         if (!missing) return;
         found_ = true;
-        detection_.add(wording::explain_other_device(context_, access, device, *missing), {{access.site, access.warp->thread(machine::first_lane(access.lanes))}});
+        detection_.add(wording::explain_other_device(context_, access, device, *missing),
+                       {{access.site, access.warp->thread(machine::first_lane(access.lanes))}});
     }
 
 private:

@@ -24,7 +24,8 @@ public:
         const auto text = wording::find_subscript(wording::statement_at(where), subscript, index);
         if (!text) return;
         found_ = true;
-        detection_.add(wording::explain_subscript(context_, site, thread, subscript, index, *text), {{site, thread}});
+        detection_.add(wording::explain_subscript(context_, site, thread, subscript, index, *text),
+                       {{site, thread}});
     }
 
 private:

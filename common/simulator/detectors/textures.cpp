@@ -14,7 +14,8 @@ public:
     void misused_texture(machine::Site site, machine::Thread thread,
                          const machine::TextureMistake& mistake) override {
         if (!std::exchange(found_, true))
-            detection_.add(wording::explain_texture_mistake(context_, site, thread, mistake), {{site, thread}});
+            detection_.add(wording::explain_texture_mistake(context_, site, thread, mistake),
+                           {{site, thread}});
     }
 
 private:

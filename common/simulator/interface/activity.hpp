@@ -154,7 +154,7 @@ struct Step {
     // After Probe::follow_values: the size of the unlabelled managed and pinned allocations that the host has
     // changed since the step before.
     std::uint64_t bytes_rewritten_by_host = 0;
-    // In a whole program whose times are estimated: when it would run on a GPU, or the host would wait.
+    // In a whole program that is drawn, an estimate of when it would run on a GPU, or the host would wait.
     double begin_seconds = 0;
     double end_seconds = 0;
 };

@@ -22,8 +22,7 @@ std::string buffer_name(const AccessCount& access, const LaunchCount& launch) {
     std::vector<std::string> names;
     for (const report::TouchMap& map : launch.maps) {
         const bool is_labelled =
-            !map.buffer.empty() &&
-            std::ranges::count(launch.accesses, map.buffer, &AccessCount::buffer) > 0;
+            !map.buffer.empty() && std::ranges::count(launch.accesses, map.buffer, &AccessCount::buffer) > 0;
         if (!is_labelled && map.verb == verb_of(access.direction) &&
             std::ranges::count(map.lines, access.where) > 0)
             names.push_back(map.buffer);
@@ -38,8 +37,7 @@ std::vector<report::LineCost> costs_by_line(const Activity& activity) {
     std::vector<std::string> names;
     for (const LaunchCount& launch : activity.launches) {
         for (const AccessCount& access : launch.accesses) {
-            if (access.space != Space::global && access.space != Space::shared)
-                continue;
+            if (access.space != Space::global && access.space != Space::shared) continue;
             const report::Verb verb = verb_of(access.direction);
             std::size_t index = 0;
             while (index < lines.size() &&
@@ -91,7 +89,8 @@ std::vector<report::LaunchDiagram> launches_to_draw(const Activity& activity) {
             if (std::ranges::count(drawn, number, &report::LaunchDiagram::number) > 0) continue;
             if (drawn.size() == most_diagramed_launches || !launch.mapped || !is_wanted(launch)) continue;
             drawn.push_back({launch.kernel, launch.where, number, launch.grid, launch.block, launch.cut_short,
-                             launch.maps, static_cast<std::int64_t>(launch.maps_left_out), launch.is_partial});
+                             launch.maps, static_cast<std::int64_t>(launch.maps_left_out),
+                             launch.is_partial});
         }
     };
     take([](const LaunchCount& launch) { return launch.has_finding || launch.is_chosen; });
@@ -110,7 +109,8 @@ report::Diagram::Costs costs_to_draw(const Activity& activity, const std::string
     return {input, optimised, left_out, std::move(lines)};
 }
 
-report::Timeline timeline_to_draw(std::span<const Step> steps, std::span<const TimeSlot> slots, double length) {
+report::Timeline timeline_to_draw(std::span<const Step> steps, std::span<const TimeSlot> slots,
+                                  double length) {
     report::Timeline timeline;
     if (length == 0) return timeline;
 

@@ -20,6 +20,7 @@ struct TimeSlot {
 std::vector<report::LaunchDiagram> launches_to_draw(const Activity& activity);
 report::Diagram::Costs costs_to_draw(const Activity& activity, const std::string& input, bool optimised);
 // There is a slot for each step, between 0 and `length`.
-report::Timeline timeline_to_draw(std::span<const Step> steps, std::span<const TimeSlot> slots, double length);
+report::Timeline timeline_to_draw(std::span<const Step> steps, std::span<const TimeSlot> slots,
+                                  double length);
 
 }  // namespace warpbook::simulator

@@ -40,8 +40,8 @@ inline constexpr const char* card = "WARPBOOK_SIMULATOR_CARD";
 // If it is set, the time of all work is estimated, and a whole program sends its profile when it ends.
 inline constexpr const char* profile = "WARPBOOK_SIMULATOR_PROFILE";
 
-// For a page: the number of the launch to step through, from 1, and its block as "X Y Z". A whole program sends
-// its diagram if report::diagram_variable is set.
+// For a page: the number of the launch to step through, from 1, and its block as "X Y Z". A whole program
+// sends its diagram if report::diagram_variable is set.
 inline constexpr const char* chosen_launch = "WARPBOOK_SIMULATOR_LAUNCH";
 inline constexpr const char* chosen_block = "WARPBOOK_SIMULATOR_BLOCK";
 

@@ -88,7 +88,8 @@ struct Culprit {
         int bytes = 0;
 
         bool is_in(const Region& region) const {
-            return region.is_shared() ? place.space == Space::shared && region.shape.name == place.shape.name : &region == place.region;
+            return region.is_shared() ? place.space == Space::shared && region.shape.name == place.shape.name
+                                      : &region == place.region;
         }
     };
 

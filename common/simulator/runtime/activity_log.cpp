@@ -19,7 +19,8 @@ std::size_t bytes_of(const report::Trace& trace) {
     for (const report::Trace::Track& track : trace.tracks) bytes += 100 + 12 * track.members.size();
     for (const report::Trace::Step& step : trace.steps) {
         bytes += 32;
-        for (const report::Trace::Change& change : step.changes) bytes += 14 + change.values.size() + change.count;
+        for (const report::Trace::Change& change : step.changes)
+            bytes += 14 + change.values.size() + change.count;
         for (const report::Trace::Access& access : step.accesses) bytes += 26 + 5 * access.cells.size();
     }
     return bytes;
@@ -34,10 +35,15 @@ void keep_within_bounds(std::vector<std::shared_ptr<const report::Trace>>& trace
         if (const std::size_t bytes = bytes_of(*trace); bytes <= room) {
             room -= bytes;
         } else if (is_needed(trace)) {
-            trace = std::make_shared<const report::Trace>(report::Trace{
-                .kernel = trace->kernel, .launch = trace->launch, .grid = trace->grid, .block = trace->block,
-                .block_index = trace->block_index, .is_chosen = trace->is_chosen,
-                .ending = "Its steps do not fit on the page.", .finding = trace->finding});
+            trace = std::make_shared<const report::Trace>(
+                report::Trace{.kernel = trace->kernel,
+                              .launch = trace->launch,
+                              .grid = trace->grid,
+                              .block = trace->block,
+                              .block_index = trace->block_index,
+                              .is_chosen = trace->is_chosen,
+                              .ending = "Its steps do not fit on the page.",
+                              .finding = trace->finding});
         } else {
             trace.reset();
         }

@@ -29,6 +29,7 @@ runtime_sources = files(
   'api/streams.cpp',
   'drawing/page_recorder.cpp',
   'drawing/replay.cpp',
+  'drawing/timeline_clock.cpp',
   'host/access_hooks.cpp',
   'host/atomic_access.cpp',
   'host/executable.cpp',

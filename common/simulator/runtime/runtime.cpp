@@ -25,8 +25,8 @@ Settings Settings::from_environment() {
     settings.profiles = !environment(settings::profile).empty();
     settings.draws = settings.is_whole_program() && environment(report::diagram_variable) == "1";
     std::istringstream(std::string(environment(settings::chosen_launch))) >> settings.step_choice.launch;
-    if (machine::Extent index{};
-        std::istringstream(std::string(environment(settings::chosen_block))) >> index[0] >> index[1] >> index[2])
+    if (machine::Extent index{}; std::istringstream(std::string(environment(settings::chosen_block))) >>
+                                 index[0] >> index[1] >> index[2])
         settings.step_choice.block = index;
     if (!environment(settings::card).empty())
         settings.card = report::read_card_constants(environment(settings::card));
@@ -50,7 +50,6 @@ Runtime::Runtime(Settings chosen)
     if (settings.is_whole_program()) devices.memory().expect_full_use();
     if (settings.draws) {
         activity.start_drawing();
-        estimator.start();
         reporter.set_on_exit([this] { send_diagram(); });
     }
     if (settings.mode != Settings::Mode::unchecked) return;
@@ -67,6 +66,7 @@ void Runtime::check_host_access(std::uint64_t address, std::uint64_t bytes, word
     const auto finding = host_detectors.accesses.accessed(address, bytes, use);
     backlog.host_is_active();
     estimator.host_touched(devices.memory(), address);
+    if (Estimator* const drawn = timeline.estimator()) drawn->host_touched(devices.memory(), address);
     if (use != wording::HostUse::write) look_for_non_finite(address, bytes);
     if (!finding) return;
     report_held_reads();

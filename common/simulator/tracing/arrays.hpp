@@ -1,4 +1,5 @@
-// Keeps the tracks of a block's shared memory up to date, and notes which elements of any array a step touches.
+// Keeps the tracks of a block's shared memory up to date, and notes which elements of any array a step
+// touches.
 #pragma once
 
 #include <map>
@@ -31,7 +32,8 @@ private:
     const Array& global_array(const machine::Region& region, Scalar moved);
     Array add_array(Trace::Track track, const machine::Shape& shape, std::uint64_t bytes, Array array);
     Scalar moved_at(machine::Site site, int bytes) const;
-    void read_cells(const Array& array, const machine::Region& region, std::int64_t offset, int bytes, Scalar moved);
+    void read_cells(const Array& array, const machine::Region& region, std::int64_t offset, int bytes,
+                    Scalar moved);
 
     const wording::FindingContext& context_;
     StepLog& log_;

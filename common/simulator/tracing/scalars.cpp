@@ -40,7 +40,8 @@ void add_parts(const SourceType& type, const Part& whole, std::size_t most, int 
         const std::uint64_t bytes = type.bytes();
         if (!std::has_single_bit(bytes) || bytes > 8 || whole.offset % bytes != 0) return;
         const std::uint64_t target = kind == Scalar::Kind::pointer ? type.target().element().bytes() : 0;
-        parts.push_back({whole.path, whole.offset,
+        parts.push_back({whole.path,
+                         whole.offset,
                          {*kind, static_cast<std::uint8_t>(bytes),
                           static_cast<std::uint16_t>(target <= UINT16_MAX ? target : 0)}});
     } else if (type.kind() == SourceType::Kind::array) {
@@ -72,7 +73,8 @@ std::string narrow_real_text(std::uint64_t bits, int fraction_bits) {
 std::string element_text(const std::string& name, const machine::Shape& shape, std::int64_t offset,
                          std::int64_t unit) {
     if (offset == 0 && !shape.is_array) return "&" + name;
-    if (offset != 0 && (unit == 0 || offset % unit != 0 || (shape.element_bytes != 0 && std::cmp_not_equal(unit, shape.element_bytes))))
+    if (offset != 0 && (unit == 0 || offset % unit != 0 ||
+                        (shape.element_bytes != 0 && std::cmp_not_equal(unit, shape.element_bytes))))
         return fmt::format("{} + {} bytes", name, offset);
     const std::int64_t index = offset == 0 ? 0 : offset / unit;
     const auto width = static_cast<std::int64_t>(shape.row_elements);
@@ -109,9 +111,11 @@ std::vector<Part> parts_of(const SourceType& type, std::size_t most) {
 std::optional<Scalar> scalar_moved_by(std::string_view opcode) {
     const auto type = ptx::type_named(opcode.substr(opcode.rfind('.') + 1));
     if (!type || type->count != 1 || type->of == ptx::Type::Class::bits) return std::nullopt;
-    const Scalar::Kind real = type->of == ptx::Type::Class::bfloat ? Scalar::Kind::bfloat : Scalar::Kind::real;
+    const Scalar::Kind real =
+        type->of == ptx::Type::Class::bfloat ? Scalar::Kind::bfloat : Scalar::Kind::real;
     // An int is stored as "u32" too.
-    return Scalar{type->is_floating() ? real : Scalar::Kind::signed_, static_cast<std::uint8_t>(type->bytes())};
+    return Scalar{type->is_floating() ? real : Scalar::Kind::signed_,
+                  static_cast<std::uint8_t>(type->bytes())};
 }
 
 Value Value::of(machine::Datum datum, Scalar scalar) {
@@ -123,7 +127,8 @@ Value Value::of(machine::Datum datum, Scalar scalar) {
 
 std::string text_of(const Value& value, const wording::FindingContext& context) {
     if (value.state == Value::State::unset) return "";
-    if (value.state != Value::State::known) return value.state == Value::State::lost ? "unknown" : "undefined";
+    if (value.state != Value::State::known)
+        return value.state == Value::State::lost ? "unknown" : "undefined";
     const auto [kind, bytes, target_bytes] = value.scalar;
     const auto number = static_cast<std::int64_t>(machine::Datum{value.bits}.narrowed(bytes, true).value);
     switch (kind) {

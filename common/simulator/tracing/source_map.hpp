@@ -1,4 +1,5 @@
-// What the debug information says of a verbatim program's ops: their lines, and the variables that exist there.
+// What the debug information says of a verbatim program's ops: their lines, and the variables that exist
+// there.
 #pragma once
 
 #include <deque>
@@ -53,11 +54,11 @@ struct SiteFacts {
         std::optional<machine::Operand> held_in{};
     };
 
-    int place = -1;            // None if no line of the user's leads here.
-    bool is_users = false;     // It is not inside a library's function.
-    bool is_quiet = false;     // It is the compiler's own bookkeeping, and worth no step.
+    int place = -1;                  // None if no line of the user's leads here.
+    bool is_users = false;           // It is not inside a library's function.
+    bool is_quiet = false;           // It is the compiler's own bookkeeping, and worth no step.
     bool has_doubtful_line = false;  // Then it is quiet too, unless the lanes are on that line already.
-    bool ends_thread = false;  // Nothing but jumps lie between it and the kernel's end.
+    bool ends_thread = false;        // Nothing but jumps lie between it and the kernel's end.
     std::vector<Binding> before{};
     std::vector<Binding> after{};
 };
@@ -75,6 +76,10 @@ private:
     void add_variable(const ptx::ScopedVariable& declared, const machine::Frame& frame,
                       std::vector<Variable>& variables);
     int place_of(const machine::Frame& frame, std::uint32_t op, report::Position where);
+    // Of a file, which is read once.
+    const std::vector<std::string>& lines_of(const std::string& file);
+    bool is_stale(const ptx::ScopedVariable& declared, const machine::Function& function,
+                  Variable::Range scope);
     bool is_mere_jump(const report::Position& where);
 
     const wording::FindingContext& context_;
@@ -83,7 +88,7 @@ private:
     std::map<std::pair<const machine::Function*, std::uint32_t>, std::vector<Variable>> variables_;
     std::deque<Place> places_;
     std::map<std::tuple<std::string, int, std::vector<const Variable*>>, int> place_numbers_;
-    std::map<std::pair<std::string, int>, bool> leaves_;  // Whether a line has such a word.
+    std::map<std::string, std::vector<std::string>> files_;
 };
 
 }  // namespace warpbook::simulator::tracing

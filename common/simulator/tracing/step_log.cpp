@@ -74,12 +74,12 @@ void StepLog::keep_last_of_each(std::vector<Assignment>& assignments) {
 
 void StepLog::cut(std::span<const std::int64_t> pinned) {
     std::deque<LoggedStep> kept;
-    for (std::int64_t still_to_come = size_; LoggedStep& logged : steps_) {
+    for (std::int64_t still_to_come = size_; LoggedStep & logged : steps_) {
         const std::int64_t number = logged.step.number;
-        const bool is_wanted =
-            still_to_come <= most_size || number == count_ || std::ranges::any_of(pinned, [&](std::int64_t one) {
-                return one != 0 && std::abs(one - number) <= steps_around_a_pinned_one;
-            });
+        const bool is_wanted = still_to_come <= most_size || number == count_ ||
+                               std::ranges::any_of(pinned, [&](std::int64_t one) {
+                                   return one != 0 && std::abs(one - number) <= steps_around_a_pinned_one;
+                               });
         still_to_come -= logged.size;
         if (is_wanted && logged.step.kind != Trace::Step::Kind::cut) {
             kept.push_back(std::move(logged));
@@ -109,7 +109,8 @@ void StepLog::write(Trace& trace, const wording::FindingContext& context) {
     };
     for (auto& [step, assignments, size] : steps_) {
         keep_last_of_each(assignments);
-        std::ranges::sort(assignments, {}, [](const Assignment& one) { return std::pair(one.track, one.index); });
+        std::ranges::sort(assignments, {},
+                          [](const Assignment& one) { return std::pair(one.track, one.index); });
         for (auto first = assignments.begin(), end = first; first != assignments.end(); first = end) {
             bool is_uniform = true;
             for (; end != assignments.end() && end->track == first->track &&
@@ -117,8 +118,10 @@ void StepLog::write(Trace& trace, const wording::FindingContext& context) {
                  ++end)
                 is_uniform = is_uniform && end->value == first->value;
             std::string values = text(first->value);
-            for (auto next = first + 1; !is_uniform && next != end; ++next) values += '\t' + text(next->value);
-            step.changes.push_back({first->track, first->index, static_cast<int>(end - first), std::move(values)});
+            for (auto next = first + 1; !is_uniform && next != end; ++next)
+                values += '\t' + text(next->value);
+            step.changes.push_back(
+                {first->track, first->index, static_cast<int>(end - first), std::move(values)});
         }
         trace.steps.push_back(std::move(step));
     }

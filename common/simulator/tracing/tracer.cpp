@@ -24,7 +24,8 @@ int lane_of(const Suspect& suspect) {
 // An inner variable hides an outer one of its name, and a recursive call hides those of its callers.
 bool hides(const Variable& inner, const Variable& outer) {
     if (inner.name != outer.name || inner.function != outer.function) return false;
-    return std::tuple(inner.depth, inner.inlining, inner.scope.begin) > std::tuple(outer.depth, outer.inlining, outer.scope.begin);
+    return std::tuple(inner.depth, inner.inlining, inner.scope.begin) >
+           std::tuple(outer.depth, outer.inlining, outer.scope.begin);
 }
 
 }  // namespace
@@ -62,8 +63,8 @@ bool Tracer::is_quiet(const SiteFacts& facts, std::uint32_t warp, Mask lanes) co
     return false;
 }
 
-// A step is what lanes of one warp do on one line. Inside a library's function they count as one group, however
-// they branch.
+// A step is what lanes of one warp do on one line. Inside a library's function they count as one group,
+// however they branch.
 bool Tracer::needs_new_step(const machine::Executed& executed, const SiteFacts& facts, Mask lanes) {
     const Trace::Step* step = log_.latest();
     if (!step || step->kind != StepKind::line || std::cmp_not_equal(step->warp, executed.warp->number()) ||
@@ -100,7 +101,8 @@ void Tracer::reached(const machine::Executed& executed) {
         log_.latest()->place = facts.place;
         move(executed, lanes, facts.place);
         for (std::size_t at = 0; at < suspects_.size(); ++at) {
-            if (!suspects_[at].touch && is_among(suspects_[at], *executed.warp, lanes, facts.place)) pinned_[at] = log_.count();
+            if (!suspects_[at].touch && is_among(suspects_[at], *executed.warp, lanes, facts.place))
+                pinned_[at] = log_.count();
         }
     }
     if (facts.is_users) visited_.push_back(executed.site());
@@ -122,7 +124,8 @@ void Tracer::executed(const machine::Executed& executed) {
     const SiteFacts& facts = map_.facts_of(executed.site());
     ThreadVariables variables(executed, lanes, log_);
     variables.bind(facts.after);
-    if (facts.place >= 0 && !has_accessed_ && executed.frame->function->opcodes[op.instruction].starts_with("st."))
+    if (facts.place >= 0 && !has_accessed_ &&
+        executed.frame->function->opcodes[op.instruction].starts_with("st."))
         variables.read_memory(map_.places()[facts.place]);
     if (op.flow == machine::Flow::branch && facts.is_users &&
         std::ranges::count(visited_, executed.frame->first_site + op.jump_to) > 0) {
@@ -141,11 +144,13 @@ void Tracer::move(const machine::Executed& executed, Mask lanes, int place) {
     while (lanes != 0) {
         const Value from = place_of(machine::first_lane(lanes));
         Mask together = 0;
-        for (const int lane : machine::Lanes(lanes)) together |= place_of(lane) == from ? machine::lane_bit(lane) : 0;
+        for (const int lane : machine::Lanes(lanes))
+            together |= place_of(lane) == from ? machine::lane_bit(lane) : 0;
         lanes &= ~together;
         if (from == Value::of(place)) continue;
         ThreadVariables(executed, together, log_)
-            .move(from.state == Value::State::known ? &map_.places()[from.bits] : nullptr, map_.places()[place]);
+            .move(from.state == Value::State::known ? &map_.places()[from.bits] : nullptr,
+                  map_.places()[place]);
         for (const int lane : machine::Lanes(together))
             log_.set(Trace::place_track, thread_number(executed.warp->number(), lane), Value::of(place));
     }
@@ -164,8 +169,9 @@ void Tracer::warps_released(const machine::Block& block, std::uint32_t, Mask) {
         const Mask released = warps_[warp].waiting & ~block.warp(warp).lanes_at_barriers();
         if (released == 0) continue;
         const Value place = log_.get(Trace::place_track, thread_number(warp, machine::first_lane(released)));
-        if (!std::exchange(has_step, true) &&
-            !open({.kind = StepKind::release, .warp = static_cast<int>(warp), .place = static_cast<int>(place.bits)}))
+        if (!std::exchange(has_step, true) && !open({.kind = StepKind::release,
+                                                     .warp = static_cast<int>(warp),
+                                                     .place = static_cast<int>(place.bits)}))
             return;
         warps_[warp].waiting &= ~released;
         set_state(warp, released, Trace::ThreadState::running);
@@ -186,7 +192,9 @@ void Tracer::accessed(const machine::Access& access) {
             continue;
         pinned_[at] = log_.count();
         const Mask own = machine::lane_bit(lane);
-        pinned_accesses_[at] = {noted->track, noted->verb, false, own, noted->cells_each, {noted->cells[std::popcount(access.lanes & (own - 1))]}};
+        pinned_accesses_[at] = {
+            noted->track, noted->verb,       false,
+            own,          noted->cells_each, {noted->cells[std::popcount(access.lanes & (own - 1))]}};
     }
 }
 
@@ -205,7 +213,8 @@ void Tracer::write(Trace& trace) {
     for (const Place& place : map_.places()) {
         trace.places.push_back({place.where});
         for (const Variable* variable : place.variables) {
-            const bool is_hidden = std::ranges::any_of(place.variables, [&](const Variable* other) { return hides(*other, *variable); });
+            const bool is_hidden = std::ranges::any_of(
+                place.variables, [&](const Variable* other) { return hides(*other, *variable); });
             for (const auto& part : variable->parts) {
                 trace.places.back().variables.push_back(part.track);
                 if (is_hidden) trace.places.back().hidden.push_back(part.track);
@@ -215,12 +224,14 @@ void Tracer::write(Trace& trace) {
     const bool gave_up = awaits_moment_ && is_done_ && !has_finished_;
     for (std::size_t at = 0; at < suspects_.size() && !gave_up; ++at) {
         if (pinned_[at] == 0) continue;
-        trace.culprits.push_back({suspects_[at].order, static_cast<int>(suspects_[at].thread.number), pinned_[at], pinned_accesses_[at]});
+        trace.culprits.push_back({suspects_[at].order, static_cast<int>(suspects_[at].thread.number),
+                                  pinned_[at], pinned_accesses_[at]});
     }
     trace.moment = moment_;
     if (is_done_ && !has_finished_) {
-        trace.ending = "The recording was cut after step " + grouped(log_.count()) +
-                       (gave_up ? ", before the mistake. A smaller input would show it." : ". The block ran on.");
+        trace.ending =
+            "The recording was cut after step " + grouped(log_.count()) +
+            (gave_up ? ", before the mistake. A smaller input would show it." : ". The block ran on.");
     }
 }
 

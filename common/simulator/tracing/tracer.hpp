@@ -18,7 +18,8 @@ struct Suspect {
 class Tracer final : public machine::Observer {
 public:
     // With suspects in its block, it records up to the finding. Otherwise it records the block's start.
-    Tracer(const wording::FindingContext& context, std::uint64_t block, std::span<const Suspect> suspects = {});
+    Tracer(const wording::FindingContext& context, std::uint64_t block,
+           std::span<const Suspect> suspects = {});
 
     // The finding has been drawn again, just now.
     void mark_moment();
@@ -68,7 +69,7 @@ private:
     bool is_done_ = false;
     bool has_finished_ = false;
     bool line_has_ended_ = false;  // The latest step has come round to where it has been.
-    bool has_accessed_ = false;  // The op that runs now has reached shared or global memory.
+    bool has_accessed_ = false;    // The op that runs now has reached shared or global memory.
 };
 
 }  // namespace warpbook::simulator::tracing

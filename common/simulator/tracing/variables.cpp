@@ -39,16 +39,17 @@ void ThreadVariables::read(const Variable& variable, machine::RowId row) {
     const machine::RowId first = on_stack(variable, row);
     for (const auto& [part, track] : variable.parts) {
         for (const int lane : machine::Lanes(lanes_)) {
-            log_.set(track, static_cast<int>(warp_.number()) * machine::warp_size + lane,
-                     Value::of(warp_.registers.read(first, lane, part.scalar.bytes, part.offset), part.scalar));
+            log_.set(
+                track, static_cast<int>(warp_.number()) * machine::warp_size + lane,
+                Value::of(warp_.registers.read(first, lane, part.scalar.bytes, part.offset), part.scalar));
         }
     }
 }
 
 void ThreadVariables::fill(const Variable& variable, Value::State state, std::uint64_t bits) {
     for (const auto& [part, track] : variable.parts) {
-        const Value value =
-            state == Value::State::known ? Value::of({bits >> (8 * part.offset)}, part.scalar) : Value{.state = state};
+        const Value value = state == Value::State::known ? Value::of({bits >> (8 * part.offset)}, part.scalar)
+                                                         : Value{.state = state};
         for (const int lane : machine::Lanes(lanes_))
             log_.set(track, static_cast<int>(warp_.number()) * machine::warp_size + lane, value);
     }

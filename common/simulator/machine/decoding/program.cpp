@@ -14,7 +14,8 @@ constexpr std::uint64_t widest_alignment = 16;
 
 }  // namespace
 
-Program::Program(Loader& loader, Definition kernel, Form form) : loader_(loader), kernel_(kernel), form_(form), shared_arrays_(1) {
+Program::Program(Loader& loader, Definition kernel, Form form)
+    : loader_(loader), kernel_(kernel), form_(form), shared_arrays_(1) {
     decode_all();
     // The ops hold the arrays' addresses, which depend on all the arrays that there are.
     if (skew_shared_arrays()) {
@@ -91,8 +92,8 @@ std::optional<std::uint32_t> Program::shared_address(Unit& unit, const ptx::Vari
     const auto address =
         add_shared(std::string(variable.name), {.shape = unit.shape_of(variable.name),
                                                 .bytes = variable.bytes,
-.element = source.type.element(),
-.extents = source.extents,
+                                                .element = source.type.element(),
+                                                .extents = source.extents,
                                                 .alignment = unit.is_debug_build() ? variable.alignment : 0,
                                                 .declared = declared});
     if (shared_arrays_.size() > before) {

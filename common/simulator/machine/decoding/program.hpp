@@ -108,7 +108,7 @@ struct SharedArray {
     Shape shape{};
     std::uint64_t bytes = 0;
     bool starts_zeroed = false;
-    ptx::SourceType element{};             // These two as the source declares them.
+    ptx::SourceType element{};  // These two as the source declares them.
     std::vector<std::uint64_t> extents{};
     std::uint32_t alignment = 0;  // 0 for one that the simulator need not place as a GPU does.
     std::uint32_t declared = 0;   // Rises in the order of the declarations.

@@ -52,8 +52,8 @@ struct Options {
     bool details = false;                       // Announce branches and local accesses too.
     bool announces_ops = false;
     std::vector<std::uint64_t> followed_blocks{};  // If there are any, only their ops are announced.
-    Rehearsal* rehearsal = nullptr;  // Takes back all that the launch does.
-    UndoLog* undo = nullptr;         // Keeps what a real run overwrites.
+    Rehearsal* rehearsal = nullptr;                // Takes back all that the launch does.
+    UndoLog* undo = nullptr;                       // Keeps what a real run overwrites.
     std::optional<StackLimit> stack{};
     bool keeps_marks = true;  // If not, all memory counts as written.
     // Is told every few milliseconds how many blocks have finished. Returning false interrupts the launch.

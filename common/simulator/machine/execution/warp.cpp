@@ -230,8 +230,9 @@ void Warp::follow_aloud(Path& path) {
         if (is_followed || followed.empty()) launch.announce(&Observer::executed, executed);
         if (!goes_on) return;
         path.next += is_straight ? 1 : 0;
-        const bool must_yield = is_straight ? !paths_.empty() && path.op().joins
-                                            : !paths_.empty() || (executed_ >= instructions_per_turn && op.weight > 0);
+        const bool must_yield =
+            is_straight ? !paths_.empty() && path.op().joins
+                        : !paths_.empty() || (executed_ >= instructions_per_turn && op.weight > 0);
         if (must_yield) return suspend(path);
     }
 }

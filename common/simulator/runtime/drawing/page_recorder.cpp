@@ -33,8 +33,8 @@ std::optional<std::uint64_t> number_in(const machine::Extent& grid, const machin
     return index[0] + std::uint64_t{grid[0]} * (index[1] + std::uint64_t{grid[1]} * index[2]);
 }
 
-void name_block(Trace& trace, const LaunchReplay& replay, const machine::Program& program, std::int64_t launch,
-                const machine::Extent& index) {
+void name_block(Trace& trace, const LaunchReplay& replay, const machine::Program& program,
+                std::int64_t launch, const machine::Extent& index) {
     trace.kernel = machine::source_name(program.kernel().name);
     trace.launch = launch;
     trace.grid = replay.configuration.grid;
@@ -55,32 +55,36 @@ void with_share_of(std::uint64_t& all, const std::function<void(std::uint64_t&)>
 void PageRecorder::before_launch(const LaunchReplay& replay, machine::Program& program) {
     const std::int64_t number = ++case_.launches;
     const bool is_first_of_kernel = case_.kernels.insert(&program).second;
-    const bool is_wanted = case_.counted < (is_first_of_kernel ? most_counted_launches : launches_counted_in_any_case);
+    const bool is_wanted =
+        case_.counted < (is_first_of_kernel ? most_counted_launches : launches_counted_in_any_case);
     if (is_whole_program_ && (number == choice_.launch || (is_wanted && instructions_to_count_ > 0)))
         count(replay, program, number, false);
     trace(replay, program, number, is_first_of_kernel);
 }
 
-void PageRecorder::count(const LaunchReplay& replay, machine::Program& program, std::int64_t number, bool has_finding) {
+void PageRecorder::count(const LaunchReplay& replay, machine::Program& program, std::int64_t number,
+                         bool has_finding) {
     std::uint64_t own = instructions_for_a_replay;
-    with_share_of(has_finding || number == choice_.launch ? own : instructions_to_count_, [&](std::uint64_t& instructions) {
-        try {
-            LaunchCount count = replay.count(program, instructions);
-            count.number = number;
-            count.has_finding = has_finding;
-            count.is_chosen = number == choice_.launch;
-            log_.add_replayed(std::move(count), replay.launched_at);
-        } catch (const ptx::ParseError&) {  // NOLINT(bugprone-empty-catch): the real run says so.
-        }
-    });
+    with_share_of(
+        has_finding || number == choice_.launch ? own : instructions_to_count_,
+        [&](std::uint64_t& instructions) {
+            try {
+                LaunchCount count = replay.count(program, instructions);
+                count.number = number;
+                count.has_finding = has_finding;
+                count.is_chosen = number == choice_.launch;
+                log_.add_replayed(std::move(count), replay.launched_at);
+            } catch (const ptx::ParseError&) {  // NOLINT(bugprone-empty-catch): the real run says so.
+            }
+        });
     ++case_.counted;
     has_optimised_code_ = has_optimised_code_ || !is_debug_build(program);
 }
 
 void PageRecorder::trace(const LaunchReplay& replay, machine::Program& program, std::int64_t number,
                          bool is_first_of_kernel) {
-    const bool is_usual = is_first_of_kernel && case_.traced < most_traced_kernels && is_debug_build(program) &&
-                          !is_librarys(replay, program);
+    const bool is_usual = is_first_of_kernel && case_.traced < most_traced_kernels &&
+                          is_debug_build(program) && !is_librarys(replay, program);
     case_.traced += is_usual ? 1 : 0;
     const machine::Extent& grid = replay.configuration.grid;
     std::optional<std::uint64_t> chosen;
@@ -92,7 +96,8 @@ void PageRecorder::trace(const LaunchReplay& replay, machine::Program& program, 
             trace = traces_of(replay, program, number, {*chosen}, unlimited).front();
         } else {
             name_block(trace, replay, program, number, index);
-            trace.ending = fmt::format("Its grid is {}, and blocks are numbered from 0.", wording::dimensions(grid));
+            trace.ending =
+                fmt::format("Its grid is {}, and blocks are numbered from 0.", wording::dimensions(grid));
         }
         trace.is_chosen = true;
         log_.add(std::move(trace));
@@ -112,10 +117,11 @@ void PageRecorder::trace(const LaunchReplay& replay, machine::Program& program, 
     });
 }
 
-std::vector<Trace> PageRecorder::traces_of(const LaunchReplay& replay, machine::Program& program, std::int64_t number,
-                                           const std::vector<std::uint64_t>& blocks, std::uint64_t& instructions,
-                                           const SoughtFinding* sought) {
-    std::vector<Trace> traces(blocks.size(), {.ending = "Its code is optimised, and has lost its variables."});
+std::vector<Trace> PageRecorder::traces_of(const LaunchReplay& replay, machine::Program& program,
+                                           std::int64_t number, const std::vector<std::uint64_t>& blocks,
+                                           std::uint64_t& instructions, const SoughtFinding* sought) {
+    std::vector<Trace> traces(blocks.size(),
+                              {.ending = "Its code is optimised, and has lost its variables."});
     try {
         if (is_debug_build(program)) {
             std::unique_ptr<machine::Program>& verbatim = verbatim_[&program];
@@ -129,13 +135,14 @@ std::vector<Trace> PageRecorder::traces_of(const LaunchReplay& replay, machine::
         for (Trace& trace : traces) trace.ending = "Its code could not be read.";
     }
     for (std::size_t at = 0; at < blocks.size(); ++at)
-        name_block(traces[at], replay, program, number, machine::coordinates(blocks[at], replay.configuration.grid));
+        name_block(traces[at], replay, program, number,
+                   machine::coordinates(blocks[at], replay.configuration.grid));
     return traces;
 }
 
-void PageRecorder::after_finding(const LaunchReplay& replay, const machine::Launch& launch, std::int64_t number,
-                                 LaunchHistory& history, const detectors::Detection& detection,
-                                 const report::Finding& finding) {
+void PageRecorder::after_finding(const LaunchReplay& replay, const machine::Launch& launch,
+                                 std::int64_t number, LaunchHistory& history,
+                                 const detectors::Detection& detection, const report::Finding& finding) {
     case_.has_finding = true;
     SoughtFinding sought{finding, {}, detection.facts};
     // The detector of races is by far the dearest.
@@ -144,7 +151,8 @@ void PageRecorder::after_finding(const LaunchReplay& replay, const machine::Laun
     for (const auto& [site, thread, touch] : detection.culprits) {
         if (sought.suspects.size() == most_traced_culprits) break;
         if (thread.block >= machine::volume(replay.configuration.grid)) continue;
-        sought.suspects.push_back({static_cast<int>(sought.suspects.size()), thread, detection.context.position(site), touch});
+        sought.suspects.push_back(
+            {static_cast<int>(sought.suspects.size()), thread, detection.context.position(site), touch});
         if (std::ranges::count(blocks, thread.block) == 0) blocks.push_back(thread.block);
     }
     if (blocks.empty()) return;
@@ -156,12 +164,15 @@ void PageRecorder::after_finding(const LaunchReplay& replay, const machine::Laun
         history.rewind([&] {
             if (is_whole_program_) count(replay, launch.program, number, true);
             std::uint64_t instructions = has_moment ? UINT64_MAX : 4 * instructions_for_a_replay;
-            traces = traces_of(replay, launch.program, number, blocks, instructions, has_moment ? &sought : nullptr);
+            traces = traces_of(replay, launch.program, number, blocks, instructions,
+                               has_moment ? &sought : nullptr);
         });
     } else {
         name_block(traces.emplace_back(), replay, launch.program, number,
                    machine::coordinates(blocks.back(), replay.configuration.grid));
-        traces.back().ending = "The mistake is in this block, but a kernel that uses malloc or free, launches a kernel, or talks to the host cannot be replayed.";
+        traces.back().ending =
+            "The mistake is in this block, but a kernel that uses malloc or free, launches a kernel, or "
+            "talks to the host cannot be replayed.";
     }
     for (Trace& trace : traces) {
         trace.finding = finding.title;
@@ -191,8 +202,10 @@ report::Diagram PageRecorder::take_diagram(wording::Sources& sources, const std:
     std::vector<TimeSlot> slots;
     slots.reserve(activity.steps.size());
     for (const Step& step : activity.steps)
-        slots.push_back({std::clamp(step.begin_seconds, first, last) - first, std::clamp(step.end_seconds, first, last) - first});
-    diagram.streams = {"", has_more_steps, timeline_to_draw(activity.steps, slots, last - first), card, 1e3 * (last - first)};
+        slots.push_back({std::clamp(step.begin_seconds, first, last) - first,
+                         std::clamp(step.end_seconds, first, last) - first});
+    diagram.streams = {"", has_more_steps, timeline_to_draw(activity.steps, slots, last - first), card,
+                       1e3 * (last - first)};
     diagram.streams.timeline.gain = in_a_row / (last - first);
     return diagram;
 }

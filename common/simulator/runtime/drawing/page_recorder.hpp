@@ -42,10 +42,11 @@ private:
     };
 
     void count(const LaunchReplay& replay, machine::Program& program, std::int64_t number, bool has_finding);
-    void trace(const LaunchReplay& replay, machine::Program& program, std::int64_t number, bool is_first_of_kernel);
-    std::vector<report::Trace> traces_of(const LaunchReplay& replay, machine::Program& program, std::int64_t number,
-                                         const std::vector<std::uint64_t>& blocks, std::uint64_t& instructions,
-                                         const SoughtFinding* sought = nullptr);
+    void trace(const LaunchReplay& replay, machine::Program& program, std::int64_t number,
+               bool is_first_of_kernel);
+    std::vector<report::Trace> traces_of(const LaunchReplay& replay, machine::Program& program,
+                                         std::int64_t number, const std::vector<std::uint64_t>& blocks,
+                                         std::uint64_t& instructions, const SoughtFinding* sought = nullptr);
 
     ActivityLog& log_;
     const report::StepChoice choice_;

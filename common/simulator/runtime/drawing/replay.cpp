@@ -13,7 +13,8 @@ namespace {
 // A launch that leaves no mark on the device, nor on the program's time limit.
 class TrialLaunch {
 public:
-    TrialLaunch(const LaunchReplay& replay, machine::Program& program, machine::Options options, std::uint64_t& instructions)
+    TrialLaunch(const LaunchReplay& replay, machine::Program& program, machine::Options options,
+                std::uint64_t& instructions)
         : origins_(replay.device.origins),
           rehearsal_(replay.device),
           instructions_(instructions),
@@ -50,7 +51,8 @@ public:
 
 std::string why_it_ended(const machine::Launch& launch, machine::Outcome outcome, bool has_steps) {
     if (!launch.is_reversible()) {
-        return "The recording ends where the kernel first uses malloc or free, launches a kernel, or talks to the "
+        return "The recording ends where the kernel first uses malloc or free, launches a kernel, or talks "
+               "to the "
                "host, since those cannot be replayed.";
     }
     if (outcome == machine::Outcome::interrupted) {
@@ -79,8 +81,10 @@ LaunchCount LaunchReplay::count(machine::Program& program, std::uint64_t& instru
     return count;
 }
 
-std::vector<report::Trace> LaunchReplay::trace(machine::Program& program, const std::vector<std::uint64_t>& blocks,
-                                         std::uint64_t& instructions, const SoughtFinding* sought) const {
+std::vector<report::Trace> LaunchReplay::trace(machine::Program& program,
+                                               const std::vector<std::uint64_t>& blocks,
+                                               std::uint64_t& instructions,
+                                               const SoughtFinding* sought) const {
     machine::Options following = options;
     following.details = false;
     following.announces_ops = true;
@@ -88,8 +92,9 @@ std::vector<report::Trace> LaunchReplay::trace(machine::Program& program, const 
     TrialLaunch trial(*this, program, std::move(following), instructions);
     std::deque<tracing::Tracer> tracers;
     for (const std::uint64_t block : blocks) {
-        trial.launch.listen(tracers.emplace_back(
-            trial.context, block, sought ? std::span(sought->suspects) : std::span<const tracing::Suspect>()));
+        trial.launch.listen(
+            tracers.emplace_back(trial.context, block,
+                                 sought ? std::span(sought->suspects) : std::span<const tracing::Suspect>()));
     }
     trial.is_done = [&] { return std::ranges::all_of(tracers, &tracing::Tracer::is_done); };
 

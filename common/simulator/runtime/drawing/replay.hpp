@@ -28,7 +28,8 @@ struct LaunchReplay {
     LaunchCount count(machine::Program& program, std::uint64_t& instructions) const;
     // All the blocks before these run too, since they may leave something behind. The program is verbatim.
     std::vector<report::Trace> trace(machine::Program& program, const std::vector<std::uint64_t>& blocks,
-                                     std::uint64_t& instructions, const SoughtFinding* sought = nullptr) const;
+                                     std::uint64_t& instructions,
+                                     const SoughtFinding* sought = nullptr) const;
 };
 
 // What a real run overwrites, so that it can be replayed once it has drawn a finding.

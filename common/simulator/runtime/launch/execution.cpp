@@ -58,7 +58,8 @@ machine::Options options_for(const Call& call, machine::Program& program) {
     return options;
 }
 
-machine::Options serial_options_for(const Call& call, machine::Program& program, ProgressBar& bar, LaunchHistory* history) {
+machine::Options serial_options_for(const Call& call, machine::Program& program, ProgressBar& bar,
+                                    LaunchHistory* history) {
     machine::Options options = options_for(call, program);
     if (call.runtime.settings.is_whole_program())
         options.on_progress = [&bar](std::uint64_t blocks) { return bar.advance(blocks); };
@@ -67,7 +68,8 @@ machine::Options serial_options_for(const Call& call, machine::Program& program,
 }
 
 LaunchReplay replay_of(const Call& call, machine::Program& program, const Configuration& configuration) {
-    return {call.runtime.devices.state(), call.sources(), call.stack, configuration, options_for(call, program)};
+    return {call.runtime.devices.state(), call.sources(), call.stack, configuration,
+            options_for(call, program)};
 }
 
 // A launch with all who listen to it. It outlasts its call if the kernel waits for the host.
@@ -77,8 +79,11 @@ struct Execution {
         : call(issued),
           optimised(is_optimised(call, program)),
           bar(call.runtime, program, configuration),
-          history(call.runtime.page.wants_finding() && !optimised ? std::make_unique<LaunchHistory>(call.runtime.devices.state()) : nullptr),
-          launch(call.runtime.devices.new_launch(program, configuration, serial_options_for(call, program, bar, history.get()))),
+          history(call.runtime.page.wants_finding() && !optimised
+                      ? std::make_unique<LaunchHistory>(call.runtime.devices.state())
+                      : nullptr),
+          launch(call.runtime.devices.new_launch(program, configuration,
+                                                 serial_options_for(call, program, bar, history.get()))),
           context{call.sources(), launch, call.stack},
           detection(launch, context, facts_for_detectors(call, optimised)),
           device_runtime(call, launch, detection, pending) {
@@ -228,6 +233,7 @@ Effect run_grid(Call& call, machine::Program& program, const Configuration& conf
     if (runtime.sampled_run)
         return runtime.sampled_run->launch(call, program, configuration, facts_for_detectors(call, true));
     if (runtime.page.is_on()) runtime.page.before_launch(replay_of(call, program, configuration), program);
+    runtime.timeline.before_launch(call, program, configuration);
     const Estimator::KernelEstimate estimate = runtime.estimator.before_launch(call, program, configuration);
     Effect effect = estimate.is_skipped ? Effect{} : run_whole(call, program, configuration, offspring);
     effect.duration = estimate.duration;
