@@ -40,7 +40,7 @@ foreach suffix, options : variants
   core = [execution_lib, detectors_lib, sampling_lib, decoding_lib, ptx_lib, estimate_lib, source_lines_lib]
   simulator_variants += {'warpbook_simulator' + suffix: [loops_lib, core, runtime_lib, tracing_lib, wording_lib, libraries_lib]}
   if suffix == ''
-    simulator_machine = core + wording_lib  # For tests: the runtime would replace their malloc.
+    simulator_machine = core + tracing_lib + wording_lib  # For tests: the runtime would replace their malloc.
   endif
 endforeach
 

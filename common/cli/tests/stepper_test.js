@@ -23,7 +23,7 @@ switch (page) {
     expect("it opens at the chosen one", one(".which-block").selectedIndex, 1);
     expect("shared memory starts empty", shared(1).every((value) => value === "not set yet"));
     stepTo("left[threadIdx.y][threadIdx.x] =");
-    expect("one warp fills half a tile", all(".shared .written").length, 32);
+    expect("one warp fills half a tile", all(".shared td.written").length, 32);
     press("ArrowRight", true);
     expect("all threads wait at the barrier", [all(".lanes .held").length, line().includes("64 waiting")], [64, true]);
     expect("markup in the code stays text", line().includes("<img src=x> <\/script>"));
@@ -51,7 +51,7 @@ switch (page) {
     expect("which is in the last round", variable("start")[0], 399 * 8);
     expect("the cut is stated", says(".ending", "Steps 1 to "));
     const [read, write] = all(".culprits button");
-    expect("both accesses are named", [read, write].map((button) => button.textContent.match(/(read|wrote) \S+/)[0]),
+    expect("both accesses are named", [read, write].map((button) => button.textContent.match(/\b(read|wrote) \S+/)[0]),
       ["read left[0][0]", "wrote left[0][0]"]);
     expect("the cell is marked", all(".shared td.blamed.written").length, 1);
     read.click();

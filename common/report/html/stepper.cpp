@@ -31,6 +31,17 @@ constexpr const char* stepper_frame =
     "tabindex='0'></div></div></div>"
     "<div class='shared'></div><p class='ending faint'></p>";
 
+// A kernel's finding gives way to a missing wait that explains it, and a check may expect one.
+void drop_unreported_finding(std::shared_ptr<const Trace>& trace, const Result& result) {
+    if (trace->finding.empty() || std::ranges::count(result.findings, trace->finding, &Finding::title) > 0)
+        return;
+    Trace plain = *trace;
+    plain.finding.clear();
+    plain.culprits.clear();
+    plain.moment = 0;
+    trace = std::make_shared<const Trace>(std::move(plain));
+}
+
 }  // namespace
 
 Section stepper_section(const Result& result) {
@@ -48,6 +59,7 @@ Section stepper_section(const Result& result) {
     if (std::ranges::count(result.remarks, results_only_topic, &Remark::topic) > 0)
         section.absence = "with <code>--unchecked</code> the code is optimised, and has lost its variables";
     Stepping stepping = result.diagram->stepping;
+    for (auto& trace : stepping.traces) drop_unreported_finding(trace, result);
     std::string notes;
     for (const std::string& note : notes_on_stepping(stepping))
         notes += "<p class='yellow'>" + as_text(note) + "</p>";
@@ -58,7 +70,8 @@ Section stepper_section(const Result& result) {
 
     for (Stepping::Line& line : stepping.source) line.text = printable(replaced(line.text, "\t", "    "));
     section.comes_first = std::ranges::any_of(stepping.traces, [&](const auto& trace) {
-        return trace->is_chosen || (!result.findings.empty() && !trace->finding.empty());
+        return trace->is_chosen ||
+               (!result.findings.empty() && trace->finding == result.findings.front().title);
     });
     // With no "<" in it, nothing in the data can end the element.
     section.body += markup({"<div class='stepper' tabindex='0' role='group' aria-label='Step through'>",

@@ -319,6 +319,7 @@ class Stepper {
     const natural = (extents.length > 1 ? extents.at(-1) : 1) * members.length;
     const isMatrix = extents.length > 1 && natural <= 66;
     const columns = Math.min(isMatrix ? natural : members.length > 16 ? 16 : 16 - 16 % members.length, cells);
+    const hasWholeElements = columns % members.length === 0;
     const perPage = cells <= cellsAtOnce * 1.25 ? cells : Math.floor(cellsAtOnce / columns) * columns;
     const page = this.pages.get(track) ?? Math.floor(Math.min([...written, ...read][0] ?? 0, cells - 1) / perPage);
     const [first, end] = [page * perPage, Math.min((page + 1) * perPage, cells)];
@@ -326,7 +327,8 @@ class Stepper {
     const rows = upTo(Math.ceil((end - first) / columns) || 0).map((row) => {
       const start = first + row * columns;
       const name = cellName(array, start).slice(array.name.length);
-      return make("tr", "", make("th", "", isMatrix ? name.match(/^(\[\d+\])*(?=\[)/)[0] : name),
+      const subscripts = name.match(/\[\d+\]/g) ?? [];
+      return make("tr", "", make("th", "", hasWholeElements ? subscripts.slice(0, extents.length - isMatrix).join("") : name),
         ...upTo(Math.min(columns, end - start)).map((column) => {
           const cell = start + column;
           const value = replay.value(track, cell);
@@ -339,7 +341,13 @@ class Stepper {
     const caption = make("figcaption", "", make("b", "", "Shared memory: ", make("code", "", array.name)),
       ` has ${grouped(filled)} of ${cells < array.cells ? "its first " : ""}${counted(cells, "value")} set. `);
     if (perPage < cells) caption.append(this.pageChooser(track, page, upTo(Math.ceil(cells / perPage)).map((other) => cellName(array, other * perPage))));
-    const pane = make("div", "scrolls", make("table", "", make("tbody", "", ...rows)));
+    const heading = (column) => {
+      const element = Math.floor(column / members.length);
+      if (!hasWholeElements) return `+${column}`;
+      return (isMatrix ? `[${element}]` : extents.length > 0 ? `+${element}` : "") + members[column % members.length];
+    };
+    const head = make("tr", "", make("th", ""), ...upTo(columns).map((column) => make("th", "", heading(column))));
+    const pane = make("div", "scrolls", make("table", "", make("thead", "", head), make("tbody", "", ...rows)));
     pane.tabIndex = 0;
     const key = (look, words) => make("span", "", make("i", look), words);
     return make("figure", "", caption, pane, make("p", "legend", key("empty", "not set yet"), key("written", "written in this step"),

@@ -36,6 +36,25 @@ Diagram small_diagram(const std::string& name) {
     return {.threads = {name, 1, {launch}}, .costs = {.input = name, .lines = {cost}}};
 }
 
+// Two threads set a variable, and the second then reads a cell that races.
+Stepping small_stepping(const std::string& name) {
+    const Trace::Access read{.track = 3, .lanes = 2, .cells = {1}};
+    Trace trace{.kernel = name,
+                .launch = 1,
+                .grid = {1, 1, 1},
+                .block = {2, 1, 1},
+                .tracks = {{},
+                           {},
+                           {Trace::Track::Kind::variable, name},
+                           {Trace::Track::Kind::shared_array, name, "", 2, {2}, {""}}},
+                .places = {{{"a.cu", 1}, {2}}},
+                .steps = {{.number = 1, .lanes = 3, .changes = {{2, 0, 2, "5\t6"}}, .accesses = {read}}},
+                .finding = "Race",
+                .culprits = {{0, 1, 1, read}},
+                .moment = 1};
+    return {name, {std::make_shared<const Trace>(std::move(trace))}, {{{"a.cu", 1}, name}}};
+}
+
 Result small_result(const std::string& name) {
     return {.status = Status::passed,
             .exercise = "01/add",
@@ -59,6 +78,36 @@ TEST_CASE("a diagram crosses the channel, unless a count in it is past belief") 
     for (const char* offset : {"-1", "1e300", "18446744073709551615", "0.5"})
         CHECK_FALSE(decode(replaced(line, "\"offset\":64", std::string("\"offset\":") + offset)));
     CHECK_FALSE(decode(replaced(line, "\"columns\":5", "\"columns\":0")));
+}
+
+TEST_CASE("a trace crosses the channel, unless it refers to what it lacks") {
+    const std::string line = encode(Diagram{.stepping = small_stepping("x")});
+    CHECK(encode(decode(line).value_or(Message{})) == line);
+    for (const auto& [sound, damaged] : {std::pair{"[2,0,2,", "[4,0,2,"},
+                                         {"[2,0,2,", "[2,0,99999,"},
+                                         {"\"variables\":[2]", "\"variables\":[9]"},
+                                         {"\"thread\":1", "\"thread\":2"},
+                                         {"false,2,1,[1]", "false,3,1,[1]"}})
+        CHECK_FALSE(decode(replaced(line, sound, damaged)));
+}
+
+TEST_CASE("a diagram from before there were traces can still be read") {
+    std::string line = encode(small_diagram("out"));
+    for (const std::string key : {"stepping", "partial", "costs_partial", "card", "estimated_ms"}) {
+        REQUIRE(contains(line, '"' + key + '"'));
+        line = replaced(line, '"' + key + '"', "\"no-" + key + '"');
+    }
+    CHECK(decode(line));
+}
+
+TEST_CASE("the stepper blames only what the verdict does, and its data cannot end its element") {
+    Result result = small_result("out");
+    result.diagram = Diagram{.stepping = small_stepping("</script><img src=x>")};
+    CHECK(contains(run_page({{result}}), "\"moment\":0"));
+    result.findings = {{.title = "Race"}};
+    const std::string page = run_page({{result}});
+    CHECK(contains(page, "\"moment\":1"));
+    CHECK_FALSE(contains(page, "<img"));
 }
 
 TEST_CASE("the page says in words what it draws") {

@@ -29,7 +29,7 @@ std::size_t bytes_of(const report::Trace& trace) {
 // Those that were asked for, or show a mistake, are the last to go.
 void keep_within_bounds(std::vector<std::shared_ptr<const report::Trace>>& traces) {
     const auto is_needed = [](const auto& trace) { return trace->is_chosen || !trace->finding.empty(); };
-    std::ranges::stable_partition(traces, is_needed);
+    std::stable_partition(traces.begin(), traces.end(), is_needed);
     std::size_t room = most_bytes_of_traces;
     for (auto& trace : traces) {
         if (const std::size_t bytes = bytes_of(*trace); bytes <= room) {

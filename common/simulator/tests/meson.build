@@ -2,6 +2,7 @@ simulator_test_sources = files(
   '../counters/tests/counters_test.cpp',
   '../detectors/tests/detector_test.cpp',
   '../detectors/tests/races_test.cpp',
+  '../tracing/tests/tracing_test.cpp',
   '../wording/tests/phrases_test.cpp',
   '../machine/tests/machine_test.cpp',
   '../ptx/tests/parser_test.cpp',
