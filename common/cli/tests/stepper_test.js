@@ -29,6 +29,10 @@ switch (page) {
     expect("markup in the code stays text", line().includes("<img src=x> <\/script>"));
     const firstTile = range(64, (cell) => a[(8 + (cell >> 3)) * 24 + cell % 8]);
     expect("the tile holds the input", floats(shared(1)), firstTile);
+    one(".shared .scrolls").focus();
+    press("ArrowRight");
+    press("ArrowLeft");
+    expect("stepping keeps the focus", document.activeElement === one(".shared .scrolls"));
     const atBarrier = one(".stepper").innerText;
     press("End");
     for (const warp of [0, 1]) {

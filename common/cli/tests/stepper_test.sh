@@ -53,7 +53,7 @@ for block in x -1 1,2,3,4 '1,' 99999999999; do
 done
 check '--launch counts from 1' says 2 'counted from 1' run --html a.html --launch 0
 check 'a choice needs a page' says 2 'needs --html' run --block 1
-check 'a block outside the grid is named' says 0 'Its grid is 5,' run --html a.html --block 5
+check 'a block outside the grid is named' says 0 'The launch has 5 blocks' run --html a.html --block 5
 check 'so is a launch that never came' says 0 'the run made 3 launches' run --html a.html --launch 4
 check 'a source file is not overwritten' says 2 'would overwrite' run --html blocks.cu
 echo '<p>data' >input.html

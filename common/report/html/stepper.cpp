@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/strings.hpp"
+#include "report/document/document.hpp"
 #include "report/document/stepping.hpp"
 #include "report/html/markup.hpp"
 #include "report/record/json.hpp"
@@ -56,6 +57,9 @@ Section stepper_section(const Result& result) {
             "The left and right arrow keys step, and with Shift they go to a barrier. Home and End work too.",
         .absence = "no kernel of yours ran"};
     if (!result.diagram) return section;
+    if (result.diagram->threads.launches_in_all > 0)
+        section.absence =
+            "the kernels are a library's, or came late in a long run. <code>--launch</code> chooses one";
     if (std::ranges::count(result.remarks, results_only_topic, &Remark::topic) > 0)
         section.absence = "with <code>--unchecked</code> the code is optimised, and has lost its variables";
     Stepping stepping = result.diagram->stepping;

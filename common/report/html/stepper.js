@@ -224,8 +224,20 @@ class Stepper {
     this.drawSource(culprits);
     this.drawLanes(culprits);
     this.drawVariables(this.followed < 0 ? replay.step.warp : this.followed, touches, culprits);
-    this.part(".shared").replaceChildren(...replay.trace.tracks.flatMap(
+    this.drawShared(touches, culprits);
+  }
+
+  // The new panes take over the focus and the scrolling of the old ones.
+  drawShared(touches, culprits) {
+    const shared = this.part(".shared");
+    const panes = () => [...shared.querySelectorAll(".scrolls")];
+    const before = panes().map((pane) => ({ left: pane.scrollLeft, hasFocus: pane === document.activeElement }));
+    shared.replaceChildren(...this.replay.trace.tracks.flatMap(
       (array, track) => array.kind === sharedKind ? [this.sharedArray(track, touches, culprits)] : []));
+    panes().forEach((pane, index) => {
+      pane.scrollLeft = before[index]?.left ?? 0;
+      if (before[index]?.hasFocus) pane.focus({ preventScroll: true });
+    });
   }
 
   drawStatus(culprits) {

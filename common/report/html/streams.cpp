@@ -67,6 +67,16 @@ std::string overlap_in_words(const Timeline& timeline, bool has_copies) {
     return markup({"Overlap makes the whole ", gain, " times as fast as one thing after another."});
 }
 
+std::string source_of_times(const Diagram::Streams& streams) {
+    if (streams.card.empty()) {
+        return "This is a model, not a measurement: a bar starts as soon as it may, and is as long as the "
+               "bytes that it moves. Kernels that run at once share the GPU.";
+    }
+    return "The times are an estimate for " + as_text(streams.card) +
+           ". They leave out allocations and the host's own work. The whole width stands for " +
+           time_text(streams.estimated_ms) + ".";
+}
+
 }  // namespace
 
 Section streams_section(const Result& result) {
@@ -79,14 +89,7 @@ Section streams_section(const Result& result) {
     const Timeline* timeline = timeline_to_draw(result);
     if (timeline == nullptr) return section;
     const bool is_verdicts = timeline == picture_of_mistake<Timeline>(result);
-    section.how_to_read +=
-        is_verdicts || result.diagram->streams.card.empty()
-            ? "This is a model, not a measurement: a bar starts as soon as it may, and is as long as the "
-              "bytes that it moves. Kernels that run at once share the GPU."
-            : markup({"The times are an estimate for ", as_text(result.diagram->streams.card),
-                      ", not a measurement, and leave out allocations and the host's own work. The whole "
-                      "width stands for ",
-                      time_text(result.diagram->streams.estimated_ms), "."});
+    section.how_to_read += source_of_times(is_verdicts ? Diagram::Streams{} : result.diagram->streams);
 
     std::string rows;
     std::set<Operation> seen;

@@ -94,8 +94,9 @@ TEST_CASE("a trace crosses the channel, unless it refers to what it lacks") {
 TEST_CASE("a diagram from before there were traces can still be read") {
     std::string line = encode(small_diagram("out"));
     for (const std::string key : {"stepping", "partial", "costs_partial", "card", "estimated_ms"}) {
-        REQUIRE(contains(line, '"' + key + '"'));
-        line = replaced(line, '"' + key + '"', "\"no-" + key + '"');
+        const std::size_t at = line.find('"' + key + '"');
+        REQUIRE(at != std::string::npos);
+        line.insert(at + 1, "no-");
     }
     CHECK(decode(line));
 }

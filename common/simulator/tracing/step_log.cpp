@@ -62,12 +62,13 @@ void StepLog::add(Trace::Access access) {
 void StepLog::keep_last_of_each(std::vector<Assignment>& assignments) {
     std::vector<std::vector<bool>> seen;
     std::vector<Assignment> kept;
-    for (auto one = assignments.rbegin(); one != assignments.rend(); ++one) {
-        if (one->track >= std::ssize(seen)) seen.resize(one->track + 1);
-        std::vector<bool>& of_track = seen[one->track];
+    std::ranges::reverse(assignments);
+    for (const Assignment& one : assignments) {
+        if (one.track >= std::ssize(seen)) seen.resize(one.track + 1);
+        std::vector<bool>& of_track = seen[one.track];
         if (of_track.empty()) of_track.resize(Trace::most_cells);
-        if (!of_track[one->index]) kept.push_back(*one);
-        of_track[one->index] = true;
+        if (!of_track[one.index]) kept.push_back(one);
+        of_track[one.index] = true;
     }
     assignments = std::move(kept);
 }

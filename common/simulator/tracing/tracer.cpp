@@ -1,6 +1,7 @@
 #include "simulator/tracing/tracer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/words.hpp"
 #include "simulator/tracing/variables.hpp"

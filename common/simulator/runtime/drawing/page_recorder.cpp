@@ -96,8 +96,8 @@ void PageRecorder::trace(const LaunchReplay& replay, machine::Program& program, 
             trace = traces_of(replay, program, number, {*chosen}, unlimited).front();
         } else {
             name_block(trace, replay, program, number, index);
-            trace.ending =
-                fmt::format("Its grid is {}, and blocks are numbered from 0.", wording::dimensions(grid));
+            trace.ending = fmt::format("The launch has {} block{}, numbered from 0.",
+                                       wording::dimensions(grid), machine::volume(grid) == 1 ? "" : "s");
         }
         trace.is_chosen = true;
         log_.add(std::move(trace));

@@ -1,8 +1,7 @@
 #include "simulator/runtime/drawing/timeline_clock.hpp"
 
-#include <utility>
-
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/launch/shared_time.hpp"
 
 namespace warpbook::simulator::runtime {
 
@@ -13,6 +12,7 @@ TimelineClock::TimelineClock(const Settings& settings, const ActivityLog& log) :
 void TimelineClock::before_launch(const Call& call, machine::Program& program,
                                   const machine::Configuration& configuration) {
     if (!estimator()) return;
+    const SharedTime time(SharedTime::Counts::nothing);
     const Duration duration = estimator()->before_launch(call, program, configuration).duration;
     of_launches_.seconds += duration.seconds;
     of_launches_.exclusive_seconds += duration.exclusive_seconds;

@@ -2,6 +2,9 @@
 // on would change the times that its events give it.
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/timing/estimator.hpp"
 
