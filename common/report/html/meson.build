@@ -5,6 +5,6 @@ configure_file(
     'style_sheet': fs.read('run.css'),
     'script': fs.read('run.js'),
     'stepper_style_sheet': fs.read('stepper.css'),
-    'stepper_script': fs.read('stepper.js'),
+    'stepper_script': fs.read('replay.js') + fs.read('stepper.js'),
   },
 )

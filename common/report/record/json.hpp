@@ -1,5 +1,4 @@
-// Messages as JSON values, for the channel, the result record and the page. Not for use outside
-// common/report.
+// Messages as JSON values, for the channel, the record and the page. Not for use outside common/report.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

@@ -1,5 +1,4 @@
-// Keeps the tracks of a block's shared memory up to date, and notes which elements of any array a step
-// touches.
+// Follows a block's shared memory, and notes which elements of any array a step touches.
 #pragma once
 
 #include <map>

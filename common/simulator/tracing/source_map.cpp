@@ -149,8 +149,7 @@ const std::vector<Variable>& SourceMap::variables_of(const machine::Frame& frame
             const machine::SourceLine line{file->second, std::max(declared.line, 1)};
             if (context_.sources.position({&line, 1}).line != 0) add_variable(declared, frame, known->second);
         }
-    } catch (const ptx::ParseError&) {  // NOLINT(bugprone-empty-catch): the lines can be stepped through all
-                                        // the same.
+    } catch (const ptx::ParseError&) {  // NOLINT(bugprone-empty-catch): its lines are still there.
     }
     return known->second;
 }

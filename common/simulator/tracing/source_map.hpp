@@ -1,5 +1,4 @@
-// What the debug information says of a verbatim program's ops: their lines, and the variables that exist
-// there.
+// The line of each op of a verbatim program, and the variables that exist there.
 #pragma once
 
 #include <deque>

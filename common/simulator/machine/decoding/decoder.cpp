@@ -102,8 +102,9 @@ void Decoder::keep_verbatim(std::uint32_t first_register) {
     const std::vector<bool> is_reached = reachable_ops(simplified);
     for (std::size_t at = 0; at < simplified.code.size(); ++at)
         weights[simplified.code[at].instruction] += is_reached[at] ? 1 : 0;
-    for (auto op = function_.code.rbegin(); op != function_.code.rend(); ++op)
-        op->weight = std::exchange(weights[op->instruction], 0);
+    // An instruction's last op carries its weight, since that is the one that may end a turn.
+    for (std::size_t at = function_.code.size(); at-- > 0;)
+        function_.code[at].weight = std::exchange(weights[function_.code[at].instruction], 0);
 
     DebugNames& names = function_.names;
     names.labels = std::move(body_.labels);
