@@ -3,6 +3,7 @@ simulator_test_sources = files(
   '../detectors/tests/detector_test.cpp',
   '../detectors/tests/races_test.cpp',
   '../tracing/tests/tracing_test.cpp',
+  '../estimate/tests/estimate_test.cpp',
   '../wording/tests/phrases_test.cpp',
   '../machine/tests/machine_test.cpp',
   '../ptx/tests/parser_test.cpp',
