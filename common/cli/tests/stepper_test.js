@@ -1,7 +1,9 @@
 // Steps through a page by keyboard; see common/report/tests/browser.sh. stepper_test.sh puts what the program
 // printed before this.
-const press = (key, shiftKey = false) => one(".forward").dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey, bubbles: true }));
-const choose = (selector, index) => Object.assign(one(selector), { selectedIndex: index }).dispatchEvent(new Event("change"));
+const press = (key, shiftKey = false) =>
+  one(".forward").dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey, bubbles: true }));
+const choose = (selector, index) =>
+  Object.assign(one(selector), { selectedIndex: index }).dispatchEvent(new Event("change"));
 const texts = (selector) => all(selector).map((element) => element.textContent);
 const says = (selector, words) => texts(selector).some((text) => text.includes(words));
 const status = () => one(".dashboard output").textContent;
@@ -21,13 +23,16 @@ switch (page) {
   case "product": {
     expect("the first, the chosen and the last block are offered", blocksOffered(), ["(0, 0)", "(2, 1)", "(2, 2)"]);
     expect("it opens at the chosen one", one(".which-block").selectedIndex, 1);
-    expect("shared memory starts empty", shared(1).every((value) => value === "not set yet"));
+    expect(
+      "shared memory starts empty",
+      shared(1).every((value) => value === "not set yet"),
+    );
     stepTo("left[threadIdx.y][threadIdx.x] =");
     expect("one warp fills half a tile", all(".shared td.written").length, 32);
     press("ArrowRight", true);
     expect("all threads wait at the barrier", [all(".lanes .held").length, line().includes("64 waiting")], [64, true]);
     expect("markup in the code stays text", line().includes("<img src=x> <\/script>"));
-    const firstTile = range(64, (cell) => a[(8 + (cell >> 3)) * 24 + cell % 8]);
+    const firstTile = range(64, (cell) => a[(8 + (cell >> 3)) * 24 + (cell % 8)]);
     expect("the tile holds the input", floats(shared(1)), firstTile);
     one(".shared .scrolls").focus();
     press("ArrowRight");
@@ -37,8 +42,11 @@ switch (page) {
     press("End");
     for (const warp of [0, 1]) {
       choose(".which-warp", warp + 1);
-      expect(`the sums of warp ${warp} are the run's`, floats(variable("sum")),
-        range(32, (lane) => c[(8 + 4 * warp + (lane >> 3)) * 24 + 16 + lane % 8]));
+      expect(
+        `the sums of warp ${warp} are the run's`,
+        floats(variable("sum")),
+        range(32, (lane) => c[(8 + 4 * warp + (lane >> 3)) * 24 + 16 + (lane % 8)]),
+      );
     }
     expect("all have finished", all(".lanes .finished").length, 64);
     choose(".which-warp", 0);
@@ -51,15 +59,26 @@ switch (page) {
   }
   case "race": {
     expect("the stepper comes first", one("article nav a").textContent, "Step through");
-    expect("it opens at the write", [status().includes("The mistake shows here"), line().trim().startsWith("left[")], [true, true]);
+    expect(
+      "it opens at the write",
+      [status().includes("The mistake shows here"), line().trim().startsWith("left[")],
+      [true, true],
+    );
     expect("which is in the last round", variable("start")[0], 399 * 8);
     expect("the cut is stated", says(".ending", "Steps 1 to "));
     const [read, write] = all(".culprits button");
-    expect("both accesses are named", [read, write].map((button) => button.textContent.match(/\b(read|wrote) \S+/)[0]),
-      ["read left[0][0]", "wrote left[0][0]"]);
+    expect(
+      "both accesses are named",
+      [read, write].map((button) => button.textContent.match(/\b(read|wrote) \S+/)[0]),
+      ["read left[0][0]", "wrote left[0][0]"],
+    );
     expect("the cell is marked", all(".shared td.blamed.written").length, 1);
     read.click();
-    expect("the read is a round earlier", [variable("start")[0], variable("k")[0], line().includes("sum +=")], [398 * 8, 0, true]);
+    expect(
+      "the read is a round earlier",
+      [variable("start")[0], variable("k")[0], line().includes("sum +=")],
+      [398 * 8, 0, true],
+    );
     expect("of the same cell", all(".shared td.blamed.read").length, 1);
     press("Home");
     expect("what was cut has left its values", floats(shared(1)), a);
@@ -68,18 +87,38 @@ switch (page) {
   case "branch": {
     expect("it opens at the chosen launch", says(".which-block :checked", "3 of launch 3"));
     stepTo("int ticket");
-    expect("a variable is not set before its line", variable("value"), range(32, () => "not set yet"));
+    expect(
+      "a variable is not set before its line",
+      variable("value"),
+      range(32, () => "not set yet"),
+    );
     const tickets = variable("ticket").map(Number);
     expect("the block follows on from all before it", tickets[0], 13 * 780);
     stepTo("only_odd =");
-    expect("only odd lanes are active", all(".lanes i").flatMap((cell, thread) => cell.matches(".active") ? [thread] : []), range(16, (index) => 2 * index + 1));
+    expect(
+      "only odd lanes are active",
+      all(".lanes i").flatMap((cell, thread) => (cell.matches(".active") ? [thread] : [])),
+      range(16, (index) => 2 * index + 1),
+    );
     stepTo("tripled = 3");
     expect("a device function has its own variables", Number(variable("tripled")[5]), 3 * (tickets[5] / 7));
     expect("and its caller's", variable("t in branch")[5], 5);
     stepTo("results[blockIdx");
-    expect("even lanes never get the odd ones' value", variable("only_odd"), range(32, (t) => t % 2 ? tickets[t] + 1 : "not set yet"));
-    expect("doubles are the run's", variable("value").map((value, t) => Number(value) + (t % 2 ? tickets[t] + 1 : 0)), results.slice(120, 152));
-    expect("halves are numbers", variable("small"), range(32, (t) => t / 4));
+    expect(
+      "even lanes never get the odd ones' value",
+      variable("only_odd"),
+      range(32, (t) => (t % 2 ? tickets[t] + 1 : "not set yet")),
+    );
+    expect(
+      "doubles are the run's",
+      variable("value").map((value, t) => Number(value) + (t % 2 ? tickets[t] + 1 : 0)),
+      results.slice(120, 152),
+    );
+    expect(
+      "halves are numbers",
+      variable("small"),
+      range(32, (t) => t / 4),
+    );
     expect("a variable that the compiler stopped updating is not shown", says(".variables th", "idle"), false);
     expect("structs in shared memory have members", all(".shared td")[7].title, "pairs[3].part: 0.75");
     choose(".which-warp", 2);
@@ -92,7 +131,11 @@ switch (page) {
     expect("it opens at the second block's read", says(".which-block :checked", "5 of launch 2"));
     expect("which got the run's value", [variable("other")[5], variable("own")[5]], [values[165], 330]);
     one(".culprits button").click();
-    expect("the first block's write is there too", [says(".which-block :checked", "2 of launch 2"), says("tr.blamed", "wrote values[70]")], [true, true]);
+    expect(
+      "the first block's write is there too",
+      [says(".which-block :checked", "2 of launch 2"), says("tr.blamed", "wrote values[70]")],
+      [true, true],
+    );
     expect("with the run's value", variable("own")[6], values[70]);
     break;
   }
@@ -105,14 +148,20 @@ switch (page) {
     expect("and it says so", says(".culprits", "waits at line 8") && says(".culprits", "waits at line 10"));
     break;
   case "timed":
-    expect("the timeline is an estimate for a card", says(".streams-section .how", "an estimate for the simulated GPU"));
+    expect(
+      "the timeline is an estimate for a card",
+      says(".streams-section .how", "an estimate for the simulated GPU"),
+    );
     expect("of the start only", says(".streams-section .shows", "Only the start"));
     expect("all launches are numbered", says(".threads-section summary", "Launch 1 of 1,002"));
     expect("the counts say that they stop", says(".sectors-section", "only its first launches"));
     break;
   default:
     expect("the profile is on the page", says(".verdict", "Speed of Light"));
-    expect("its kernel is under the roof", one(".roofline circle").cy.baseVal.value >= one(".roofline .roof").getBBox().y);
+    expect(
+      "its kernel is under the roof",
+      one(".roofline circle").cy.baseVal.value >= one(".roofline .roof").getBBox().y,
+    );
     expect("unchecked code has no stepper", [all(".stepper").length, says(".absent", "--unchecked")], [0, true]);
 }
 
@@ -120,7 +169,11 @@ const groundOf = (element) => {
   const colour = getComputedStyle(element).backgroundColor;
   return colour === "rgba(0, 0, 0, 0)" ? groundOf(element.parentElement) : colour;
 };
-expect("all text has contrast", all(".stepper :is(td, th, b, span, button, output, strong)")
-  .every((element) => contrast(getComputedStyle(element).color, groundOf(element)) >= 4.5));
+expect(
+  "all text has contrast",
+  all(".stepper :is(td, th, b, span, button, output, strong)").every(
+    (element) => contrast(getComputedStyle(element).color, groundOf(element)) >= 4.5,
+  ),
+);
 expect("nothing is loaded from elsewhere", all("[src], link").length, 0);
 expect("the page fits the window", fits());

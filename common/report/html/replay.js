@@ -7,16 +7,18 @@ const verbs = ["read", "wrote", "updated"];
 const mostCells = 1 << 14;
 
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
-const lanesIn = (mask) => upTo(32).filter((lane) => mask >>> lane & 1);
+const lanesIn = (mask) => upTo(32).filter((lane) => (mask >>> lane) & 1);
 const grouped = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 // "lane 3", "lanes 0–15, 20"
 function laneList(lanes) {
-  const runs = lanes.filter((lane) => !lanes.includes(lane - 1)).map((first) => {
-    const last = lanes.find((lane) => lane >= first && !lanes.includes(lane + 1));
-    return last > first ? `${first}–${last}` : first;
-  });
+  const runs = lanes
+    .filter((lane) => !lanes.includes(lane - 1))
+    .map((first) => {
+      const last = lanes.find((lane) => lane >= first && !lanes.includes(lane + 1));
+      return last > first ? `${first}–${last}` : first;
+    });
   return runs.length > 4 ? counted(lanes.length, "lane") : `${lanes.length > 1 ? "lanes" : "lane"} ${runs.join(", ")}`;
 }
 
@@ -38,30 +40,57 @@ function cellName({ name, extents, members }, cell) {
 class Replay {
   constructor(trace) {
     this.trace = trace;
-    this.steps = trace.steps.map(([kind, number, warp, lanes, place, changes, accesses]) =>
-      ({ kind, number, warp, lanes, place: trace.places[place], changes, accesses }));
+    this.steps = trace.steps.map(([kind, number, warp, lanes, place, changes, accesses]) => ({
+      kind,
+      number,
+      warp,
+      lanes,
+      place: trace.places[place],
+      changes,
+      accesses,
+    }));
     this.threads = trace.block[0] * trace.block[1] * trace.block[2];
     this.warps = Math.ceil(this.threads / 32);
     this.at = Infinity;
   }
 
-  get step() { return this.steps[this.at]; }
-  indexOf(number) { return this.steps.findIndex((step) => step.number >= number); }
-  value(track, index) { return this.values[track][index] ?? ""; }
-  placeOf(thread) { return this.trace.places[this.value(placeTrack, thread)]; }
-  hasChanged(track, index) {
-    return this.step.kind === lineStep &&
-      this.step.changes.some(([changed, first, count]) => changed === track && index >= first && index < first + count);
+  get step() {
+    return this.steps[this.at];
   }
-  isActive(thread) { return thread >> 5 === this.step.warp && Boolean(this.step.lanes >>> (thread & 31) & 1); }
+  indexOf(number) {
+    return this.steps.findIndex((step) => step.number >= number);
+  }
+  value(track, index) {
+    return this.values[track][index] ?? "";
+  }
+  placeOf(thread) {
+    return this.trace.places[this.value(placeTrack, thread)];
+  }
+  hasChanged(track, index) {
+    return (
+      this.step.kind === lineStep &&
+      this.step.changes.some(([changed, first, count]) => changed === track && index >= first && index < first + count)
+    );
+  }
+  isActive(thread) {
+    return thread >> 5 === this.step.warp && Boolean((this.step.lanes >>> (thread & 31)) & 1);
+  }
   stateOf(thread) {
     return { [atBarrier]: "held", [finished]: "finished" }[this.value(stateTrack, thread)] ?? "idle";
   }
 
   // One for each thread and instruction of this step.
   touches(accesses = this.step.accesses) {
-    return accesses.flatMap(([track, verb, failed, lanes, width, cells]) => lanesIn(lanes).map(
-      (lane, index) => ({ thread: 32 * this.step.warp + lane, track, verb, failed, width, cell: cells[index] })));
+    return accesses.flatMap(([track, verb, failed, lanes, width, cells]) =>
+      lanesIn(lanes).map((lane, index) => ({
+        thread: 32 * this.step.warp + lane,
+        track,
+        verb,
+        failed,
+        width,
+        cell: cells[index],
+      })),
+    );
   }
 
   go(target) {
@@ -75,8 +104,12 @@ class Replay {
   }
 }
 
-function blockNumber({ grid, block_index: [x, y, z] }) { return x + grid[0] * (y + grid[1] * z); }
-function blockName(trace) { return indexIn(blockNumber(trace), trace.grid); }
+function blockNumber({ grid, block_index: [x, y, z] }) {
+  return x + grid[0] * (y + grid[1] * z);
+}
+function blockName(trace) {
+  return indexIn(blockNumber(trace), trace.grid);
+}
 
 function cutText({ steps }, at) {
   return `Steps ${grouped((steps[at - 1]?.number ?? 0) + 1)} to ${grouped(steps[at].number)} were cut out, to keep the page small.`;
@@ -91,5 +124,8 @@ function touchText({ trace }, { track, verb, failed, cell, width }) {
 function whereabouts(replay, thread) {
   const line = replay.placeOf(thread)?.line;
   if (line === undefined) return "not started";
-  return { held: `waits at line ${line}`, finished: "finished" }[replay.stateOf(thread)] ?? `${replay.isActive(thread) ? "ran" : "after"} line ${line}`;
+  return (
+    { held: `waits at line ${line}`, finished: "finished" }[replay.stateOf(thread)] ??
+    `${replay.isActive(thread) ? "ran" : "after"} line ${line}`
+  );
 }
