@@ -1,8 +1,66 @@
 #include "simulator/runtime/activity_log.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "simulator/interface/drawing.hpp"
+
 namespace warpbook::simulator::runtime {
+namespace {
+
+// A page must stay small, and so must what goes through the channel.
+constexpr std::size_t most_bytes_of_traces = std::size_t{4} << 20;
+
+// About as many as its JSON has.
+std::size_t bytes_of(const report::Trace& trace) {
+    std::size_t bytes = 0;
+    for (const report::Trace::Place& place : trace.places)
+        bytes += 50 + place.where.file.size() + 4 * (place.variables.size() + place.hidden.size());
+    for (const report::Trace::Track& track : trace.tracks) bytes += 100 + 12 * track.members.size();
+    for (const report::Trace::Step& step : trace.steps) {
+        bytes += 32;
+        for (const report::Trace::Change& change : step.changes)
+            bytes += 14 + change.values.size() + change.count;
+        for (const report::Trace::Access& access : step.accesses) bytes += 26 + 5 * access.cells.size();
+    }
+    return bytes;
+}
+
+// Those that were asked for, or show a mistake, are the last to go.
+void keep_within_bounds(std::vector<std::shared_ptr<const report::Trace>>& traces) {
+    const auto is_needed = [](const auto& trace) { return trace->is_chosen || !trace->finding.empty(); };
+    std::stable_partition(traces.begin(), traces.end(), is_needed);
+    std::size_t room = most_bytes_of_traces;
+    for (auto& trace : traces) {
+        if (const std::size_t bytes = bytes_of(*trace); bytes <= room) {
+            room -= bytes;
+        } else if (is_needed(trace)) {
+            trace = std::make_shared<const report::Trace>(
+                report::Trace{.kernel = trace->kernel,
+                              .launch = trace->launch,
+                              .grid = trace->grid,
+                              .block = trace->block,
+                              .block_index = trace->block_index,
+                              .is_chosen = trace->is_chosen,
+                              .ending = "Its steps do not fit on the page.",
+                              .finding = trace->finding});
+        } else {
+            trace.reset();
+        }
+    }
+    std::erase(traces, nullptr);
+}
+
+}  // namespace
+
+void ActivityLog::start_drawing() {
+    log_ = {.drawing = true};
+    map_touches();
+}
+
+bool ActivityLog::logs_steps() const {
+    return log_.counting || (log_.drawing && log_.activity.steps.size() < most_drawn_steps);
+}
 
 Activity ActivityLog::stop(wording::Sources& sources) {
     Log log = std::exchange(log_, {});
@@ -56,10 +114,32 @@ void ActivityLog::add(CallCount call, const machine::HostStack& stack) {
 }
 
 void ActivityLog::add(Step step, const machine::HostStack& stack, const wording::StreamName* stream) {
-    if (!log_.counting) return;
+    if (!logs_steps()) return;
     log_.activity.steps.push_back(std::move(step));
     log_.step_stacks.push_back(stack);
     log_.step_streams.push_back(stream);
+}
+
+void ActivityLog::add_replayed(LaunchCount launch, const machine::HostStack& stack) {
+    std::vector<LaunchCount>& launches = log_.activity.launches;
+    if (launches.empty() || launches.back().number != launch.number) {
+        launches.emplace_back();
+        log_.launch_stacks.push_back(stack);
+    }
+    launches.back() = std::move(launch);
+}
+
+void ActivityLog::add(report::Trace trace) {
+    auto& traces = log_.activity.traces;
+    const auto same = std::ranges::find_if(traces, [&](const auto& other) {
+        return other->launch == trace.launch && other->block_index == trace.block_index;
+    });
+    if (same != traces.end() && !trace.steps.empty()) {
+        trace.is_chosen = (*same)->is_chosen;
+        traces.erase(same);
+    }
+    traces.push_back(std::make_shared<const report::Trace>(std::move(trace)));
+    keep_within_bounds(traces);
 }
 
 }  // namespace warpbook::simulator::runtime
