@@ -6,7 +6,7 @@
 #include "cli/checking.hpp"
 #include "cli/report_file.hpp"
 #include "formats/matrix_market/matrix_market.hpp"
-#include "judge/ceilings.hpp"
+#include "judge/speed/ceilings.hpp"
 #include "report/document/bench_table.hpp"
 #include "toolchain/compilers.hpp"
 

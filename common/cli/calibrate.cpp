@@ -1,7 +1,7 @@
 // `warpbook calibrate`.
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
-#include "judge/cards.hpp"
+#include "judge/speed/cards.hpp"
 
 namespace warpbook::cli {
 

@@ -35,7 +35,11 @@ void print_summary(const std::vector<Result>& results, bool with_timings) {
         Words notes;
         for (const Result& result : results) {
             for (const report::Remark& remark : result.remarks) {
-                if (result.status != Status::passed || std::ranges::count(notes, remark.text) > 0) continue;
+                const bool is_about_one =
+                    remark.topic == report::judged_sizes_topic || remark.topic == report::estimate_topic;
+                if (result.status != Status::passed || is_about_one ||
+                    std::ranges::count(notes, remark.text) > 0)
+                    continue;
                 notes.push_back(remark.text);
                 document.paragraph("Note: " + remark.text);
             }

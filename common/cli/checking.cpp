@@ -6,7 +6,7 @@
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/parallel.hpp"
-#include "judge/cards.hpp"
+#include "judge/speed/cards.hpp"
 #include "report/document/verdict.hpp"
 
 namespace warpbook::cli {

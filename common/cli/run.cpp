@@ -9,9 +9,9 @@
 #include "cli/examples.hpp"
 #include "cli/page_options.hpp"
 #include "cli/report_file.hpp"
-#include "judge/cards.hpp"
 #include "judge/program.hpp"
 #include "judge/project.hpp"
+#include "judge/speed/cards.hpp"
 #include "report/document/verdict.hpp"
 #include "toolchain/stand_in/toolkit.hpp"
 

@@ -7,7 +7,7 @@
 #include "judge/answer_build.hpp"
 #include "judge/card_limits.hpp"
 #include "judge/check_run.hpp"
-#include "judge/estimates.hpp"
+#include "judge/speed/estimates.hpp"
 #include "toolchain/code.hpp"
 
 namespace warpbook::judge {

@@ -152,6 +152,39 @@ __global__ void spin(long long cycles) { for (long long start = clock64(); clock
     CHECK(times["launches"] > 2 * times["graph"]);
 }
 
+TEST_CASE_FIXTURE(Sandbox, "a program that uses the host's clock is told what that times") {
+    const std::string kernel = "#include <chrono>\n__global__ void nothing() {}\n";
+    write("a.cu",
+          kernel + "int main() { auto start = std::chrono::steady_clock::now(); nothing<<<1, 1>>>(); }");
+    CHECK_REPLY(warpbook({"run", "a.cu"}), 0, "it has timed the simulator");
+    write("a.cu", kernel + "int main() { nothing<<<1, 1>>>(); }");
+    CHECK_FALSE(warpbook({"run", "a.cu"}).says("Note"));
+}
+
+TEST_CASE_FIXTURE(Sandbox, "a launch is estimated anew when the data that steers it has changed") {
+    write("a.cu", timing_program("__global__ void count(const int* keys, float* bins) { "
+                                 "atomicAdd(&bins[keys[blockIdx.x * 256 + threadIdx.x]], 1); }",
+                                 R"(static int keys[n];
+    for (int i = 0; i < n; ++i) keys[i] = i;
+    for (int again = 0; again < 3; ++again) TIME("alike", count<<<256, 256>>>((int*)a, b))
+    cudaMemcpy(a, keys, sizeof keys, cudaMemcpyDefault);
+    TIME("apart", count<<<256, 256>>>((int*)a, b)))"));
+    auto times = numbers_in(warpbook({"run", "a.cu", "--card", "h100"}));
+    CHECK(times["apart"] > 0);
+    CHECK(times["alike"] > 10 * times["apart"]);
+}
+
+TEST_CASE_FIXTURE(Sandbox, "chapter 05 quotes its example's profile") {
+    const fs::path chapter = installation().source_root / "chapters/05-memory-spaces";
+    const Reply reply = warpbook({"run", chapter / "example.cu", "--profile"});
+    const std::string lesson = read_required_file(chapter / "README.md");
+    for (const char* words : {"ms  L2 cache throughput", "ms  DRAM throughput",
+                              "This array lives in local memory", "about 1.3 times as fast"}) {
+        CHECK(contains(lesson, words));
+        CHECK_MESSAGE((contains(reply.text, words) || reply.says(words)), reply.text);
+    }
+}
+
 TEST_CASE_FIXTURE(Sandbox, "a profile names each kernel's bound, and the line to mend") {
     write("a.cu", timing_program(two_copies,
                                  "for (int i = 0; i < 3; ++i) { strided<<<n / 256, 256>>>(a, b); "

@@ -73,7 +73,7 @@ std::string source_of_times(const Diagram::Streams& streams) {
                "bytes that it moves. Kernels that run at once share the GPU.";
     }
     return "The times are an estimate for " + as_text(streams.card) +
-           ". They leave out allocations and the host's own work. The whole width stands for " +
+           ". They leave out the host's own work. The whole width stands for " +
            time_text(streams.estimated_ms) + ".";
 }
 

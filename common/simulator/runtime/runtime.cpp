@@ -6,6 +6,7 @@
 
 #include "simulator/interface/settings.hpp"
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/timing/clock_use.hpp"
 
 namespace warpbook::simulator::runtime {
 namespace {
@@ -50,6 +51,7 @@ Runtime::Runtime(Settings chosen)
     if (settings.is_whole_program()) devices.memory().expect_full_use();
     if (settings.draws) {
         activity.start_drawing();
+        estimator.start();
         reporter.set_on_exit([this] { send_diagram(); });
     }
     if (settings.mode != Settings::Mode::unchecked) return;
@@ -66,7 +68,6 @@ void Runtime::check_host_access(std::uint64_t address, std::uint64_t bytes, word
     const auto finding = host_detectors.accesses.accessed(address, bytes, use);
     backlog.host_is_active();
     estimator.host_touched(devices.memory(), address);
-    if (Estimator* const drawn = timeline.estimator()) drawn->host_touched(devices.memory(), address);
     if (use != wording::HostUse::write) look_for_non_finite(address, bytes);
     if (!finding) return;
     report_held_reads();
@@ -135,6 +136,13 @@ void Runtime::finish(int status) {
     report_held_reads(true);
     if (status == 0) backlog.advance(streams.everything());
     reporter.release();
+    if (settings.is_whole_program() && !settings.profiles && devices.has_worked() &&
+        !estimator.has_recorded_event() && users_code_reads_host_clock()) {
+        reporter.remark({.text = "If this program times its kernels with the host's clock, it has timed the "
+                                 "simulator. For a GPU's "
+                                 "times, use events or --profile.",
+                         .topic = report::estimate_topic});
+    }
     if (settings.profiles) report::send(estimator.take_profile(reporter.sources()));
     if (settings.draws) send_diagram();
     if (!devices.printed().empty()) {

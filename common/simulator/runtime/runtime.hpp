@@ -11,7 +11,6 @@
 #include "simulator/runtime/activity_log.hpp"
 #include "simulator/runtime/devices.hpp"
 #include "simulator/runtime/drawing/page_recorder.hpp"
-#include "simulator/runtime/drawing/timeline_clock.hpp"
 #include "simulator/runtime/launch/repeats.hpp"
 #include "simulator/runtime/memory/arrays.hpp"
 #include "simulator/runtime/memory/pools.hpp"
@@ -101,7 +100,6 @@ public:
     ActivityLog activity;
     PageRecorder page{activity, settings.step_choice, settings.is_whole_program()};
     Estimator estimator{settings};
-    TimelineClock timeline{settings, activity};
     bool is_initialised = false;  // By cuInit, or by any call that implies it.
     // A harness sets these for sizes that are too large to simulate as usual.
     std::optional<std::uint64_t> instructions_left;

@@ -29,6 +29,19 @@ inline void watch(const volatile void* pointer, std::size_t bytes, Use use) {
         check_access(address, bytes, use);
 }
 
+// Staging data in pinned memory is the one part of the host's work that estimates count.
+[[gnu::noinline]] void note_large_copy(const void* to, const void* from, std::size_t bytes) {
+    Runtime& runtime = process_runtime();
+    const auto lock = runtime.lock();
+    for (const void* end : {to, from}) {
+        const auto address = reinterpret_cast<std::uint64_t>(end);
+        const machine::Region* region = runtime.devices.memory().near(address);
+        if (region && region->host_visible() && region->holds(address, bytes))
+            return runtime.estimator.host_copies(bytes);
+    }
+}
+
+constexpr std::size_t large_copy_bytes = 64 << 10;
 constexpr int strictest = __ATOMIC_SEQ_CST;
 
 }  // namespace
@@ -117,6 +130,7 @@ WARPBOOK_ENTRY int __wrap_memcmp(const void* one, const void* other, std::size_t
 WARPBOOK_ENTRY void* __wrap_memmove(void* to, const void* from, std::size_t bytes) {
     watch(from, bytes, Use::copy_from);
     watch(to, bytes, Use::write);
+    if (bytes >= large_copy_bytes) note_large_copy(to, from, bytes);
     return std::memmove(to, from, bytes);
 }
 

@@ -233,7 +233,6 @@ Effect run_grid(Call& call, machine::Program& program, const Configuration& conf
     if (runtime.sampled_run)
         return runtime.sampled_run->launch(call, program, configuration, facts_for_detectors(call, true));
     if (runtime.page.is_on()) runtime.page.before_launch(replay_of(call, program, configuration), program);
-    runtime.timeline.before_launch(call, program, configuration);
     const Estimator::KernelEstimate estimate = runtime.estimator.before_launch(call, program, configuration);
     Effect effect = estimate.is_skipped ? Effect{} : run_whole(call, program, configuration, offspring);
     effect.duration = estimate.duration;

@@ -44,9 +44,7 @@ detectors::StreamOrder& stream_order(const Call& call) {
 }
 
 void log_wait(const Call& call, const Stream* stream, const VectorClock& clock, Step step) {
-    call.runtime.estimator.host_waits(clock);
-    Estimator* const drawn = call.runtime.timeline.estimator();
-    const StreamClock::Span span = drawn ? drawn->host_waits(clock) : StreamClock::Span{};
+    const StreamClock::Span span = call.runtime.estimator.host_waits(clock);
     step.begin_seconds = span.begin;
     step.end_seconds = span.end;
     log_step(call, stream, std::move(step));
@@ -109,8 +107,7 @@ void conclude(Call& call, StreamSlot slot, wording::Operation& operation, const 
         }
         remark_on_unset_constants(call, effect.footprint);
     }
-    runtime.estimator.work_ran(call, operation, work, effect);
-    const StreamClock::Span span = runtime.timeline.work_ran(call, operation, work, effect);
+    const StreamClock::Span span = runtime.estimator.work_ran(call, operation, work, effect);
     if (runtime.activity.logs_steps()) {
         Step step = step_for(work, effect.footprint);
         step.begin_seconds = span.begin;
@@ -150,8 +147,6 @@ void record_event(Call& call, StreamSlot slot, Event& event) {
     event.recorded_in = &slot.stream;
     event.recorded_at = call.stack;
     if (event.timed) call.runtime.estimator.event_recorded(call, event.record, event.clock);
-    if (Estimator* const drawn = call.runtime.timeline.estimator(); drawn && event.timed)
-        drawn->event_recorded(call, event.record, event.clock);
     event.captured = {};
     stream_order(call).remember(sync_call_on(event, SyncCall::Kind::record, call, &slot.stream));
     log_step(call, std::move(slot), {Step::Kind::event_record, call.name});

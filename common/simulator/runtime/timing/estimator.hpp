@@ -44,6 +44,11 @@ public:
         host_spends(bytes < 1 << 20 ? &report::CardConstants::call_us
                                     : &report::CardConstants::allocation_us);
     }
+    // What a pageable copy loses to a pinned one is such a copy by the driver.
+    void host_copies(std::uint64_t bytes) {
+        clock_.host_spends(static_cast<double>(bytes) / cards_[0].pageable_download_gb_s * 1e-9);
+    }
+    bool has_recorded_event() const { return has_recorded_event_; }
     bool skips_long_work() const { return skipped_.has_value(); }
 
     // Managed memory moves as a whole here.

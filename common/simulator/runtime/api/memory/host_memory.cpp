@@ -37,8 +37,6 @@ cudaError_t prefetch(const void* pointer, std::size_t bytes, int device, cudaStr
             device == cudaCpuDeviceId ? CallCount::Transfer::to_host : CallCount::Transfer::to_device;
         call.bytes = bytes;
         const auto run = [region = live_region(call, pointer), bytes, device](Call& running) {
-            if (Estimator* const drawn = running.runtime.timeline.estimator())
-                drawn->prefetch(*region, bytes, device != cudaCpuDeviceId);
             return Effect{.duration =
                               running.runtime.estimator.prefetch(*region, bytes, device != cudaCpuDeviceId)};
         };

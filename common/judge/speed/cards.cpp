@@ -1,4 +1,4 @@
-#include "judge/cards.hpp"
+#include "judge/speed/cards.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -32,7 +32,7 @@ report::CardConstants card_named(const std::string& name) {
 }
 
 report::CardConstants calibrate(const toolchain::Toolchain& toolchain, const toolchain::Gpu& gpu) {
-    const fs::path file = installation().source_root / "common/judge/calibration/calibrate.cu";
+    const fs::path file = installation().source_root / "common/judge/speed/calibration/calibrate.cu";
     const toolchain::Object object = toolchain::compile(
         toolchain, toolchain::read_source(file, file),
         {.purpose = toolchain::Purpose::yardstick, .cards = gpu.architectures, .nvcc_flags = {"-std=c++20"}});

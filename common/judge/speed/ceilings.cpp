@@ -1,4 +1,4 @@
-#include "judge/ceilings.hpp"
+#include "judge/speed/ceilings.hpp"
 
 #include "base/installation.hpp"
 #include "judge/checks.hpp"

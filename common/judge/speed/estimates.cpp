@@ -1,4 +1,4 @@
-#include "judge/estimates.hpp"
+#include "judge/speed/estimates.hpp"
 
 #include <algorithm>
 
