@@ -26,18 +26,20 @@ struct DynamicNames {
 
 DynamicNames names_in(const dl_phdr_info& file) {
     DynamicNames names{.bias = file.dlpi_addr};
-    for (const ElfW(Phdr)& segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
+    for (const ElfW(Phdr) & segment : std::span(file.dlpi_phdr, file.dlpi_phnum)) {
         const std::uintptr_t start = file.dlpi_addr + segment.p_vaddr;
         names.is_simulator |= reinterpret_cast<std::uintptr_t>(&names_in) - start < segment.p_memsz;
         if (segment.p_type != PT_DYNAMIC) continue;
         std::uintptr_t table = 0;
         std::size_t bytes = 0;
-        for (const auto* entry = reinterpret_cast<const ElfW(Dyn)*>(start); entry->d_tag != DT_NULL; ++entry) {
+        for (const auto* entry = reinterpret_cast<const ElfW(Dyn)*>(start); entry->d_tag != DT_NULL;
+             ++entry) {
             if (entry->d_tag == DT_STRTAB) table = entry->d_un.d_ptr;
             if (entry->d_tag == DT_STRSZ) bytes = entry->d_un.d_val;
         }
         // The loader has added the bias, unless the section is read-only.
-        names.table = {reinterpret_cast<const char*>(table < file.dlpi_addr ? table + file.dlpi_addr : table), bytes};
+        names.table = {reinterpret_cast<const char*>(table < file.dlpi_addr ? table + file.dlpi_addr : table),
+                       bytes};
     }
     return names;
 }
@@ -52,14 +54,21 @@ std::vector<DynamicNames> loaded_names() {
     return all;
 }
 
+bool is_imported(std::initializer_list<std::string_view> endings) {
+    return std::ranges::any_of(loaded_names(), [&](const DynamicNames& names) {
+        return !names.is_simulator && names.has_any(endings) && !names.is_c_library();
+    });
+}
+
 }  // namespace
 
-bool may_read_event_times() {
-    return std::ranges::any_of(loaded_names(), [](const DynamicNames& names) {
-        return !names.is_simulator && !names.is_c_library() &&
-               names.has_any({"EventElapsedTime", "EventElapsedTime_v2", "cuGetProcAddress_v2", "cudaGetDriverEntryPoint",
-                              "cudaGetDriverEntryPointByVersion", "dlopen"});
-    });
+bool imports_event_times() {
+    return is_imported({"EventElapsedTime", "EventElapsedTime_v2"});
+}
+
+bool can_load_more_code() {
+    return is_imported(
+        {"dlopen", "cuGetProcAddress_v2", "cudaGetDriverEntryPoint", "cudaGetDriverEntryPointByVersion"});
 }
 
 bool users_code_reads_host_clock() {

@@ -3,8 +3,9 @@
 
 namespace warpbook::simulator::runtime {
 
-// Also true of a program that can load more code, such as an interpreter.
-bool may_read_event_times();
+bool imports_event_times();
+// As an interpreter can, so that what it imports says nothing.
+bool can_load_more_code();
 
 bool users_code_reads_host_clock();
 

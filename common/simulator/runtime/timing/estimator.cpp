@@ -58,7 +58,7 @@ std::size_t content_of(const detectors::Footprint& footprint) {
 
 Estimator::Estimator(const Settings& settings)
     : settings_(settings),
-      is_on_(settings.profiles),
+      is_on_(settings.profiles || (settings.is_whole_program() && imports_event_times())),
       is_profiling_(settings.profiles),
       cards_{card_of(settings, 0), card_of(settings, 1)},
       caches_{estimate::L2Cache(cards_[0].l2_usable_bytes), estimate::L2Cache(cards_[1].l2_usable_bytes)} {}
@@ -187,8 +187,7 @@ StreamClock::Span Estimator::host_waits(const wording::VectorClock& operations) 
 }
 
 void Estimator::event_recorded(const Call& call, Step::Id id, const wording::VectorClock& after) {
-    // Many programs record events only to order their streams.
-    if (!std::exchange(has_recorded_event_, true) && may_read_event_times()) start();
+    if (!std::exchange(has_recorded_event_, true) && (imports_event_times() || can_load_more_code())) start();
     if (!is_on_) return;
     clock_.schedule(id, after, call.device, {cards_[call.device].event_us * microsecond});
 }

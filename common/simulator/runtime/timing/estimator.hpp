@@ -1,5 +1,5 @@
-// The estimated time of all that a program gives the GPU. It costs next to nothing until the program records
-// an event that can be timed, or a profile or a timeline is asked for.
+// The estimated time of all that a program gives the GPU. It costs next to nothing unless the program can
+// read the time between events, or a profile or a timeline is asked for.
 #pragma once
 
 #include "simulator/runtime/timing/kernel_samples.hpp"
