@@ -310,11 +310,13 @@ TEST_CASE_FIXTURE(Sandbox, "ordinary kernels are within a fifth of what an H100 
         measured[replaced(row.at("name").get<std::string>(), "`", "")] = row.at("measured_ms");
     REQUIRE(measured.size() == 20);
     int close = 0;
-    for (const auto& [name, milliseconds] : measured) {
+    for (const auto& timing : measured) {
+        const std::string& name = timing.first;
+        const double milliseconds = timing.second;
         close += std::abs(estimated[name] / milliseconds - 1) <= 0.2 ? 1 : 0;
-        for (const auto& [other, others] : measured) {
-            const std::string pair = name + " and " + other;
-            CHECK_MESSAGE((milliseconds < 2 * others || estimated[name] > estimated[other]), pair);
+        for (const auto& other : measured) {
+            INFO(name, " and ", other.first);
+            CHECK((milliseconds < 2 * other.second || estimated[name] > estimated[other.first]));
         }
     }
     CHECK(close > 10);

@@ -40,7 +40,7 @@ std::size_t content_of(const detectors::Footprint& footprint) {
     std::string bytes;
     for (const auto& [region, touches] : footprint) {
         for (const Direction direction : {Direction::load, Direction::store}) {
-            if (region->host_visible() || touches[direction].size() == 0) continue;
+            if (region->host_visible() || touches[direction].empty()) continue;
             const auto run = *touches[direction].runs().begin();
             const std::uint64_t length = run.end - run.begin;
             const std::uint64_t each = std::min(length, places);

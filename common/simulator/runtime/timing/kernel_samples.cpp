@@ -14,7 +14,8 @@ bool depends_on_data(const estimate::Workload& workload) {
     int loads = 0;
     return std::ranges::any_of(workload.sites, [&](const estimate::SiteWork& site) {
         const auto reads_device = [](const estimate::AccessWork& access) {
-            return access.direction != Direction::store && (access.space == Space::global || access.space == Space::constant);
+            return access.direction != Direction::store &&
+                   (access.space == Space::global || access.space == Space::constant);
         };
         if (std::ranges::none_of(site.accesses, reads_device)) return false;
         if (++loads > most_loads_followed) return true;
@@ -37,7 +38,8 @@ std::shared_ptr<const estimate::Sample> KernelSamples::of(const Call& call, mach
         known_.splice(known_.begin(), known_, known);
         const estimate::Sample& sample = *known->sample;
         if (!known->depends_on_data) known->depends_on_data = depends_on_data(sample.workload);
-        if (!*known->depends_on_data || (sample.inputs && sample.inputs->are_unchanged())) return known->sample;
+        if (!*known->depends_on_data || (sample.inputs && sample.inputs->are_unchanged()))
+            return known->sample;
         known_.pop_front();
     }
     Runtime& runtime = call.runtime;
