@@ -25,7 +25,7 @@ const std::map<std::string, std::vector<std::string>> may_include{
     {"simulator/machine", {"simulator/ptx", "simulator/interface"}},
     {"simulator/wording", {"simulator/machine"}},
     {"simulator/detectors", {"simulator/wording"}},
-    {"simulator/counters", {"simulator/wording"}},
+    {"simulator/counters", {"simulator/wording", "simulator/estimate"}},
     {"simulator/tracing", {"simulator/wording"}},
     {"simulator/estimate", {"simulator/machine"}},
     {"simulator/runtime",

@@ -98,22 +98,21 @@ void write_advice(Document& document, const std::vector<Advice>& all, const Resu
     for (std::size_t at = 0; at < all.size(); ++at) {
         const Advice& advice = all[at];
         if (at == 0 || all[at - 1].text != advice.text) document.gap();
-        document.whole_line({{line_place(advice.where), Style::cyan}}, Document::inset);
+        document.whole_line({{line_place(advice.where), Style::cyan}});
         const auto excerpt = std::ranges::find(result.excerpts, advice.where, &Excerpt::where);
         if (excerpt != result.excerpts.end())
             document.line({{std::to_string(advice.where.line) + " | ", Style::faint},
                            {std::string(trimmed(excerpt->text)), Style::bold}},
-                          Document::inset + 2);
+                          Document::inset);
         if (at + 1 < all.size() && all[at + 1].text == advice.text) continue;
         const bool goes_on = at + 1 < all.size() && all[at + 1].topic == advice.topic;
         const bool went_before = at > 0 && all[at - 1].topic == advice.topic;
         const std::string gain = went_before
                                      ? replaced(gain_text(advice), "That would", "Mending both lines would")
                                      : gain_text(advice);
-        document.paragraph(advice.text + (goes_on ? "" : " " + gain), Style::plain, Document::inset);
+        document.paragraph(advice.text + (goes_on ? "" : " " + gain));
         if (!goes_on)
-            document.whole_line({{"Lesson: ", Style::faint}, {book + lesson_for(advice.topic), Style::cyan}},
-                                Document::inset);
+            document.whole_line({{"Lesson: ", Style::faint}, {book + lesson_for(advice.topic), Style::cyan}});
     }
 }
 
@@ -135,17 +134,15 @@ void write_profile(Document& document, const Result& result, const std::string& 
             {{kernel.name, Style::bold},
              {"  " + time_text(kernel.longest_ms) + (kernel.launches > 1 ? " for its longest launch" : "")}});
         document.paragraph("Grid " + shape_text(kernel.grid) + ", block " + shape_text(kernel.block) + ", " +
-                               counted(kernel.registers, "register") + ". Theoretical occupancy " +
-                               percent(kernel.occupancy) + ", " + rounded(kernel.waves) + " waves. " +
-                               roofline_text(kernel, profile.peak_bandwidth),
-                           Style::plain, Document::inset);
+                           counted(kernel.registers, "register") + ". Theoretical occupancy " +
+                           percent(kernel.occupancy) + ", " + rounded(kernel.waves) + " waves. " +
+                           roofline_text(kernel, profile.peak_bandwidth));
         document.gap();
         write_limits(document, kernel);
         write_advice(document, kernel.advice, result, book);
         if (!kernel.advice.empty()) continue;
         document.gap();
-        document.paragraph("No advice: none of the usual changes would gain much.", Style::plain,
-                           Document::inset);
+        document.paragraph("No advice: none of the usual changes would gain much.");
     }
     if (profile.kernels.size() <= most_detailed_kernels) return;
     document.gap();

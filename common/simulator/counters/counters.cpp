@@ -2,18 +2,16 @@
 
 #include <algorithm>
 
+#include "simulator/estimate/requests.hpp"
 #include "simulator/machine/execution/block.hpp"
 
 namespace warpbook::simulator::counters {
 namespace {
 
+using estimate::sector_bytes;
 using machine::Lanes;
 using machine::Mask;
 using machine::PerLane;
-
-constexpr int sector_bytes = 32;
-constexpr int bank_bytes = 4;
-constexpr int banks = 32;
 
 // The distinct values of offset / unit among the lanes.
 class Distinct {
@@ -32,22 +30,6 @@ private:
     PerLane<std::uint64_t> values_{};
     std::size_t count_ = 0;
 };
-
-// Eight-byte requests are served half a warp at a time, and sixteen-byte ones a quarter.
-Cost bank_cost(const PerLane<std::uint64_t>& offsets, Mask lanes, int bytes) {
-    const int unit = std::max(bytes, bank_bytes);
-    const int group = banks * bank_bytes / unit;
-    Cost cost;
-    for (int first = 0; first < machine::warp_size; first += group) {
-        const Distinct units(offsets, lanes & static_cast<Mask>(((1ULL << group) - 1) << first), unit);
-        if (units.values().empty()) continue;
-        std::array<int, banks> queue{};
-        for (const std::uint64_t value : units.values()) ++queue[value % group];
-        cost.transactions += std::ranges::max(queue);
-        ++cost.ideal;
-    }
-    return cost;
-}
 
 class ActivityCounter final : public LaunchCounter {
 public:
@@ -203,7 +185,10 @@ private:
 }  // namespace
 
 Cost cost_of(Space space, const PerLane<std::uint64_t>& offsets, Mask lanes, int bytes) {
-    if (space == Space::shared) return bank_cost(offsets, lanes, bytes);
+    if (space == Space::shared) {
+        const auto [taken, least] = estimate::LaneAddresses{offsets, lanes, bytes}.passes(false);
+        return {static_cast<std::uint64_t>(taken), static_cast<std::uint64_t>(least)};
+    }
     const std::uint64_t values = Distinct(offsets, lanes, bytes).values().size();
     if (space == Space::constant) return {values, 1};
     return {Distinct(offsets, lanes, sector_bytes).values().size(),

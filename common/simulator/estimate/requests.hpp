@@ -52,7 +52,8 @@ struct LaneAddresses {
         int taken = 0;
         int least = 0;
     };
-    // With `pairs_share`, twice as many wide accesses are served at once if each has a neighbour's address.
+    // Eight-byte accesses are served half a warp at a time, and sixteen-byte ones a quarter. With
+    // `pairs_share`, twice as many are if each lane has a neighbour's address.
     Passes passes(bool pairs_share) const;
 
     // The most lanes in one bank, and at one address.
