@@ -93,6 +93,7 @@ toolchain::Transcript CheckRunner::run(Run run, const toolchain::Executable& exe
                                      estimates ? report::card_file_text(*request.card) : "");
     command.environment.emplace_back(simulator::settings::profile, estimates && request.profiles ? "1" : "");
     toolchain::add_step_choice(command, request.step_choice);
+    command.stop = stop;
     if (!request.seed.empty()) command.environment.emplace_back("WARPBOOK_SEED", request.seed);
 
     toolchain::Transcript transcript =

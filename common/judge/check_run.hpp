@@ -18,6 +18,7 @@ struct CheckRunner {
     const toolchain::Source& source;
     bool gpu_follows = false;
     fs::path yardsticks{};
+    std::stop_token stop{};
 
     // The transcript's findings include the way in which the run ended, and what lacks its proof is dropped.
     // With neither findings nor `not_judged`, it has `finished`. `only_test` is 0 for all. Throws Error.

@@ -59,8 +59,10 @@ public:
         }
 
         runner_.gpu_follows = judge_.gpu().usable();
-        if (request_.simulates && simulate(Run::detect, unoptimised.executable))
+        if (request_.simulates && simulate(Run::detect, unoptimised.executable)) {
+            start_estimate();
             simulate(Run::count, optimised_.get().executable);
+        }
         // A broken rule says that every result was right.
         if (result_.findings.empty() ? !result_.not_judged : breaks_only_a_rule())
             try_hidden_cases(unoptimised.answer);
@@ -71,10 +73,7 @@ public:
             use_gpu();
             if (result_.findings.empty()) result_.findings = std::move(breaches);
         }
-        if (wants_estimates()) {
-            answer_.on_stage("estimating its time");
-            add_estimates({runner_, check_.get(), optimised_.get().executable, timed_test_}, result_);
-        }
+        add_estimate();
         if (request_.each_case && !result_.findings.empty()) judge_each_case(unoptimised);
 
         const bool wrong =
@@ -94,11 +93,31 @@ private:
         return !result_.findings.empty() && result_.findings.front().kind() == report::Kind::rule;
     }
 
-    // A profile is worth having of an answer that is right but slow, and with a GPU too.
-    bool wants_estimates() const {
-        if (!request_.card || result_.not_judged || result_.hidden_case) return false;
-        if (request_.profiles) return result_.findings.empty() || breaks_only_a_rule();
-        return result_.findings.empty() && timed_test_ != 0 && !report::headline_of(result_.timings);
+    // Beside the second run, which uses one core. With a GPU, only for a profile, and not while that is
+    // timed.
+    void start_estimate() {
+        if (!request_.card || !(request_.profiles || (timed_test_ != 0 && !runner_.gpu_follows))) return;
+        estimate_.emplace(
+            [this](const std::stop_token& stop) {
+                return run_estimate({runner_, check_.get(), timed_test_}, optimised_.get().executable, stop);
+            },
+            runner_.gpu_follows || timed_test_ == 0 ? std::launch::deferred : ahead());
+    }
+
+    // A profile is worth having of an answer that is right but slow.
+    void add_estimate() {
+        const bool is_right = result_.findings.empty() || (request_.profiles && breaks_only_a_rule());
+        if (!estimate_ || !is_right || result_.not_judged || result_.hidden_case) return;
+        if (timed_test_ == 0)
+            return add_remark({.text = "There is no profile, since this exercise is not timed.",
+                               .topic = report::estimate_topic});
+        answer_.on_stage("estimating its time");
+        try {
+            add_estimates({runner_, check_.get(), timed_test_}, estimate_->get(), result_);
+        } catch (const Error& error) {
+            add_remark({.text = std::string("Its time on a GPU was not estimated. ") + error.what(),
+                        .topic = report::estimate_topic});
+        }
     }
 
     Executable link(const CompiledAnswer& answer, const CompiledCheck& check,
@@ -124,7 +143,7 @@ private:
         result_.timings.insert(result_.timings.end(), transcript.timings.begin(), transcript.timings.end());
         if (run == Run::detect) result_.pictures = transcript.pictures;
         if (run == Run::count) result_.counters = transcript.counters;
-        if (run == Run::count) timed_test_ = transcript.timed_test;
+        if (run == Run::detect) timed_test_ = transcript.timed_test;
         result_.findings = transcript.findings;
         failed_test_ = transcript.last_test.number;
         if (request_.diagrams && transcript.diagram) add_diagram(run, std::move(*transcript.diagram));
@@ -282,6 +301,7 @@ private:
     int timed_test_ = 0;
     Task<CompiledCheck> check_;
     Task<Built> optimised_;
+    std::optional<Task<Transcript>> estimate_;
 };
 
 }  // namespace

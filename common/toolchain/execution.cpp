@@ -21,13 +21,13 @@ struct TranscriptBuilder {
     void operator()(const report::NotJudged& reason) const {
         if (!transcript.not_judged) transcript.not_judged = reason;
     }
-    void operator()(const report::Remark& remark) const { transcript.remarks.push_back(remark); }
-    void operator()(const report::CaseStarted& started) const { transcript.last_input = started.input; }
-    void operator()(const report::TestStarted& started) const { transcript.last_test = started; }
-    void operator()(const report::Timing& timing) const {
-        transcript.timings.push_back(timing);
+    void operator()(const report::Remark& remark) const {
+        if (remark.topic != report::timed_test_topic) return transcript.remarks.push_back(remark);
         if (transcript.timed_test == 0) transcript.timed_test = transcript.last_test.number;
     }
+    void operator()(const report::CaseStarted& started) const { transcript.last_input = started.input; }
+    void operator()(const report::TestStarted& started) const { transcript.last_test = started; }
+    void operator()(const report::Timing& timing) const { transcript.timings.push_back(timing); }
     void operator()(const report::Counter& counter) const { transcript.counters.push_back(counter); }
     void operator()(const report::Illustration& shown) const { transcript.pictures.push_back(shown.picture); }
     void operator()(const report::Diagram& diagram) const { transcript.diagram = diagram; }

@@ -21,7 +21,7 @@ struct Transcript {
     std::optional<report::Profile> profile{};
     std::optional<report::Finished> finished{};
     report::TestStarted last_test{};
-    int timed_test = 0;  // The number of the first that sent a timing.
+    int timed_test = 0;  // The number of the first that has a timed case.
     std::string last_input{};
     Outcome outcome{};
 };

@@ -27,6 +27,8 @@ std::optional<std::int64_t> room_for(std::size_t bytes_per_element, int without_
     Session& session = Session::current();
     // For a run under a tool that slows the GPU a hundredfold.
     if (std::getenv("WARPBOOK_UNTIMED") != nullptr) return std::nullopt;
+    if (session.settings.probe && session.settings.run == Run::detect)
+        session.send(report::Remark{.topic = report::timed_test_topic});
     if (session.settings.estimator) session.settings.estimator->skip_long_launches();
     if (session.settings.run == Run::measure) {
         std::size_t free_bytes = 0;

@@ -85,7 +85,20 @@ report::Rates yardstick_rates(const report::CardConstants& card) {
 
 }  // namespace
 
-void add_estimates(const EstimateJob& job, report::Result& result) {
+toolchain::Transcript run_estimate(const EstimateJob& job, const toolchain::Executable& answer,
+                                   const std::stop_token& stop) {
+    const CheckRunner& runner = job.runner;
+    return CheckRunner{with_time_for_estimate(runner.request),
+                       runner.toolchain,
+                       runner.exercise,
+                       runner.source,
+                       false,
+                       {},
+                       stop}
+        .run(Run::estimate, answer, job.timed_test);
+}
+
+void add_estimates(const EstimateJob& job, const toolchain::Transcript& own, report::Result& result) {
     const CheckRunner& runner = job.runner;
     if (!runner.request.card) return;
     const bool compares = result.findings.empty() && !runner.source.path.string().starts_with(
@@ -96,11 +109,6 @@ void add_estimates(const EstimateJob& job, report::Result& result) {
             return compares ? estimate_version(job, version, stop) : std::vector<report::Timing>{};
         };
     };
-    // One at a time beside the answer's, since each may take a gigabyte.
-    const Task<std::vector<report::Timing>> solution(task_for(Version::solution), when);
-    const toolchain::Transcript own =
-        CheckRunner{with_time_for_estimate(runner.request), runner.toolchain, runner.exercise, runner.source}
-            .run(Run::estimate, job.answer, job.timed_test);
     if (own.timings.empty()) {
         result.remarks.push_back({.text = "Its time on a GPU was not estimated. At the real size, that would "
                                           "need values that only a whole run gives.",
@@ -108,6 +116,7 @@ void add_estimates(const EstimateJob& job, report::Result& result) {
         return;
     }
     result.profile = own.profile;
+    const Task<std::vector<report::Timing>> solution(task_for(Version::solution), when);
 
     const report::CardConstants& card = *runner.request.card;
     report::Estimates estimates{card.name};

@@ -10,11 +10,15 @@ namespace warpbook::judge {
 struct EstimateJob {
     const CheckRunner& runner;  // Its request has a card.
     const CompiledCheck& check;
-    const toolchain::Executable& answer;  // Optimised, and linked with the check.
-    int timed_test = 0;                   // 0 if it is not known.
+    int timed_test = 0;
 };
 
-// Adds the estimates and the profile, or a remark on why there are none. It never changes the verdict.
-void add_estimates(const EstimateJob& job, report::Result& result);
+// The answer is optimised, and linked with the check.
+toolchain::Transcript run_estimate(const EstimateJob& job, const toolchain::Executable& answer,
+                                   const std::stop_token& stop);
+
+// Adds the estimates and the profile of that run, or a remark on why there are none. It never changes the
+// verdict.
+void add_estimates(const EstimateJob& job, const toolchain::Transcript& own, report::Result& result);
 
 }  // namespace warpbook::judge

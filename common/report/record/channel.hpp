@@ -39,6 +39,8 @@ inline constexpr const char* judged_sizes_topic = "judged-sizes";
 inline constexpr const char* no_launch_topic = "no-launch";    // The program failed before any kernel ran.
 inline constexpr const char* no_program_topic = "no-program";  // A command started none in the simulator.
 inline constexpr const char* estimate_topic = "estimate";
+inline constexpr const char* timed_test_topic =
+    "timed-test";  // The TEST_CASE has a timed case. It is not shown.
 inline constexpr const char* driver_version_topic = "driver-version";
 
 // The run cannot be judged: the simulator lacks something, or the GPU cannot be used.
