@@ -22,8 +22,9 @@ constexpr std::array makers_parts{".ci",
                                   "checks/grader",
                                   "common/authoring/template",
                                   "common/simulator/benchmark",
+                                  "common/simulator/estimate/validation",
                                   "solutions"};
-constexpr std::array source_endings{".awk", ".build", ".cpp", ".css", ".cu",
+constexpr std::array source_endings{".awk", ".build", ".cpp", ".css", ".cu", ".cuh",
                                     ".hpp", ".in",    ".js",  ".map", ".sh"};
 
 // For those who make the book or the tool. Test programs are often close to a solution.
@@ -37,8 +38,9 @@ bool is_for_makers(const fs::path& path) {
 
 bool is_tools_source(const fs::path& path) {
     return std::ranges::count(source_endings, path.extension()) > 0 ||
-           path == "common/authoring/site/book.toml" || path == "common/book/handout_workflow.yml" ||
-           path == "common/setup/help.txt" || path == "common/setup/needs.txt";
+           path.parent_path() == "common/report/record/cards" || path == "common/authoring/site/book.toml" ||
+           path == "common/book/handout_workflow.yml" || path == "common/setup/help.txt" ||
+           path == "common/setup/needs.txt";
 }
 
 std::string between(std::string_view line, std::string_view before, std::string_view after) {

@@ -62,6 +62,8 @@ public:
         if (request_.simulates && simulate(Run::detect, unoptimised.executable)) {
             start_estimate();
             simulate(Run::count, optimised_.get().executable);
+        } else if (request_.profiles && breaks_only_a_rule()) {
+            start_estimate();
         }
         // A broken rule says that every result was right.
         if (result_.findings.empty() ? !result_.not_judged : breaks_only_a_rule())

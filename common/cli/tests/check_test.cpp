@@ -38,7 +38,7 @@ TEST_SUITE_BEGIN("check");
 TEST_CASE_FIXTURE(Sandbox, "--solution and --file leave no trace of progress") {
     write("solutions/03-bounds-checks/ragged_tail_tuned.cu", answer("ragged_tail"));
     const Reply solutions = warpbook({"check", "--solution"});
-    CHECK_REPLY(solutions, 0, "✓ 03-bounds-checks/ragged_tail (tuned) solution CPU 02/global_index");
+    CHECK_REPLY(solutions, 0, "✓ 03-bounds-checks/ragged_tail (tuned) solution CPU estimate 02/global_index");
     CHECK(solutions.says("3 passed."));
 
     write("hand in/a$b (1).cu.txt", answer("ragged_tail"));
