@@ -104,10 +104,8 @@ void add_estimates(const EstimateJob& job, const toolchain::Transcript& own, rep
     const bool compares = result.findings.empty() && !runner.source.path.string().starts_with(
                                                          runner.exercise.solution().parent_path().string());
     const std::launch when = usable_cores() > 1 ? std::launch::async : std::launch::deferred;
-    const auto task_for = [&](Version version) {
-        return [&job, version, compares](const std::stop_token& stop) {
-            return compares ? estimate_version(job, version, stop) : std::vector<report::Timing>{};
-        };
+    const auto timings_of = [&](Version version, const std::stop_token& stop) {
+        return compares ? estimate_version(job, version, stop) : std::vector<report::Timing>{};
     };
     if (own.timings.empty()) {
         result.remarks.push_back({.text = "Its time on a GPU was not estimated. At the real size, that would "
@@ -116,7 +114,8 @@ void add_estimates(const EstimateJob& job, const toolchain::Transcript& own, rep
         return;
     }
     result.profile = own.profile;
-    const Task<std::vector<report::Timing>> solution(task_for(Version::solution), when);
+    const Task<std::vector<report::Timing>> solution(
+        [&](const std::stop_token& stop) { return timings_of(Version::solution, stop); }, when);
 
     const report::CardConstants& card = *runner.request.card;
     report::Estimates estimates{card.name};
@@ -131,7 +130,7 @@ void add_estimates(const EstimateJob& job, const toolchain::Transcript& own, rep
                 estimates.ceiling = ceilings.at(static_cast<std::size_t>(load->resource));
         }
     };
-    add(Version::starter, task_for(Version::starter)({}));
+    add(Version::starter, timings_of(Version::starter, {}));
     add(Version::answer, own.timings);
     add(Version::solution, solution.get());
     result.estimates = std::move(estimates);

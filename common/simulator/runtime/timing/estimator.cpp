@@ -18,14 +18,15 @@ constexpr std::uint64_t instructions_for_a_block_alone = 30'000'000;
 // Unless a card was chosen, a simulated device is as much of an H100 as it has multiprocessors.
 CardConstants card_of(const Settings& settings, int device) {
     if (settings.card) return *settings.card;
-    CardConstants card = estimate::cut_down(
-        report::read_card_constants(report::built_in_card(report::default_card).value_or("")),
-        machine::small_models[device].multiprocessors);
-    card.name = "the simulated GPU, which is " +
-                std::to_string(machine::small_models[device].multiprocessors) + " multiprocessors of an H100";
-    card.threads_per_multiprocessor = machine::small_models[device].threads_per_multiprocessor;
-    card.blocks_per_multiprocessor = machine::small_models[device].blocks_per_multiprocessor;
-    card.shared_bytes_per_multiprocessor = machine::small_models[device].shared_bytes_per_multiprocessor;
+    static const CardConstants whole =
+        report::read_card_constants(report::built_in_card(report::default_card).value_or(""));
+    const machine::Model& model = machine::small_models[device];
+    CardConstants card = estimate::cut_down(whole, model.multiprocessors);
+    card.name = "the simulated GPU, which is " + std::to_string(model.multiprocessors) +
+                " multiprocessors of an H100";
+    card.threads_per_multiprocessor = model.threads_per_multiprocessor;
+    card.blocks_per_multiprocessor = model.blocks_per_multiprocessor;
+    card.shared_bytes_per_multiprocessor = model.shared_bytes_per_multiprocessor;
     return card;
 }
 
