@@ -15,7 +15,7 @@ bool BlockFlags::note(const machine::Access& access, Time time, Idioms& idioms, 
     if (reading.tested && access.direction == Direction::atomic && !is_barrier) last_ticket_ = time;
     bool synchronized = false;
     for (const int lane : machine::Lanes(access.lanes)) {
-        const Handoffs::FlagRead read{{access.warp->thread(lane), time}, op.ordering};
+        const Handoffs::FlagRead read{{access.warp->thread(lane), time}, op.ordering, reading.waits};
         const machine::Thread thread = read.moment.thread;
         const std::uint64_t address = access.region->address + (*access.offsets)[lane];
         const Handoffs::Flag flag{address, access.region->is_shared() ? thread.block : 0};

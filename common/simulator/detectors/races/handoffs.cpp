@@ -14,8 +14,10 @@ public:
     Search(const Handoffs& handoffs, const Moment& earlier, Gap overlooked)
         : handoffs_(handoffs), earlier_(earlier), overlooked_(overlooked) {}
 
-    bool reaches(const View& later) {
-        if (reaches(later, [](const Moment&) { return true; })) return true;
+    bool reaches(const Later& later) {
+        const bool may_be_stale =
+            later.is_plain_load && later.view.moment.thread.block != earlier_.thread.block;
+        if (reaches(later.view, may_be_stale, [](const Moment&) { return true; })) return true;
         while (!open_.empty()) {
             const Log& log = *open_.back();
             Prefix& prefix = prefixes_[&log];
@@ -28,7 +30,8 @@ public:
             const auto is_passed_on = [&](const Moment& read) {
                 return handoffs_.publishes(release, read, demand);
             };
-            if (release.view.moment.time >= earlier_.time && reaches(release.view, is_passed_on)) return true;
+            if (release.view.moment.time >= earlier_.time && reaches(release.view, false, is_passed_on))
+                return true;
         }
         return false;
     }
@@ -47,7 +50,7 @@ private:
     }
 
     template <class Filter>
-    bool reaches(const View& view, Filter is_passed_on) {
+    bool reaches(const View& view, bool may_be_stale, Filter is_passed_on) {
         const std::uint64_t block = view.moment.thread.block;
         const auto found = handoffs_.acquisitions_.find(block);
         if (found == handoffs_.acquisitions_.end()) return false;
@@ -56,9 +59,10 @@ private:
             const Acquisition& one = found->second[index];
             if (one.read.moment.time < earlier_.time) break;
             if (!view.sees(one.read.moment) || !is_passed_on(one.read.moment)) continue;
-            // NVIDIA's own examples read a flag with no fence after it. A lock needs one, and so does a read
-            // that says it is relaxed.
-            const bool needs_fence = one.log->is_lock || one.read.ordering == Ordering::relaxed;
+            // NVIDIA's own examples draw a ticket with no fence after it. A lock needs one, and so does a
+            // read that says it is relaxed, and a wait that is followed by a load from the cache.
+            const bool needs_fence = one.log->is_lock || one.read.ordering == Ordering::relaxed ||
+                                     (one.read.waits && may_be_stale);
             const auto is_acquired = [&](Demand wanted) {
                 return !needs_fence || handoffs_.is_acquired(one.read, view.moment.time, wanted);
             };
@@ -120,20 +124,20 @@ bool Handoffs::acquire(Flag flag, const FlagRead& read) {
     return true;
 }
 
-bool Handoffs::orders(const Moment& earlier, const View& later, Gap overlooked) const {
+bool Handoffs::orders(const Moment& earlier, const Later& later, Gap overlooked) const {
     return Search(*this, earlier, overlooked).reaches(later);
 }
 
-Handoffs::Gap Handoffs::gap_between(const Moment& earlier, const View& later) const {
+Handoffs::Gap Handoffs::gap_between(const Moment& earlier, const Later& later) const {
     for (const Gap gap : {Gap::fence_scope, Gap::acquiring_fence}) {
         if (orders(earlier, later, gap)) return gap;
     }
-    const auto acquired = acquisitions_.find(later.moment.thread.block);
-    if (acquired == acquisitions_.end() || earlier.thread.block == later.moment.thread.block)
-        return Gap::unknown;
+    const std::uint64_t block = later.view.moment.thread.block;
+    const auto acquired = acquisitions_.find(block);
+    if (acquired == acquisitions_.end() || earlier.thread.block == block) return Gap::unknown;
     for (const Acquisition& one : acquired->second) {
         const auto releases = one.log->by_block.find(earlier.thread.block);
-        if (!later.sees(one.read.moment) || releases == one.log->by_block.end()) continue;
+        if (!later.view.sees(one.read.moment) || releases == one.log->by_block.end()) continue;
         const auto speaks_for_it = [&](std::size_t index) {
             const View& view = one.log->releases[index].view;
             return view.moment.thread == earlier.thread || view.sees(earlier);

@@ -19,6 +19,13 @@ public:
     struct FlagRead {
         Moment moment{};
         machine::Ordering ordering = machine::Ordering::unstated;
+        bool waits = false;  // In a loop.
+    };
+
+    // The access that a hand-off has to reach.
+    struct Later {
+        View view{};
+        bool is_plain_load = false;  // So that its multiprocessor's cache may answer it.
     };
 
     bool empty() const { return logs_.empty(); }
@@ -32,9 +39,9 @@ public:
     bool acquire(Flag flag, const FlagRead& read);
 
     // Whether there is a hand-off from one to the other, if a gap of the `overlooked` kind does not count.
-    bool orders(const Moment& earlier, const View& later, Gap overlooked = Gap::unknown) const;
+    bool orders(const Moment& earlier, const Later& later, Gap overlooked = Gap::unknown) const;
     // For two that are not ordered.
-    Gap gap_between(const Moment& earlier, const View& later) const;
+    Gap gap_between(const Moment& earlier, const Later& later) const;
 
 private:
     struct LoggedFence {

@@ -318,8 +318,9 @@ private:
         if (prelude == Prelude::guess || (prelude == Prelude::shortcut && shortcuts_.contains(read.site)) ||
             (prelude == Prelude::unknown && deferred_races_.contains(read.site)))
             return;
-        const View view = block_->order.view(later);
-        if (handoffs_.orders(earlier, view)) return;
+        const Handoffs::Later target{block_->order.view(later), second.direction == Direction::load &&
+                                                                    second.strength == Strength::plain};
+        if (handoffs_.orders(earlier, target)) return;
         if (prelude == Prelude::shortcut) {
             shortcuts_.insert(read.site);
             return;
@@ -330,7 +331,7 @@ private:
                          static_cast<std::int64_t>(offset)},
                         access_->bytes,
                         is_update(other, own),
-                        handoffs_.gap_between(earlier, view)};
+                        handoffs_.gap_between(earlier, target)};
         if (prelude == Prelude::unknown) {
             deferred_races_.emplace(read.site, race);
         } else {

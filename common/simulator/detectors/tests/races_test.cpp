@@ -125,17 +125,21 @@ TEST_CASE("property: with all three, exactly the races are found") {
 }
 
 TEST_CASE("a flag orders two blocks only after a fence that reaches the other block") {
-    const auto races_with = [](const std::string& fence) {
+    const auto races_with = [](const std::string& fence, const char* read = "membar.gl; ld") {
         Rig rig("setp.eq.u32 %p0, %i, 1; @%p0 bra poll; st.u32 [%data+4], 7;" + fence +
                 "atom.exch.b32 %r0, [%data], 1; ret;"
-                "poll: atom.add.u32 %r0, [%data], 0; setp.eq.u32 %p1, %r0, 0; @%p1 bra poll; ld.u32 %r1, "
-                "[%data+4];");
+                "poll: atom.add.u32 %r0, [%data], 0; setp.eq.u32 %p1, %r0, 0; @%p1 bra poll;" +
+                read + ".u32 %r1, [%data+4];");
         rig.clear();
         return rig.run(2, 1).has_value();
     };
     CHECK(races_with(""));
     CHECK(races_with("membar.cta;"));
     CHECK(!races_with("membar.gl;"));
+
+    // The reader needs one too, unless it reads past its cache.
+    CHECK(races_with("membar.gl;", "ld"));
+    CHECK(!races_with("membar.gl;", "ld.volatile"));
 }
 
 TEST_CASE("a fence of block scope passes on nothing to another block, even in a chain") {
@@ -147,7 +151,8 @@ TEST_CASE("a fence of block scope passes on nothing to another block, even in a 
         Rig rig(
             "setp.eq.u32 %p0, %i, 1; @%p0 bra w4; setp.eq.u32 %p0, %i, 2; @%p0 bra w8;"
             "st.u32 [%data], 7; membar.gl; atom.exch.b32 %r1, [%data+4], 1; ret;" +
-            wait(4) + fence + "atom.exch.b32 %r2, [%data+8], 1; ret;" + wait(8) + "ld.u32 %r3, [%data];");
+            wait(4) + fence + "atom.exch.b32 %r2, [%data+8], 1; ret;" + wait(8) +
+            "membar.gl; ld.u32 %r3, [%data];");
         rig.clear();
         return rig.run(3, 1).has_value();
     };

@@ -107,9 +107,9 @@ std::optional<Explanation> remedy_for_handoff(const Race& race) {
         case Race::Gap::acquiring_fence:
             return Explanation{
                 "race/missing-acquire",
-                "A lock or flag lies between them, but a thread that takes it may still see old "
-                "data. Put a __threadfence() after taking it, as well as before giving it up. With "
-                "cuda::atomic, read it with memory_order_acquire."};
+                "A lock or flag lies between them, but the thread that waited for it may still see old "
+                "data. Put a __threadfence() after the wait, as well as before the flag is set or the "
+                "lock given up. With cuda::atomic, read it with memory_order_acquire."};
         case Race::Gap::barrier_before_flag:
             return Explanation{
                 "race/flag-before-barrier",
