@@ -108,6 +108,8 @@ TEST_CASE("is as close to the true mean as its samples allow") {
         check_estimates(field, samples, 16);
     for (const int samples : each("samples", {1})) check_estimates({2, 5}, samples, 32);
     for (const int samples : each("samples", {33, 300})) check_estimates({2, 5}, samples, 6);
+    // With half a warp of samples, a sum that counts one lane twice is off by a sixteenth.
+    for (const int samples : each("samples", {16})) check_estimates({3, 3}, samples, 300);
 }
 
 TEST_CASE("draws the samples in a kernel's threads") {
