@@ -34,6 +34,10 @@ __device__ inline float warp_sum(float value) {
     return warp_reduce(value, [](float a, float b) { return a + b; });
 }
 
+__device__ inline float warp_max(float value) {
+    return warp_reduce(value, [](float a, float b) { return fmaxf(a, b); });
+}
+
 __device__ inline float block_sum(float value) {
     return block_reduce(value, 0.0f, [](float a, float b) { return a + b; });
 }

@@ -7,26 +7,10 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
+#include "harness/timing/scratch.hpp"
 #include "yardsticks.hpp"
 
-namespace {
-
-// Each lambda has a type of its own, and so scratch memory of its own.
-template <typename Algorithm>
-void with_scratch(int n, Algorithm algorithm) {
-    static void* scratch = nullptr;
-    static std::size_t bytes = 0;
-    static int sized_for = -1;
-    if (n != sized_for) {
-        cudaFree(scratch);
-        algorithm(nullptr, bytes);
-        cudaMalloc(&scratch, bytes);
-        sized_for = n;
-    }
-    algorithm(scratch, bytes);
-}
-
-}  // namespace
+using warpbook::harness::with_scratch;
 
 void cublas_dot(const float* a, const float* b, float* result, int n) {
     static const cublasHandle_t handle = [] {

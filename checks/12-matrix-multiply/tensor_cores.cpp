@@ -8,7 +8,9 @@ TEST_CASE("multiplies matrices of every shape") {
 }
 
 TEST_CASE("multiplies 16-bit matrices on the tensor cores") {
-    follows_rules(tensor_cores, [](const Counted& counted) { uses_tensor_cores(counted); });
+    follows_rules(tensor_cores, [](const Counted& counted) {
+        rule::uses_tensor_cores(counted.run, counted.multiply_adds, "This exercise is about wmma::mma_sync.");
+    });
 }
 
 TEST_CASE("is timed") {

@@ -10,24 +10,12 @@
 #include <cub/device/device_merge.cuh>
 #endif
 
+#include "harness/timing/scratch.hpp"
 #include "yardsticks.hpp"
 
-namespace {
+using warpbook::harness::with_scratch;
 
-// Each lambda has a type of its own, and so scratch memory of its own.
-template <typename Algorithm>
-void with_scratch(int n, Algorithm algorithm) {
-    static void* scratch = nullptr;
-    static std::size_t bytes = 0;
-    static int sized_for = -1;
-    if (n != sized_for) {
-        cudaFree(scratch);
-        algorithm(nullptr, bytes);
-        cudaMalloc(&scratch, bytes);
-        sized_for = n;
-    }
-    algorithm(scratch, bytes);
-}
+namespace {
 
 struct Above {
     float threshold;

@@ -18,10 +18,9 @@ struct Problem {
     void answer() const { clip_gradients(gradients.device(), norm.device(), limit, n); }
 
     void verify(const Doubles& expected) const {
-        expect_close(
-            norm, expected_norm, roundings(n + 16),
-            {{"This is the sum of the squares. The norm is its square root.", expected_norm * expected_norm},
-             {too_few_digits, if_nearly_right(norm, {expected_norm}), "wrong-result/rounding"}});
+        expect_close(norm, expected_norm, roundings(n + 16),
+                     {{"This is the sum of the squares. The norm is its square root.",
+                       expected_norm * expected_norm}});
         Tolerance tolerance = roundings(1);
         tolerance.absolute = 0x1p-24;  // The smallest half.
         expect_close(gradients, expected, tolerance);

@@ -1,5 +1,4 @@
 // conv_layer is a tiled matrix product that never stores its matrix of patches.
-#include "harness/rules/activity_facts.hpp"
 #include "support/rows.hpp"
 
 using namespace rows;
@@ -80,16 +79,6 @@ struct Problem {
     }
 };
 
-void shares_tiles(const Observation& run, double multiply_adds) {
-    if (!run.optimised) return;
-    const AccessTotal loaded = total_of(*run.optimised, {.direction = warpbook::simulator::Direction::load});
-    if (static_cast<double>(loaded.bytes) <= 0.5 * sizeof(float) * multiply_adds) return;
-    rule::broken({"rule/too-many-global-loads", "Too many loads from global memory"},
-                 "The result is right, but more than one element was loaded for every two multiply-adds.\n"
-                 "Take both the filters and the patches through tiles in shared memory.",
-                 loaded.busiest_line());
-}
-
 }  // namespace
 
 // images, in_channels, height, width, out_channels, size, stride, padding
@@ -116,9 +105,10 @@ TEST_CASE("multiplies tiles, and stores no patches") {
         problem.verify();
         rule::written_by_kernel(run, problem.out);
         rule::work_is_shared(run, problem.out, 32);
-        stores_only(run, problem.out.size() * sizeof(float),
-                    "Fetch each element of the patches straight from `in`, when a tile needs it.");
-        shares_tiles(run, problem.multiply_adds);
+        rule::stores_only(run, problem.out.size() * sizeof(float),
+                          "Fetch each element of the patches straight from `in`, when a tile needs it.");
+        rule::shares_tiles(run, problem.multiply_adds,
+                           "Take both the filters and the patches through tiles in shared memory.");
         show_counters(run);
     }
 }

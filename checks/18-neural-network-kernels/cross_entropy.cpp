@@ -98,8 +98,8 @@ TEST_CASE("shares each row among threads, and writes each gradient once") {
         rule::work_is_shared(run, problem.logits, 4 * size.rows, "Share each row among a block.");
         rule::read_about_once(run, problem.logits, 3.5,
                               "Once for the largest, once for the sum, and once for the gradients.");
-        stores_only(run, problem.gradients.size() * sizeof(float),
-                    "Compute each exponential again when you store its gradient.");
+        rule::stores_only(run, problem.gradients.size() * sizeof(float),
+                          "Compute each exponential again when you store its gradient.");
         show_counters(run);
     }
 }

@@ -60,8 +60,8 @@ TEST_CASE("goes through memory once") {
         problem.verify();
         rule::written_by_kernel(run, problem.out);
         rule::work_is_shared(run, problem.out, 64);
-        stores_only(run, problem.out.size() * sizeof(__half),
-                    "Take each element through all three steps in a variable, and store it once.");
+        rule::stores_only(run, problem.out.size() * sizeof(__half),
+                          "Take each element through all three steps in a variable, and store it once.");
         rule::coalesced(run);
         show_counters(run);
     }

@@ -109,7 +109,8 @@ TEST_CASE("goes through memory once") {
         rule::written_by_kernel(run, problem.y);
         rule::work_is_shared(run, problem.y, 16 * size.rows, "Share each row among a warp or a block.");
         rule::read_about_once(run, problem.x.buffer, 1.5, "Keep the row in shared memory or in registers.");
-        stores_only(run, problem.y.size() * sizeof(__half), "Store each result once, when it is finished.");
+        rule::stores_only(run, problem.y.size() * sizeof(__half),
+                          "Store each result once, when it is finished.");
         show_counters(run);
     }
 }

@@ -43,8 +43,7 @@ struct Problem {
               "themselves, and 8 to 15 for -8 to -1.",
               on_cpu([](const Bytes& all, std::size_t i) { return (unpacked(all, i) & 15) - 8; })},
              {"Each word was unpacked from its high end. Its first weight is in its lowest four bits.",
-              on_cpu([](const Bytes& all, std::size_t i) { return unpacked(all, i ^ 7); })},
-             {too_few_digits, if_nearly_right(y, expected), "wrong-result/rounding"}});
+              on_cpu([](const Bytes& all, std::size_t i) { return unpacked(all, i ^ 7); })}});
     }
 };
 
@@ -67,8 +66,8 @@ TEST_CASE("shares each row among threads, and stores no unpacked weights") {
         rule::written_by_kernel(run, problem.y);
         rule::work_is_shared(run, problem.packed, 2 * size.rows, "Share each row among a warp or a block.");
         rule::read_about_once(run, problem.packed, 2.5, "Load a word once, and unpack all its weights.");
-        stores_only(run, problem.packed.size(),
-                    "Unpack each weight into a variable, just before its product.");
+        rule::stores_only(run, problem.packed.size(),
+                          "Unpack each weight into a variable, just before its product.");
         show_counters(run);
     }
 }

@@ -24,8 +24,7 @@ struct Problem {
         expect_close(
             y, expected, tolerance_of_probabilities(expected, size.columns),
             {{"The exponentials were not divided by their sum.", undivided},
-             {"A row that is all minus infinity got equal shares. It should get zeros.", even_where_masked},
-             {too_few_digits, if_nearly_right(y, expected), "wrong-result/rounding"}});
+             {"A row that is all minus infinity got equal shares. It should get zeros.", even_where_masked}});
     }
 
     RowMajor size;
@@ -84,8 +83,8 @@ TEST_CASE("goes through memory once") {
         rule::written_by_kernel(run, problem.y);
         rule::work_is_shared(run, problem.y, 16 * size.rows, "Share each row among a warp or a block.");
         rule::read_about_once(run, problem.x, 1.5, "Keep the row in shared memory or in registers.");
-        stores_only(run, problem.y.size() * sizeof(float),
-                    "Keep the exponentials in shared memory or in registers until their sum is known.");
+        rule::stores_only(run, problem.y.size() * sizeof(float),
+                          "Keep the exponentials in shared memory or in registers until their sum is known.");
         show_counters(run);
     }
 }

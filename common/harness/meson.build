@@ -26,6 +26,7 @@ harness_sources = files(
   'rules/library_rules.cpp',
   'rules/memory_rules.cpp',
   'rules/overlap_rules.cpp',
+  'rules/product_rules.cpp',
   'rules/provenance.cpp',
   'rules/rules.cpp',
   'rules/schedule.cpp',

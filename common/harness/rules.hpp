@@ -50,6 +50,14 @@ void no_bank_conflicts(const Observation& run, double slack = 1.1, std::string_v
 // Most of the bytes that came from global memory were loaded `bytes` or more at a time.
 void wide_loads(const Observation& run, int bytes = 16, std::string_view advice = {});
 
+// Kernels stored little more than so many bytes in global memory, so no intermediate result went there.
+void stores_only(const Observation& run, std::size_t bytes, std::string_view advice = {});
+
+// For a matrix product of so many multiply-adds: at most 2 bytes for each came from global memory; the tensor
+// cores made at least half of them.
+void shares_tiles(const Observation& run, double multiply_adds, std::string_view advice = {});
+void uses_tensor_cores(const Observation& run, double multiply_adds, std::string_view advice = {});
+
 void reads_constant_memory(const Observation& run, std::string_view advice = {});
 void no_local_memory(const Observation& run, std::string_view advice = {});
 

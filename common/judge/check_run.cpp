@@ -36,7 +36,8 @@ std::string new_verdict_token() {
 std::vector<std::string> ready_made_headers(const book::Exercise& exercise) {
     std::vector<std::string> paths;
     paths.reserve(exercise.ready_made.size());
-    for (const std::string& header : exercise.ready_made) paths.push_back(exercise.folder() / header);
+    for (const std::string& header : exercise.ready_made)
+        paths.push_back((exercise.folder() / header).lexically_normal());
     return paths;
 }
 

@@ -173,36 +173,36 @@ Object compile(const Toolchain& toolchain, const Source& source, const Compilati
     const fs::path folder = scratch.path() / copy_folder;
     write_file(folder / arguments.back(), text);
     write_file(folder / "host.flags", host_flags);
+    Outcome outcome;
+    std::vector<std::string> headers;
     const auto run_nvcc = [&](const char* more_flags) {
-        return toolchain.run({.arguments = arguments,
-                              .environment = {{"TMPDIR", scratch.path()},
-                                              {"LC_ALL", "C"},
-                                              {"MALLOC_PERTURB_", "0"},  // Meson sets it, which slows nvcc.
-                                              {"NVCC_PREPEND_FLAGS", ""},
-                                              {"NVCC_APPEND_FLAGS", more_flags}},
-                              .folder = folder,
-                              .limits = {.cpu_seconds = compile_seconds, .wall_seconds = 3 * compile_seconds},
-                              .stop = stop},
-                             scratch.path());
-    };
-    // With #line a confined file could have any file read as its header. Its real ones do not change.
-    const auto headers = [&] {
-        return toolchain.confines() ? std::vector<std::string>{}
-                                    : headers_of(source, folder / arguments.back());
+        outcome =
+            toolchain.run({.arguments = arguments,
+                           .environment = {{"TMPDIR", scratch.path()},
+                                           {"LC_ALL", "C"},
+                                           {"MALLOC_PERTURB_", "0"},  // Meson sets it, which slows nvcc.
+                                           {"NVCC_PREPEND_FLAGS", ""},
+                                           {"NVCC_APPEND_FLAGS", more_flags}},
+                           .folder = folder,
+                           .limits = {.cpu_seconds = compile_seconds, .wall_seconds = 3 * compile_seconds},
+                           .stop = stop},
+                          scratch.path());
+        // With #line a confined file could have any file read as its header. Its real ones do not change.
+        if (!toolchain.confines()) headers = headers_of(source, folder / arguments.back());
     };
 
     const bool is_lean =
         compilation.language == Language::cuda && !toolchain.confines() && !may_use_namespace_std(text);
-    Outcome outcome = run_nvcc(is_lean ? lean_headers_flag : "");
+    run_nvcc(is_lean ? lean_headers_flag : "");
     if (is_lean && outcome.exceeded == Outcome::Limit::none &&
-        (outcome.exit_code != 0 || any_may_use_namespace_std(headers())))
-        outcome = run_nvcc("");
+        (outcome.exit_code != 0 || any_may_use_namespace_std(headers)))
+        run_nvcc("");
     if (outcome.exit_code != 0) {
         const bool keeps_ptx = compilation.purpose == Purpose::assemble && !toolchain.confines();
         explain_failure(outcome, source, keeps_ptx ? read_file(folder / "source.ptx").value_or("") : "");
     }
 
-    const CachedObject stored = cache.store(folder / "source.o", outcome.output.text, headers(),
+    const CachedObject stored = cache.store(folder / "source.o", outcome.output.text, headers,
                                             fs::last_write_time(folder / "host.flags"));
     return object_from(stored);
 }

@@ -52,7 +52,6 @@ void shares_tiles(const Counted& counted);
 void reuses_registers(const Counted& counted);
 void copies_asynchronously(const Counted& counted);
 void double_buffers(const Counted& counted);
-void uses_tensor_cores(const Counted& counted);
 void show_loads(const Counted& counted, int element_bytes);
 
 }  // namespace product

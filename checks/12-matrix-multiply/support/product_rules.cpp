@@ -24,12 +24,6 @@ double per_multiply_add(const Counted& counted, double bytes) {
     return std::round(1000 * bytes / sizeof(float) / counted.multiply_adds) / 1000;
 }
 
-std::uint64_t over_launches(const Activity& activity, std::uint64_t LaunchCount::*counter) {
-    std::uint64_t total = 0;
-    for (const LaunchCount& launch : activity.launches) total += launch.*counter;
-    return total;
-}
-
 std::uint64_t bytes_copied_asynchronously(const Activity& activity) {
     std::uint64_t bytes = 0;
     for (const LaunchCount& launch : activity.launches) {
@@ -50,17 +44,9 @@ bool multiplies_during_copies(const Activity& activity) {
 }  // namespace
 
 void shares_tiles(const Counted& counted) {
-    if (!counted.run.optimised) return;
     rule::uses_shared_memory(counted.run);
-    const AccessTotal global = loads(*counted.run.optimised, Space::global);
-    const double each = per_multiply_add(counted, global.bytes);
-    if (each <= 0.5) return;
-    rule::broken(
-        {"rule/too-many-global-loads", "Too many loads from global memory"},
-        text("The result is right, but ", each,
-             " elements were loaded from global memory for each multiply-add, and this exercise allows "
-             "0.5.\nTake both A and B through shared memory. With tiles of 32 × 32 it is 2 / 32."),
-        global.busiest_line());
+    rule::shares_tiles(counted.run, counted.multiply_adds,
+                       "Take both A and B through shared memory. With tiles of 32 × 32 it is 2 / 32.");
 }
 
 void reuses_registers(const Counted& counted) {
@@ -116,17 +102,6 @@ void double_buffers(const Counted& counted) {
         "the block has nothing to do while they travel.\nLoad the next step's numbers before you "
         "multiply the current tiles, and store them in shared memory afterwards.",
         global.busiest_line());
-}
-
-void uses_tensor_cores(const Counted& counted) {
-    if (!counted.run.optimised) return;
-    const std::uint64_t done = over_launches(*counted.run.optimised, &LaunchCount::tensor_multiply_adds);
-    if (2 * done >= counted.multiply_adds) return;
-    rule::broken(
-        {"rule/tensor-cores-not-used", "The tensor cores are not used"},
-        text("The result is right, but the tensor cores made ", done == 0 ? "none" : text("only ", done),
-             " of the ", static_cast<std::int64_t>(counted.multiply_adds),
-             " multiply-adds. This exercise is about wmma::mma_sync."));
 }
 
 void show_loads(const Counted& counted, int element_bytes) {

@@ -1,12 +1,12 @@
-// The sizes, values and rules that the checks of chapter 18 share.
+// The sizes and values that the checks of chapter 18 share.
 #pragma once
 
 #include <cstddef>
 #include <initializer_list>
-#include <string_view>
 #include <vector>
 
 #include "exercises.hpp"
+#include "harness/halves.hpp"
 #include "harness/harness.hpp"
 #include "reference.hpp"
 
@@ -43,30 +43,7 @@ inline Floats around_zero(std::int64_t count, double spread) {
     return random_values<float>(count, -spread, spread);
 }
 
-// An input in half precision, whose values the reference can have as floats.
-struct HalfInput {
-    HalfInput(std::string_view name, Extent extent, const Floats& unrounded);
-
-    const __half* device() const { return buffer.device(); }
-
-    BufferOf<const __half> buffer;
-    Floats values;
-};
-
-std::vector<__half> to_halves(const Floats& values);
-Floats to_floats(const std::vector<__half>& values);
-
 // The smaller a probability, the larger the exponent that was rounded on the way to it.
 Tolerance tolerance_of_probabilities(const Doubles& probabilities, int columns);
-
-// For an Alternative: the result, if it is within a hundredth of the largest expected value, and else
-// nothing.
-Floats if_nearly_right(const BufferOf<float>& result, const Doubles& expected);
-inline constexpr std::string_view too_few_digits =
-    "Only the first few digits are right. A half has no more than three: keep every product and sum in a "
-    "float.";
-
-// Kernels stored little more than so many bytes in global memory, so no intermediate matrix went there.
-void stores_only(const Observation& run, std::size_t output_bytes, std::string_view advice);
 
 }  // namespace rows

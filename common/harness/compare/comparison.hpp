@@ -45,6 +45,7 @@ struct Comparison {
         Values values;
     };
     std::vector<Input> inputs{};
+    bool is_from_halves = false;  // Some input of the answer's is in half precision.
 
     // Whether got[index] could be other[other_index], within the tolerance.
     bool matches(std::size_t index, const Values& other, std::size_t other_index) const;

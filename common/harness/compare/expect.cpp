@@ -48,6 +48,13 @@ std::vector<Comparison::Input> inputs_beside(const Storage& result) {
     return inputs.size() <= most ? inputs : std::vector<Comparison::Input>{};
 }
 
+bool has_half_input() {
+    return std::ranges::any_of(Session::current().buffers, [](const Storage* buffer) {
+        return buffer->role() != Buffer::Role::output && buffer->type().number == ElementType::Number::real &&
+               buffer->type().number_bytes == 2;
+    });
+}
+
 void judge(const Comparison& comparison, Alternatives alternatives) {
     if (comparison.is_right()) return;
     Session& session = Session::current();
@@ -88,7 +95,8 @@ void expect_close(const Buffer& result, Values expected, const Tolerance& tolera
            .unwritten = storage.unwritten(),
            .started_as_poison = !is_in_out,
            .started_as = is_in_out ? storage.initial().data : nullptr,
-           .inputs = inputs_beside(storage)},
+           .inputs = inputs_beside(storage),
+           .is_from_halves = has_half_input()},
           alternatives);
 }
 

@@ -179,7 +179,8 @@ Guess nearly_right(const Mismatch& mismatch) {
             "rounding: a cast cuts the fraction off."};
     }
     const std::size_t bytes = comparison.got.type.number_bytes;
-    const double near = largest_magnitude(comparison.expected) * (bytes == 2   ? 1e-2
+    const bool has_halves = bytes == 2 || comparison.is_from_halves;
+    const double near = largest_magnitude(comparison.expected) * (has_halves   ? 1e-2
                                                                   : bytes == 4 ? 1e-4
                                                                                : 1e-6);
     double worst = 0;
@@ -189,6 +190,12 @@ Guess nearly_right(const Mismatch& mismatch) {
         return std::abs(got - expected) <= near;
     });
     if (!all_near) return std::nullopt;
+    if (has_halves) {
+        return Explanation{
+            {"wrong-result/rounding", "Nearly right"},
+            "Only the first few digits are right. A half has no more than three, so keep every "
+            "product and sum in a float. If they are, look for a small term that is missing."};
+    }
     return Explanation{
         {"wrong-result/rounding", "Nearly right"},
         text(

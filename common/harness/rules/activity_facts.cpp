@@ -110,6 +110,13 @@ std::uint64_t bytes_transferred(const simulator::Activity& activity,
     return bytes;
 }
 
+std::uint64_t over_launches(const simulator::Activity& activity,
+                            std::uint64_t simulator::LaunchCount::*counter) {
+    std::uint64_t total = 0;
+    for (const simulator::LaunchCount& launch : activity.launches) total += launch.*counter;
+    return total;
+}
+
 std::uint64_t blocks_of(const simulator::LaunchCount& launch) {
     return product(launch.grid);
 }

@@ -50,6 +50,9 @@ report::Position line_of_only_download(const simulator::Activity* activity);
 
 std::uint64_t bytes_transferred(const simulator::Activity& activity, simulator::CallCount::Transfer transfer);
 
+std::uint64_t over_launches(const simulator::Activity& activity,
+                            std::uint64_t simulator::LaunchCount::*counter);
+
 std::uint64_t blocks_of(const simulator::LaunchCount& launch);
 std::uint64_t threads_per_block(const simulator::LaunchCount& launch);
 
