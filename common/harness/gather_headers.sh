@@ -6,7 +6,7 @@ set -euo pipefail
 common=$(realpath --relative-to . "$(dirname "$0")/..")
 doctest=$("${@:3}" -x c++ -fsyntax-only -H - <<<'#include <doctest/doctest.h>' 2>&1 | sed -n 's/^\. //p')
 files=("$common"/{base,formats/*,harness,report/record,simulator/interface}/*.hpp)
-files+=("$common"/harness/{buffers,compare,rules,session,timing}/*.hpp "$common/harness/session/octave_bridge.cpp")
+files+=("$common"/harness/{buffers,compare,problems,rules,session,timing}/*.hpp "$common/harness/session/octave_bridge.cpp")
 # The support for MEX files needs Octave's headers, and so is compiled as a check is.
 mapfile -t -O "${#files[@]}" files < <(find "$common/mex" -type f -not -path '*/mex/tests/*')
 rm -rf include/mex

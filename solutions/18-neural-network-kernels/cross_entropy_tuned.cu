@@ -4,8 +4,8 @@
 #include "cuda_check.hpp"
 #include "exercises.hpp"
 
-constexpr int threads = 512;
-constexpr int per_thread = 100;
+constexpr int threads = 1024;
+constexpr int per_thread = 50;
 constexpr int kept = threads * per_thread;
 
 __global__ void __launch_bounds__(threads, 1)
@@ -14,12 +14,14 @@ __global__ void __launch_bounds__(threads, 1)
     const size_t first = static_cast<size_t>(blockIdx.x) * columns;
     const float* row = logits + first;
     const int target = targets[blockIdx.x];
-    const int t = threadIdx.x;
+    // Rows can start anywhere. This shift lets each warp's 128 bytes start at a multiple of 128.
+    const int t = static_cast<int>(threadIdx.x) - static_cast<int>(first % warp_size);
+    const auto exists = [&](int k) { return (k > 0 || t >= 0) && k * threads + t < columns; };
 
     float values[per_thread];
 #pragma unroll
     for (int k = 0; k < per_thread; ++k) {
-        values[k] = k * threads + t < columns ? row[k * threads + t] : -INFINITY;
+        values[k] = exists(k) ? row[k * threads + t] : -INFINITY;
     }
     float largest = -INFINITY;
 #pragma unroll
@@ -51,7 +53,7 @@ __global__ void __launch_bounds__(threads, 1)
     };
 #pragma unroll
     for (int k = 0; k < per_thread; ++k) {
-        if (k * threads + t < columns) {
+        if (exists(k)) {
             store(k * threads + t, values[k]);
         }
     }

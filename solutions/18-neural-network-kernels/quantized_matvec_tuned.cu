@@ -26,6 +26,13 @@ constexpr float x_scale = 0x1p110f;
 constexpr float sum_scale = 0x1p39f;
 constexpr int per_half_word = 4;
 
+// (bits ^ flips) & mask. The compiler would make two instructions of this.
+__device__ unsigned int flip_and_mask(unsigned int bits, unsigned int flips, unsigned int mask) {
+    unsigned int result;
+    asm("lop3.b32 %0, %1, %2, %3, 0x28;" : "=r"(result) : "r"(bits), "r"(flips), "r"(mask));
+    return result;
+}
+
 // The eight elements of x that go with one word.
 struct Factors {
     __device__ explicit Factors(EightHalves x) {
@@ -39,11 +46,11 @@ struct Factors {
 
     // Adds their products with the word's weights, each of those made 8 greater so that it has no sign.
     __device__ void add_products(unsigned int word, float& total) const {
-        const unsigned int raised = word ^ 0x88888888;
 #pragma unroll
         for (int k = 0; k < per_word; ++k) {
-            const unsigned int half_word = k < per_half_word ? raised : raised >> 16;
-            total += __uint_as_float(half_word & (15 << (4 * (k % per_half_word)))) * scaled[k];
+            const unsigned int half_word = k < per_half_word ? word : word >> 16;
+            const unsigned int raised = flip_and_mask(half_word, 0x8888, 15 << (4 * (k % per_half_word)));
+            total += __uint_as_float(raised) * scaled[k];
         }
     }
 
@@ -57,15 +64,13 @@ __global__ void __launch_bounds__(threads)
     const int top = blockIdx.x * block_rows;
     float sums[block_rows] = {};
     for (int c = threadIdx.x * per_load; c < columns; c += threads * per_load) {
-        Words words[block_rows] = {};
-        float group_scales[block_rows] = {};
+        Words words[block_rows];
+        float group_scales[block_rows];
 #pragma unroll
         for (int r = 0; r < block_rows; ++r) {
-            const size_t i = static_cast<size_t>(top + r) * columns + c;
-            if (top + r < rows) {
-                words[r] = packed[i / per_load];
-                group_scales[r] = __half2float(scales[i / group_size]);
-            }
+            const size_t i = static_cast<size_t>(min(top + r, rows - 1)) * columns + c;
+            words[r] = packed[i / per_load];
+            group_scales[r] = __half2float(scales[i / group_size]);
         }
 
         float products[block_rows] = {};
@@ -85,12 +90,23 @@ __global__ void __launch_bounds__(threads)
         }
     }
 
+    // One barrier serves all the rows.
+    __shared__ float of_warp[block_rows][threads / warp_size];
 #pragma unroll
     for (int r = 0; r < block_rows; ++r) {
-        const float sum = block_sum(sums[r]);
-        if (threadIdx.x == 0 && top + r < rows) {
-            y[top + r] = sum;
+        const float sum = warp_sum(sums[r]);
+        if (threadIdx.x % warp_size == 0) {
+            of_warp[r][threadIdx.x / warp_size] = sum;
         }
+    }
+    __syncthreads();
+    const int r = threadIdx.x;
+    if (r < block_rows && top + r < rows) {
+        float total = 0.0f;
+        for (const float sum : of_warp[r]) {
+            total += sum;
+        }
+        y[top + r] = total;
     }
 }
 

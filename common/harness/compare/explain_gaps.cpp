@@ -62,8 +62,10 @@ Explanation nothing_written(const Mismatch& mismatch) {
         explanation.message += " No kernel and no library routine wrote to it.";
     } else if (total_of(activity, {.direction = simulator::Direction::store}).lanes > 0) {
         explanation.message +=
-            text(" ", activity.launches.back().kernel, " stored its results somewhere else, and they ",
-                 "were not copied to ", name, ".");
+            text(" ",
+                 activity.launches.size() > 1 ? "The kernels stored their"
+                                              : activity.launches.back().kernel + " stored its",
+                 " results somewhere else, and they ", "were not copied to ", name, ".");
     } else {
         const LaunchCount& launch = activity.launches.back();
         explanation.message += text(" ", launch.kernel, " ran, with ", shape_of(launch),
