@@ -153,7 +153,11 @@ TEST_CASE("is timed") {
         const Case named(text(heads, " heads"));
         const Problem problem({heads, length, length}, Scores::random);
         const Benchmark bench({.bytes = 1.0 * bytes_per_token * length});
-        bench.kernel([&] { problem.answer(); }, [&] { problem.verify(); });
+        bench.kernel([&] { problem.answer(); },
+                     [&] {
+                         const attention::Expected expected = problem.on_cpu();
+                         expect_close(problem.out, expected.out, expected.tolerance());
+                     });
         bench.device_copy();
     }
 }

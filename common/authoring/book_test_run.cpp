@@ -19,6 +19,7 @@
 #include "report/terminal/console.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/mex/octave.hpp"
+#include "toolchain/pytorch/pytorch.hpp"
 
 namespace warpbook::authoring {
 namespace {
@@ -144,6 +145,8 @@ Tests tests_of(const book::Book& book, const Exercise& exercise, const BookTestO
             for (Test& test : std::span(tests).subspan(first)) {
                 if (part.runs_checks && exercise.is_mex && !toolchain::find_octave())
                     test.why_skipped = "GNU Octave is not installed. " + toolchain::octave_advice();
+                if (part.runs_checks && exercise.is_operator && !toolchain::find_pytorch())
+                    test.why_skipped = "PyTorch is not installed. " + toolchain::pytorch_advice();
                 if (test.is_of_edited_starter && options.tap)
                     test.why_skipped = "it has been edited since its fingerprint was taken";
             }

@@ -25,14 +25,14 @@ std::string verdict_of(const report::Result& result) {
     return result.not_judged ? result.not_judged->reason : "";
 }
 
-Command under_sanitizer(Command command, const std::string& tool, const fs::path& log, bool in_octave) {
+Command under_sanitizer(Command command, const std::string& tool, const fs::path& log, bool is_interpreted) {
     const fs::path beside_nvcc = toolchain::compilers().nvcc.parent_path() / "compute-sanitizer";
     Arguments words{fs::exists(beside_nvcc) ? beside_nvcc : beside_nvcc.filename()};
     append(words, {"--tool", tool, "--log-file", log, "--print-limit", "3"});
     // A check makes bad calls on purpose, and bad accesses in processes of their own. The harness itself sees
     // to it that no other call has failed.
     append(words,
-           {"--report-api-errors", "no", "--target-processes", in_octave ? "all" : "application-only"});
+           {"--report-api-errors", "no", "--target-processes", is_interpreted ? "all" : "application-only"});
     // It reports hazards inside cuSPARSE's own csrmv and csr2gebsr kernels.
     if (tool == "racecheck") append(words, {"--kernel-name-exclude", "kernel_substring=cusparse"});
     // And a divergent barrier inside the cuBLAS kernel that cuSOLVER's getrs uses.
@@ -68,7 +68,8 @@ TestOutcome try_under_sanitizer(const book::Exercise& exercise, const fs::path& 
         if (!command.uses_gpu) return run_process(command);
         std::vector<Outcome> outcomes;
         for (const char* tool : {"memcheck", "racecheck", "initcheck", "synccheck"}) {
-            outcomes.push_back(run_process(under_sanitizer(command, tool, folder / tool, exercise.is_mex)));
+            outcomes.push_back(run_process(
+                under_sanitizer(command, tool, folder / tool, exercise.is_mex || exercise.is_operator)));
             const std::string log = read_file(folder / tool).value_or("");
             if (!is_clean(log)) trial.faults.push_back(std::string(tool) + " says:\n" + log);
         }

@@ -26,6 +26,8 @@ std::string source_of(const TomlTable& answer, const std::string& solution) {
 KnownAnswer answer_in(const TomlTable& table, const book::Exercise& exercise, ExpectedVerdict expected) {
     Companions companions{table.find<std::string>("file").value_or(exercise.name + ".cu")};
     for (const fs::path& file : exercise.files(exercise.solution())) {
+        // The chapter's own file is found anyway, and in its place it is compiled only once.
+        if (file.parent_path() == exercise.folder() && file.filename() != companions.file) continue;
         std::erase(companions.others[file.filename()] = read_required_file(file), '\r');
     }
     const auto edited = companions.others.extract(companions.file);

@@ -113,6 +113,9 @@ TestOutcome try_examples(const book::Exercise& exercise) {
             arguments.emplace_back("--");
         }
         arguments.emplace_back(file);
+        // An operator has its binding and its script beside it.
+        if (const fs::path script = fs::path(file).replace_extension(".py"); fs::exists(script))
+            append(arguments, {fs::path(file).replace_extension(".cpp"), "--", script});
         const Outcome outcome = warpbook(exercise, std::move(arguments));
         trial.verdict += outcome.output.text;
         if (outcome.exit_code != 0)

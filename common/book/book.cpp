@@ -25,9 +25,15 @@ Exercise read_exercise(Exercise exercise, const formats::TomlTable& entry) {
     exercise.other_files = entry.texts("files");
     std::erase(exercise.other_files, exercise.name + ".cu");
     if (exercise.is_program && exercise.is_mex) entry.refuse("program", "a MEX file is no program");
+    exercise.is_operator = entry.flag("pytorch");
+    if (exercise.is_operator && (exercise.is_program || exercise.is_mex))
+        entry.refuse("pytorch", "an operator of PyTorch is neither a program nor a MEX file");
     for (const std::string& name : exercise.other_files) {
-        if (!exercise.is_program) entry.refuse("files", "only an exercise with `program = true` has `files`");
-        if (contains(name, "/") || name.starts_with('.') || !(is_header(name) || is_compiled(name)))
+        if (!exercise.is_program && !exercise.is_operator)
+            entry.refuse("files", "only an exercise with `program = true` or `pytorch = true` has `files`");
+        const bool is_script = exercise.is_operator && name.ends_with(".py");
+        if (contains(name, "/") || name.starts_with('.') ||
+            !(is_header(name) || is_compiled(name) || is_script))
             entry.refuse("files",
                          "\"" + name + "\" must name a header or a .cu, .cpp or .c file, with no folder");
         if (std::ranges::count(exercise.other_files, name) > 1)
@@ -57,7 +63,7 @@ void read_chapter(Book& book, const std::string& chapter) {
     common.ready_made = list.texts("ready_made");
     const auto entries =
         list.tables("exercise", {"name", "summary", "fingerprint", "hints", "why", "speed", "ceiling",
-                                 "slow_starter", "takes_picture", "clues", "program", "files"});
+                                 "slow_starter", "takes_picture", "clues", "program", "pytorch", "files"});
     if (entries.empty()) throw Error(shown(common.list()) + " lists no [[exercise]].");
     for (const formats::TomlTable& entry : entries) {
         book.exercises.push_back(read_exercise(common, entry));

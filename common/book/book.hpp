@@ -25,7 +25,8 @@ struct Exercise {
     bool opens_chapter = false;
     bool is_mex = false;                     // The answer is a MEX file, which Octave calls.
     bool is_program = false;                 // The answer has its own `main`.
-    std::vector<std::string> other_files{};  // Of a program, beside NAME.cu.
+    bool is_operator = false;                // The answer is an operator of PyTorch, which Python calls.
+    std::vector<std::string> other_files{};  // Of a program or an operator, beside NAME.cu.
     std::string summary{};
     std::string fingerprint{};  // Of the untouched starter: one for each file, with hyphens between them.
     std::optional<double> speed{};

@@ -24,5 +24,6 @@ jobs:
         run: |
           make list SETUP=conda
           if grep -q -E '^mex *= *true' chapters/*/exercises.toml; then make octave; fi
+          if grep -q -E '^pytorch *= *true' chapters/*/exercises.toml; then make pytorch; fi
       - name: Check the answers
         run: build/warpbook check --on sim chapters/*/exercises.toml

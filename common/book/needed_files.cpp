@@ -150,7 +150,8 @@ std::set<fs::path> needed_files(const Book& book, const std::vector<const Exerci
 bool is_example(const fs::path& path) {
     const std::string stem = path.stem();
     return (stem == "example" || stem.starts_with("example_")) &&
-           (path.extension() == ".cu" || path.extension() == ".m");
+           (path.extension() == ".cu" || path.extension() == ".cpp" || path.extension() == ".m" ||
+            path.extension() == ".py");
 }
 
 bool is_lesson_material(const fs::path& path) {

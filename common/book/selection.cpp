@@ -10,14 +10,16 @@
 namespace warpbook::book {
 namespace {
 
-constexpr std::array students_manual{"commands.md",  "estimates.md", "pages.md",  "installing.md",
-                                     "libraries.md", "mistakes.md",  "octave.md", "performance.md",
-                                     "setup.md",     "simulator.md", "streams.md"};
+constexpr std::array students_manual{"commands.md",  "estimates.md", "pages.md",     "installing.md",
+                                     "libraries.md", "mistakes.md",  "octave.md",    "performance.md",
+                                     "pytorch.md",   "setup.md",     "simulator.md", "streams.md"};
 constexpr std::array makers_manual{"architecture.md", "confinement.md", "instructors.md",
                                    "site.md",         "testing.md",     "writing-an-exercise.md"};
 constexpr std::array makers_parts{".ci",
                                   ".clang-format",
                                   ".clang-tidy",
+                                  "mypy.ini",
+                                  "ruff.toml",
                                   "CHANGELOG.md",
                                   "CONTRIBUTING.md",
                                   "checks/grader",
@@ -26,7 +28,7 @@ constexpr std::array makers_parts{".ci",
                                   "common/simulator/estimate/validation",
                                   "solutions"};
 constexpr std::array source_endings{".awk", ".build", ".cpp", ".css", ".cu",  ".cuh", ".h",
-                                    ".hpp", ".in",    ".js",  ".m",   ".map", ".sh"};
+                                    ".hpp", ".in",    ".js",  ".m",   ".map", ".py",  ".sh"};
 
 // For those who make the book or the tool. Test programs are often close to a solution.
 bool is_for_makers(const fs::path& path) {

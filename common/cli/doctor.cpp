@@ -7,6 +7,7 @@
 #include "toolchain/compilers.hpp"
 #include "toolchain/gpu.hpp"
 #include "toolchain/mex/octave.hpp"
+#include "toolchain/pytorch/pytorch.hpp"
 
 namespace warpbook::cli {
 namespace {
@@ -65,6 +66,9 @@ int doctor() {
     const std::optional<toolchain::Octave> octave = toolchain::find_octave();
     print_row("Octave", octave ? octave->program("octave-cli") : "", "absent",
               "for MEX files only. " + toolchain::octave_advice());
+    const std::optional<toolchain::PyTorch> pytorch = toolchain::find_pytorch();
+    print_row("PyTorch", pytorch ? pytorch->version + ", " + pytorch->python.string() : "", "absent",
+              "for its operators only. " + toolchain::pytorch_advice());
     say("\n");
     if (const std::string problem = found.problem.empty() ? lack_in(tool) : found.problem; !problem.empty()) {
         say(problem);

@@ -33,13 +33,17 @@ constexpr const char* help =
     "    --profile             estimate each kernel's time, and say why it takes that\n"
     "    --card NAME           simulate h100, h200, or a file from `warpbook calibrate`\n"
     "    --on gpu              run it on this machine's GPU instead, where nothing is checked\n"
+    "    --on auto             do that if there is a usable GPU\n"
     "    -- ARGUMENTS          for the program itself\n"
     "\n"
     "Each file that has a mexFunction becomes a MEX file; -R2018a interleaves their complex numbers. GNU "
     "Octave "
     "then gets the ARGUMENTS: a script, or --eval CODE. Without any, it shows its prompt. Mistakes are named "
     "when it "
-    "ends.\n";
+    "ends.\n"
+    "\n"
+    "Files with TORCH_LIBRARY become operators of PyTorch. The ARGUMENTS are then a Python script and its "
+    "own.\n";
 
 constexpr const char* exec_help =
     "Runs a command under which nvcc builds for the simulator, and names the mistakes of every CUDA program "
@@ -94,7 +98,11 @@ judge::Simulation take_simulation(Words& words, const PageOptions& page) {
 std::optional<toolchain::Gpu> take_gpu(Words& words, const judge::Simulation& simulation) {
     const std::string place = take_option(words, "--on").value_or("sim");
     if (place == "sim") return std::nullopt;
-    if (place != "gpu") throw Error("--on needs sim or gpu, not \"" + place + "\".");
+    if (place == "auto") {
+        toolchain::Gpu gpu = toolchain::find_gpu();
+        return gpu.usable() && !simulation.profiles && !simulation.draws ? std::optional(gpu) : std::nullopt;
+    }
+    if (place != "gpu") throw Error("--on needs sim, gpu or auto, not \"" + place + "\".");
     if (simulation.is_unchecked || simulation.profiles || simulation.draws || simulation.card)
         throw Error("--unchecked, --profile, --html and --card are for the simulator, so not for --on gpu.");
     toolchain::Gpu gpu = toolchain::find_gpu();

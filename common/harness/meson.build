@@ -50,7 +50,7 @@ harness_dep = declare_dependency(
 )
 
 # The library's CUDA symbols stay undefined until a check is linked, with the simulator or with NVIDIA's runtime.
-harness_main_sources = files('session/doctest.cpp', 'session/main.cpp')
+harness_main_sources = files('session/doctest.cpp', 'session/main.cpp', 'session/python_bridge.cpp')
 harness_linkage = {
   'dependencies': harness_dep,
   # Otherwise an answer's instrumented copies of inline functions would replace this one's.

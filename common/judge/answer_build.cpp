@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "toolchain/code.hpp"
 #include "toolchain/mex/octave.hpp"
+#include "toolchain/pytorch/pytorch.hpp"
 
 namespace warpbook::judge {
 namespace {
@@ -11,15 +13,34 @@ namespace {
 using toolchain::Compilation;
 using toolchain::Language;
 
+// For the simulator, host code is the same in both runs: PyTorch's headers take too long to compile twice.
+void adapt_to_pytorch(Compilation& compilation, const toolchain::Source& source, toolchain::Runtime runtime) {
+    append(compilation.host_flags, toolchain::pytorch_flags(runtime));
+    compilation.is_slow = contains(source.text, "<ATen/") || contains(source.text, "<torch/");
+    if (runtime == toolchain::Runtime::simulator && compilation.language != Language::cuda) {
+        compilation.purpose = toolchain::Purpose::detect;
+        compilation.cards.clear();
+    }
+}
+
+std::vector<fs::path> python_files_in(const std::vector<toolchain::Source>& sources) {
+    std::vector<fs::path> files;
+    for (const toolchain::Source& source : sources) {
+        if (source.path.extension() == ".py") files.push_back(source.path);
+    }
+    return files;
+}
+
 // `general` says for what and for which cards.
 std::vector<toolchain::Object> compile_files(const toolchain::Toolchain& toolchain,
                                              const book::Exercise& exercise,
                                              const std::vector<toolchain::Source>& sources,
-                                             const Compilation& general, const std::stop_token& stop) {
+                                             const Compilation& general, const std::stop_token& stop,
+                                             toolchain::Runtime runtime = toolchain::Runtime::simulator) {
     const fs::path chapter = exercise.folder();
     std::vector<toolchain::Object> objects;
     for (const toolchain::Source& source : sources) {
-        if (!objects.empty() && is_header(source.path)) continue;
+        if (!objects.empty() && (is_header(source.path) || source.path.extension() == ".py")) continue;
         Compilation compilation = general;
         // The first file is CUDA whatever it is called.
         if (!objects.empty() && source.path.extension() != ".cu") {
@@ -37,6 +58,7 @@ std::vector<toolchain::Object> compile_files(const toolchain::Toolchain& toolcha
         if (std::ranges::any_of(sources, toolchain::may_have_device_lambda))
             compilation.nvcc_flags.emplace_back("--extended-lambda");
         if (exercise.is_mex) append(compilation.host_flags, toolchain::mex_flags());
+        if (exercise.is_operator) adapt_to_pytorch(compilation, source, runtime);
         objects.push_back(toolchain::compile(toolchain, source, compilation, stop));
     }
     return objects;
@@ -46,8 +68,11 @@ std::vector<toolchain::Object> compile_files(const toolchain::Toolchain& toolcha
 
 toolchain::Linkage CompiledAnswer::linkage(const book::Exercise& exercise, toolchain::Runtime runtime,
                                            CompiledCheck check) const {
-    toolchain::Linkage linkage{
-        .runtime = runtime, .check = std::move(check), .check_calls_main = exercise.is_program};
+    toolchain::Linkage linkage{.runtime = runtime,
+                               .check = std::move(check),
+                               .check_calls_main = exercise.is_program,
+                               .has_operators = exercise.is_operator,
+                               .python_files = python_files};
     for (const toolchain::Object& object : objects) {
         linkage.objects.push_back(object.path);
         linkage.resources += object.resources;
@@ -69,6 +94,7 @@ CompiledAnswer compile_answer(const toolchain::Toolchain& toolchain, const book:
     const auto compile = [&](const Compilation& general) {
         return compile_files(toolchain, exercise, sources, general, stop);
     };
+    if (exercise.is_operator) return {compile({.purpose = purpose}), "", python_files_in(sources)};
     if (sources.size() > 1 && std::ranges::any_of(compile({}), toolchain::needs_device_linking)) {
         return {compile({.purpose = purpose, .relocatable = true}),
                 "Its kernels use device code of another file, which only the simulator links."};
@@ -81,6 +107,14 @@ CompiledAnswer compile_answer(const toolchain::Toolchain& toolchain, const book:
         return {compile({.purpose = purpose}),
                 "This answer uses something that the card lacks. " + said.substr(0, said.find('\n'))};
     }
+}
+
+CompiledAnswer compile_operator_for_gpu(const toolchain::Toolchain& toolchain, const book::Exercise& exercise,
+                                        const std::vector<toolchain::Source>& sources,
+                                        const std::vector<int>& cards) {
+    const Compilation general{.purpose = toolchain::Purpose::measure, .cards = cards};
+    return {compile_files(toolchain, exercise, sources, general, {}, toolchain::Runtime::gpu), "",
+            python_files_in(sources)};
 }
 
 }  // namespace warpbook::judge

@@ -10,6 +10,7 @@ namespace warpbook::judge {
 struct CompiledAnswer {
     std::vector<toolchain::Object> objects{};
     std::string card_problem{};  // Why they have no code for the card.
+    std::vector<fs::path> python_files{};
 
     toolchain::Linkage linkage(const book::Exercise& exercise, toolchain::Runtime runtime,
                                CompiledCheck check) const;
@@ -20,5 +21,10 @@ struct CompiledAnswer {
 CompiledAnswer compile_answer(const toolchain::Toolchain& toolchain, const book::Exercise& exercise,
                               const std::vector<toolchain::Source>& sources, toolchain::Purpose purpose,
                               const std::vector<int>& cards, const std::stop_token& stop);
+
+// An operator has other headers on a GPU than in the simulator, so it is compiled again.
+CompiledAnswer compile_operator_for_gpu(const toolchain::Toolchain& toolchain, const book::Exercise& exercise,
+                                        const std::vector<toolchain::Source>& sources,
+                                        const std::vector<int>& cards);
 
 }  // namespace warpbook::judge

@@ -54,7 +54,8 @@ std::optional<report::Finding> finding_in_ending(const CheckRunner& runner,
                                                  const Limits& limits) {
     const Outcome& outcome = transcript.outcome;
     // In Octave the check speaks before the answer is even loaded.
-    const bool failed_to_load = runner.exercise.is_mex || contains(outcome.output.text, "/program: ");
+    const bool failed_to_load = runner.exercise.is_mex || contains(outcome.output.text, "host.py\", line") ||
+                                contains(outcome.output.text, "/program: ");
     if (failed_to_load && outcome.channel.empty()) {
         throw Error("The check could not be started. " + installation().repair_advice() +
                     " The system says:\n    " + outcome.output.text.substr(0, 400));

@@ -9,6 +9,7 @@
 #include "judge/check_run.hpp"
 #include "judge/speed/estimates.hpp"
 #include "toolchain/code.hpp"
+#include "toolchain/pytorch/pytorch.hpp"
 
 namespace warpbook::judge {
 namespace {
@@ -40,6 +41,7 @@ public:
           runner_{request_, toolchain, answer.exercise, sources.at(0)},
           check_(
               [this](const std::stop_token& stop) {
+                  if (answer_.exercise.is_operator) toolchain::compile_shim(stop);  // Beside the answer.
                   return answer_.check.empty() ? compile_check(check_sources(answer_.exercise), stop)
                                                : answer_.check;
               },
@@ -269,8 +271,11 @@ private:
         return result_.findings.empty() ? std::nullopt : card_limit_behind(result_.findings[0], judge_.gpu());
     }
 
-    std::optional<report::NotJudged> run_on_gpu(const CompiledAnswer& answer) {
+    std::optional<report::NotJudged> run_on_gpu(CompiledAnswer answer) {
         try {
+            if (answer_.exercise.is_operator)
+                answer = compile_operator_for_gpu(toolchain_, answer_.exercise, sources_,
+                                                  judge_.gpu().architectures);
             answer_.on_stage("compiling the yardsticks");
             runner_.yardsticks = compile_yardsticks(check_sources(answer_.exercise), judge_.gpu());
             const Executable executable = toolchain::link(

@@ -8,6 +8,7 @@
 #include "toolchain/execution.hpp"
 #include "toolchain/mex/mex_link.hpp"
 #include "toolchain/mex/octave.hpp"
+#include "toolchain/pytorch/pytorch.hpp"
 #include "toolchain/removed_names.hpp"
 
 namespace warpbook::judge {
@@ -117,14 +118,19 @@ void build_and_run(const toolchain::Toolchain& toolchain, ProgramRun run,
     toolchain::ProgramBuild& build = run.build;
     const bool is_octave = are_mex_files(sources);
     if (is_octave) append(build.host_flags, toolchain::mex_flags());
+    const toolchain::Runtime runtime = run.gpu ? toolchain::Runtime::gpu : toolchain::Runtime::simulator;
+    const bool has_operators = std::ranges::any_of(sources, toolchain::defines_operators);
+    if (has_operators) {
+        append(build.host_flags, toolchain::pytorch_flags(runtime));
+        if (build.standard.empty()) build.standard = "c++20";
+    }
     std::vector<Compiled> files = compile_all(toolchain, run, sources, build.relocatable);
     if (!build.relocatable && files.size() > 1 &&
         std::ranges::any_of(files, toolchain::needs_device_linking, &Compiled::object)) {
         build.relocatable = true;
         files = compile_all(toolchain, run, sources, true);
     }
-    toolchain::Linkage linkage{.runtime = run.gpu ? toolchain::Runtime::gpu : toolchain::Runtime::simulator,
-                               .flags = build.link_flags};
+    toolchain::Linkage linkage{.runtime = runtime, .flags = build.link_flags, .has_operators = has_operators};
     if (is_octave) linkage.mex_files = mex_files_of(build, files);
     for (const Compiled& file : files) {
         linkage.objects.push_back(file.object.path);

@@ -37,9 +37,9 @@ report::Finding explain_signature(const toolchain::Mistake& mistake, const book:
 
     report::Finding finding = mistake.finding;
     if (finding.where.file.empty()) finding.where.file = answer.name;
-    if (exercise.is_program) {
+    if (exercise.is_program || exercise.is_operator) {
         if (finding.cause == "compile-error/link-undefined" && !exercise.other_files.empty())
-            finding.message += " The program is made of " + exercise.name + ".cu, " +
+            finding.message += " The answer is made of " + exercise.name + ".cu, " +
                                joined(exercise.other_files, ", ") + " and the headers that they include.";
         return finding;
     }

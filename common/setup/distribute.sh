@@ -36,7 +36,7 @@ install_into_prefix() {
     prepare
     rm -rf "$place.earlier"
     copy_tool "$place.new"
-    for link in .env .env-octave .env-bubblewrap; do
+    for link in .env .env-octave .env-pytorch .env-bubblewrap; do
         ! is_sound "$link" || quietly "Copying $link" cp -a "$(realpath "$link")" "$place.new/$link" || fail_with_log "$link could not be copied." ''
     done
     touch "$place.new/.installed"

@@ -13,12 +13,16 @@ source common/setup/survey.sh
 source common/setup/conda.sh
 source common/setup/apt.sh
 source common/setup/install.sh
+source common/setup/python.sh
 source common/setup/build.sh
 source common/setup/distribute.sh
 [[ ${SETUP:-} =~ ^(conda|apt|)$ ]] || fail "SETUP is '$SETUP', and must be conda or apt."
 
-# Without Octave the other exercises are still judged, and a MEX file's verdict says what is missing.
-octave_for() { if grep -q -s -E '^mex *= *true' "$@"; then (exclusively provide octave) || true; fi; }
+# Without Octave or PyTorch the other exercises are still judged, and a verdict says what is missing.
+extras_for() {
+    if grep -q -s -E '^mex *= *true' "$@"; then (exclusively provide octave) || true; fi
+    if grep -q -s -E '^pytorch *= *true' "$@"; then (exclusively provide_pytorch) || true; fi
+}
 
 # An exercise that is not started is no failure. 3, 03 and 03-bounds-checks all name one chapter.
 check_chapter() {
@@ -27,7 +31,7 @@ check_chapter() {
     for list in chapters/{"$wanted","$wanted"-*}/exercises.toml; do
         [[ -f $list ]] || continue
         prepare
-        octave_for "$list"
+        extras_for "$list"
         build/warpbook check --meson "${list%/*}" || case $? in 77) ;; 1) return 1 ;; *) return 2 ;; esac
         return
     done
@@ -38,8 +42,8 @@ case ${1:-next} in
     next) prepare; build/warpbook check || (($? == 1)) || exit 2 ;; # A wrong answer is the normal state of a workbook.
     watch | hint | list) prepare; exec build/warpbook "$1" ;;
     chapter) check_chapter "$2" ;;
-    solutions) prepare; octave_for chapters/*/exercises.toml; exec build/warpbook check --solution ;;
-    bench) prepare; octave_for chapters/*/exercises.toml; exec build/warpbook bench --solution ;;
+    solutions) prepare; extras_for chapters/*/exercises.toml; exec build/warpbook check --solution ;;
+    bench) prepare; extras_for chapters/*/exercises.toml; exec build/warpbook bench --solution ;;
     test) prepare; exec meson test -C build --print-errorlogs --suite=unit --suite=book ;;
     test-all) prepare; exec meson test -C build --print-errorlogs --suite=unit --suite=book --suite=slow ;;
     figures)
@@ -54,6 +58,8 @@ case ${1:-next} in
         echo "Open this file in a browser: $root/build/book/index.html"
         ;;
     octave | bubblewrap) prepare; exclusively provide "$1"; echo "$1 is installed." ;;
+    pytorch) prepare; exclusively provide_pytorch; echo 'PyTorch is installed.' ;;
+    gpt2) prepare; generate_text ;;
     install) install_into_prefix ;;
     package) SETUP=conda; prepare; make_package ;;
     dist) prepare; make_dist ;;

@@ -168,6 +168,8 @@ Object compile(const Toolchain& toolchain, const Source& source, const Compilati
 
     const ObjectCache cache(toolchain.cache, compiler_state() + joined(arguments, "\n") + host_flags + text);
     if (const auto found = cache.find()) return object_from(*found);
+    const Descriptor turn = compilation.is_slow ? cache.lock() : Descriptor{};
+    if (const auto found = compilation.is_slow ? cache.find() : std::nullopt) return object_from(*found);
 
     const ScratchFolder scratch;
     const fs::path folder = scratch.path() / copy_folder;
@@ -191,8 +193,8 @@ Object compile(const Toolchain& toolchain, const Source& source, const Compilati
         if (!toolchain.confines()) headers = headers_of(source, folder / arguments.back());
     };
 
-    const bool is_lean =
-        compilation.language == Language::cuda && !toolchain.confines() && !may_use_namespace_std(text);
+    const bool is_lean = compilation.language == Language::cuda && !compilation.is_slow &&
+                         !toolchain.confines() && !may_use_namespace_std(text);
     run_nvcc(is_lean ? lean_headers_flag : "");
     if (is_lean && outcome.exceeded == Outcome::Limit::none &&
         (outcome.exit_code != 0 || any_may_use_namespace_std(headers)))

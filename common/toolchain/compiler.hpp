@@ -26,6 +26,7 @@ struct Compilation {
     Language language = Language::cuda;
     std::vector<int> cards{};  // The architectures whose own code goes in as well.
     bool relocatable = false;  // -rdc=true
+    bool is_slow = false;      // It has PyTorch's headers, and must not be compiled twice.
     // Searched in order for #include "...", before the source's own folder.
     std::vector<fs::path> header_folders{};
     Arguments nvcc_flags{};

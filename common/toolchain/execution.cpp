@@ -58,6 +58,7 @@ Transcript execute(const Toolchain& toolchain, const Executable& executable, Com
     command.arguments.insert(command.arguments.begin(), executable.command.begin(), executable.command.end());
     command.with_channel = true;
     command.uses_gpu = executable.runtime == Runtime::gpu;
+    append(ready_made, executable.library_headers);
     add_simulator_settings(command, std::move(ready_made));
     command.environment.emplace_back(simulator::settings::resources, executable.resources);
     command.environment.emplace_back(report::channel_folder_variable, "");

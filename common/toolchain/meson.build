@@ -16,6 +16,7 @@ toolchain_sources = files(
   'mex/mex_link.cpp',
   'mex/octave.cpp',
   'mex/support.cpp',
+  'pytorch/pytorch.cpp',
   'removed_names.cpp',
   'source.cpp',
   'stand_in/nvcc.cpp',

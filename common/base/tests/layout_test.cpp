@@ -33,6 +33,7 @@ const std::map<std::string, std::vector<std::string>> may_include{
     {"simulator/libraries", {"simulator/runtime"}},
     {"harness", {"formats", "simulator/interface"}},
     {"mex", {"simulator/interface"}},
+    {"pytorch", {"simulator/interface"}},
     {"book", {"formats", "report/record"}},
     {"toolchain", {"formats", "simulator/interface"}},
     {"judge", {"book", "toolchain", "report/terminal", "report/html"}},

@@ -214,7 +214,8 @@ std::vector<Match> Matcher::matches(const Names& path, const std::string& text) 
         }
         // Another exercise's file may have a helper of this name.
         if (is_cuda && named.strength == MatchStrength::has_name) continue;
-        if (exercise.is_mex || (exercise.is_program && (!has_one_program || named.exercise != nullptr)))
+        if (exercise.is_mex || exercise.is_operator ||
+            (exercise.is_program && (!has_one_program || named.exercise != nullptr)))
             continue;
         if (defines(exercise)) found.push_back({index, MatchStrength::defines_function, 0, true});
     }

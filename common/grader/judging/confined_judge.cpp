@@ -13,6 +13,7 @@
 #include "toolchain/compilers.hpp"
 #include "toolchain/mex/octave.hpp"
 #include "toolchain/mex/support.hpp"
+#include "toolchain/pytorch/pytorch.hpp"
 
 namespace warpbook::grader {
 namespace {
@@ -23,11 +24,33 @@ using book::Exercise;
 // it, since the instructor may have solved them.
 std::vector<fs::path> files_for(const Exercise& exercise, judge::CompiledCheck check) {
     std::ranges::move(headers_for(exercise), std::back_inserter(check));
+    if (exercise.is_operator) {
+        check.push_back(toolchain::compile_shim());
+        std::ranges::move(toolchain::pytorch_support_files(), std::back_inserter(check));
+    }
     if (!exercise.is_mex) return check;
     const toolchain::MexSupport support = toolchain::compile_mex_support();
     check.insert(check.end(), {support.library, support.gateway, support.check_bridge});
     std::ranges::move(toolchain::mex_support_files(), std::back_inserter(check));
     return check;
+}
+
+// Those of the interpreter that runs the answer, if one does.
+std::vector<fs::path> interpreter_folders(const Exercise& exercise) {
+    std::vector<fs::path> folders;
+    const auto add = [&](const fs::path& prefix, const char* own_part) {
+        for (const char* part : {"bin", "include", "lib", "lib64", "libexec", own_part})
+            folders.push_back(prefix / part);
+    };
+    if (const auto octave = exercise.is_mex ? toolchain::find_octave() : std::nullopt)
+        add(octave->prefix, "share/octave");
+    for (const toolchain::Runtime runtime : {toolchain::Runtime::simulator, toolchain::Runtime::gpu}) {
+        const auto pytorch = exercise.is_operator ? toolchain::find_pytorch(runtime) : std::nullopt;
+        if (!pytorch) continue;
+        for (const fs::path& prefix : pytorch->prefixes) add(prefix, "pyvenv.cfg");
+        folders.push_back(pytorch->folder.parent_path());
+    }
+    return folders;
 }
 
 std::vector<fs::path> headers_in(const fs::path& folder) {
@@ -85,6 +108,7 @@ std::string digest_of_conditions(const Conditions& conditions, const Exercise& e
                     conditions.confinement.memory_mib, exercise.speed.value_or(0), conditions.request.seed);
     if (conditions.on_gpu() && !conditions.request.excuses_card) state += " without excuses";
     if (exercise.is_mex) state += toolchain::find_octave().value_or(toolchain::Octave{}).version;
+    if (exercise.is_operator) state += toolchain::required_pytorch(toolchain::Runtime::simulator).version;
     const judge::CheckSources sources = judge::check_sources(exercise);
     std::vector<fs::path> files = files_for(exercise, judge::compile_check(sources));
     std::ranges::move(judge::compile_hidden_check(exercise), std::back_inserter(files));
@@ -164,10 +188,7 @@ report::Result ConfinedJudge::judge_confined(const Exercise& exercise, const fs:
     for (const std::vector<fs::path>* more : {&parts.readable, &own_headers})
         readable.insert(readable.end(), more->begin(), more->end());
     readable.insert(readable.end(), {tool.simulator(), tool.harness(), cache.path() / "objects"});
-    if (const auto octave = exercise.is_mex ? toolchain::find_octave() : std::nullopt) {
-        for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "share/octave"})
-            readable.push_back(octave->prefix / part);
-    }
+    std::ranges::move(interpreter_folders(exercise), std::back_inserter(readable));
     const auto runner = [&](Command command, const fs::path& writable) {
         std::vector<fs::path> all = readable;
         if (command.uses_gpu) all.push_back(parts.yardsticks);

@@ -49,15 +49,14 @@ enum class Scores : std::uint8_t { falling, rising, random, large, very_negative
 
 struct Inputs {
     // Each head has `queries` queries, and sizes.length keys.
-    Inputs(Sizes sizes, int queries, Scores scores)
-        : q(random_values<float>(std::int64_t{sizes.heads} * queries * width, 0.2, 1)),
-          k(random_values<float>(sizes.elements(), -2, 2)),
-          // Mostly positive, so that the sums grow, and one that is kept in a half goes wrong.
-          v(random_values<float>(sizes.elements(), -0.5, 2)) {
-        if (scores == Scores::random) {
-            q = random_values<float>(static_cast<std::int64_t>(q.size()), -2, 2);
-            return;
-        }
+    Inputs(Sizes sizes, int queries, Scores scores) {
+        const bool is_random = scores == Scores::random;
+        q = enough_random_values(std::int64_t{sizes.heads} * queries * width, is_random ? -2 : 0.2,
+                                 is_random ? 2 : 1);
+        k = (is_random ? enough_random_values : random_values<float>)(sizes.elements(), -2, 2);
+        // Mostly positive, so that the sums grow, and one that is kept in a half goes wrong.
+        v = enough_random_values(sizes.elements(), -0.5, 2);
+        if (is_random) return;
         for (std::size_t i = 0; i < k.size(); ++i) {
             const float place =
                 static_cast<float>(i / width % sizes.length) / static_cast<float>(sizes.length);
@@ -151,14 +150,16 @@ public:
 
     // The whole would take the CPU minutes. These rows lie at every place in a tile, and in every head.
     void verify_some_rows() const {
-        const Floats result = to_floats(out.result());
-        for (std::size_t row = 0; row < result.size() / width; row += 1021) {
-            Expected expected(width);
-            add_row(row, sizes.mask, true_scale, expected.out.data(), expected.magnitudes.data());
-            expect_close(text("out[", row / sizes.length, "][", row % sizes.length, "]"),
-                         to_halves(Floats(&result[row * width], &result[row * width] + width)), expected.out,
-                         expected.tolerance());
+        constexpr std::size_t step = 1021;
+        const std::vector<__half> result = out.result();
+        std::vector<__half> some;
+        Expected expected((result.size() / width + step - 1) / step * width);
+        for (std::size_t row = 0; row < result.size() / width; row += step) {
+            add_row(row, sizes.mask, true_scale, &expected.out[some.size()],
+                    &expected.magnitudes[some.size()]);
+            some.insert(some.end(), &result[row * width], &result[row * width] + width);
         }
+        expect_close("every 1,021st row of out", some, expected.out, expected.tolerance());
     }
 
     Sizes sizes;

@@ -43,7 +43,7 @@ inline Floats positive_fractions(std::int64_t count) {
 }
 
 inline Floats fractions(std::int64_t count) {
-    return random_values<float>(count, -1, 1);
+    return enough_random_values(count, -1, 1);
 }
 
 struct Problem : Sizes {

@@ -1,10 +1,12 @@
 #include "toolchain/linking/linker.hpp"
 
+#include "base/installation.hpp"
 #include "base/strings.hpp"
 #include "simulator/interface/synchronising_functions.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/linking/link_tools.hpp"
 #include "toolchain/mex/mex_link.hpp"
+#include "toolchain/pytorch/pytorch.hpp"
 
 namespace warpbook::toolchain {
 namespace {
@@ -39,8 +41,15 @@ Executable link(const Toolchain& toolchain, const Linkage& linkage, const std::s
     if (!linkage.objects.empty()) symbols.add(link_tools, "--extern-only", linkage.objects);
     executable.main_set_aside =
         !linkage.check.empty() && !linkage.check_calls_main && symbols.defined.contains("main");
-    executable.command = linkage.mex_files.empty() ? link_program(link_tools, linkage, symbols)
-                                                   : link_mex_files(link_tools, linkage);
+    if (linkage.has_operators) {
+        executable.command = link_operators(link_tools, linkage, symbols);
+        executable.library_headers = {required_pytorch(linkage.runtime).header_folders().front(),
+                                      installation().headers()};
+    } else if (!linkage.mex_files.empty()) {
+        executable.command = link_mex_files(link_tools, linkage);
+    } else {
+        executable.command = link_program(link_tools, linkage, symbols);
+    }
     if (!linkage.resources.empty()) {
         executable.resources = executable.folder.path() / "resources.txt";
         write_file(executable.resources, linkage.resources);

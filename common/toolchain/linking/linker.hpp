@@ -27,16 +27,19 @@ struct Linkage {
     std::vector<MexFile>
         mex_files{};          // If there are any, they share the objects out, and the program is Octave.
     std::string resources{};  // Those of all the objects, as far as they are known.
-    bool check_calls_main = false;  // The objects are a whole program.
+    bool check_calls_main = false;         // The objects are a whole program.
+    bool has_operators = false;            // They are operators of PyTorch, and the program is Python.
+    std::vector<fs::path> python_files{};  // Those of the answer, which its check loads.
 };
 
 // It lasts as long as this value.
 struct Executable {
     ScratchFolder folder;
     Runtime runtime = Runtime::simulator;
-    bool main_set_aside = false;  // An answer had a `main` of its own.
-    Arguments command{};          // Starts it.
-    fs::path resources{};         // Empty if none are known.
+    bool main_set_aside = false;                 // An answer had a `main` of its own.
+    Arguments command{};                         // Starts it.
+    fs::path resources{};                        // Empty if none are known.
+    std::vector<std::string> library_headers{};  // Folders that are not the user's, besides the system's.
 };
 
 // Something is used, but defined nowhere.

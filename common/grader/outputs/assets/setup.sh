@@ -18,5 +18,6 @@ make list >/dev/null
 mapfile -t exercises <"$source/exercises.txt"
 for exercise in "${exercises[@]}"; do
     if grep -q -E '^mex *= *true' "chapters/${exercise%/*}/exercises.toml"; then make octave; fi
+    if grep -q -E '^pytorch *= *true' "chapters/${exercise%/*}/exercises.toml"; then make pytorch; fi
 done
 build/warpbook grade --prepare --rubric "$source/rubric.toml" --only "${exercises[@]}"

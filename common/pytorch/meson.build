@@ -1,0 +1,1 @@
+# This part needs PyTorch's headers, so the command compiles it when it is first needed: see toolchain/pytorch.
