@@ -64,7 +64,7 @@ def gpt2_step() -> Work:
 
     def work() -> None:
         model(tokens[:, :1], past_key_values=cache).logits.argmax()
-        cache.crop(127)
+        cache.crop(-1)
 
     return work
 
