@@ -108,6 +108,7 @@ TestOutcome try_examples(const book::Exercise& exercise) {
     TestOutcome trial;
     for (const fs::path& file : exercise.is_mex ? examples_of(exercise, ".m") : programs) {
         Arguments arguments{"run", "-I" + exercise.folder().parent_path().string()};
+        if (exercise.needs_hopper) arguments.emplace_back("-arch=sm_90a");
         if (exercise.is_mex) {
             arguments.insert(arguments.end(), programs.begin(), programs.end());
             arguments.emplace_back("--");

@@ -57,9 +57,10 @@ Exercise read_exercise(Exercise exercise, const formats::TomlTable& entry) {
 
 void read_chapter(Book& book, const std::string& chapter) {
     Exercise common{.root = book.root, .chapter = chapter, .opens_chapter = true};
-    const formats::TomlTable list(common.list(), {"title", "mex", "ready_made", "exercise"});
+    const formats::TomlTable list(common.list(), {"title", "mex", "hopper", "ready_made", "exercise"});
     common.chapter_title = list.find<std::string>("title").value_or(chapter);
     common.is_mex = list.flag("mex");
+    common.needs_hopper = list.flag("hopper");
     common.ready_made = list.texts("ready_made");
     const auto entries =
         list.tables("exercise", {"name", "summary", "fingerprint", "hints", "why", "speed", "ceiling",

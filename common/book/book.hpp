@@ -24,6 +24,7 @@ struct Exercise {
     int list_line = 0;   // Where its entry starts.
     bool opens_chapter = false;
     bool is_mex = false;                     // The answer is a MEX file, which Octave calls.
+    bool needs_hopper = false;               // It is compiled for sm_90a.
     bool is_program = false;                 // The answer has its own `main`.
     bool is_operator = false;                // The answer is an operator of PyTorch, which Python calls.
     std::vector<std::string> other_files{};  // Of a program or an operator, beside NAME.cu.

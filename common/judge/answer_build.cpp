@@ -4,6 +4,7 @@
 
 #include "base/strings.hpp"
 #include "toolchain/code.hpp"
+#include "toolchain/gpu.hpp"
 #include "toolchain/mex/octave.hpp"
 #include "toolchain/pytorch/pytorch.hpp"
 
@@ -42,6 +43,7 @@ std::vector<toolchain::Object> compile_files(const toolchain::Toolchain& toolcha
     for (const toolchain::Source& source : sources) {
         if (!objects.empty() && (is_header(source.path) || source.path.extension() == ".py")) continue;
         Compilation compilation = general;
+        compilation.is_for_hopper = exercise.needs_hopper;
         // The first file is CUDA whatever it is called.
         if (!objects.empty() && source.path.extension() != ".cu") {
             compilation.language = source.path.extension() == ".c" ? Language::c : Language::cpp;
@@ -98,6 +100,12 @@ CompiledAnswer compile_answer(const toolchain::Toolchain& toolchain, const book:
     if (sources.size() > 1 && std::ranges::any_of(compile({}), toolchain::needs_device_linking)) {
         return {compile({.purpose = purpose, .relocatable = true}),
                 "Its kernels use device code of another file, which only the simulator links."};
+    }
+    if (exercise.needs_hopper) {
+        const bool lacks_card =
+            std::ranges::any_of(cards, [](int card) { return card != toolchain::hopper_architecture; });
+        return {compile({.purpose = purpose}),
+                lacks_card ? "This exercise runs only on Hopper, such as an H100 or an H200." : ""};
     }
     try {
         return {compile({.purpose = purpose, .cards = cards})};

@@ -25,6 +25,7 @@ toolchain::Compilation compilation_of(const toolchain::ProgramBuild& build, std:
     const toolchain::Language language = build.files[file].language;
     toolchain::Compilation compilation{.language = language,
                                        .relocatable = relocatable && language == toolchain::Language::cuda,
+                                       .is_for_hopper = build.is_for_hopper,
                                        .nvcc_flags = build.nvcc_flags,
                                        .host_flags = build.host_flags};
     if (!build.standard.empty() && language != toolchain::Language::c)
@@ -116,6 +117,7 @@ void remark_on_ending(const ProgramRun& run, bool is_octave, report::Result& res
 void build_and_run(const toolchain::Toolchain& toolchain, ProgramRun run,
                    const std::vector<toolchain::Source>& sources, report::Result& result) {
     toolchain::ProgramBuild& build = run.build;
+    if (run.simulation.is_on_hopper()) build.is_for_hopper = true;
     const bool is_octave = are_mex_files(sources);
     if (is_octave) append(build.host_flags, toolchain::mex_flags());
     const toolchain::Runtime runtime = run.gpu ? toolchain::Runtime::gpu : toolchain::Runtime::simulator;

@@ -3,8 +3,13 @@
 #include "base/parallel.hpp"
 #include "simulator/interface/settings.hpp"
 #include "toolchain/execution.hpp"
+#include "toolchain/gpu.hpp"
 
 namespace warpbook::judge {
+
+bool Simulation::is_on_hopper() const {
+    return card && card->compute_capability == toolchain::hopper_architecture;
+}
 
 Command Simulation::command(Arguments arguments) const {
     namespace settings = simulator::settings;
@@ -14,6 +19,7 @@ Command Simulation::command(Arguments arguments) const {
                                     {settings::progress, shows_progress ? "1" : ""},
                                     {settings::profile, profiles ? "1" : ""},
                                     {report::diagram_variable, draws ? "1" : ""},
+                                    {settings::hopper, is_on_hopper() ? "1" : ""},
                                     {settings::card, card ? report::card_file_text(*card) : ""}},
                     .limits = {.cpu_seconds = cpu_seconds, .cores = static_cast<int>(usable_cores())},
                     .in_foreground = true,

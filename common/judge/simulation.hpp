@@ -17,6 +17,7 @@ struct Simulation {
     report::StepChoice step_choice{};
     std::optional<report::CardConstants> card{};
 
+    bool is_on_hopper() const;
     // It has this process's input, output and folder.
     Command command(Arguments arguments) const;
     // Call it once the result has all that the simulator has said.

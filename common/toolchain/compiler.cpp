@@ -26,8 +26,12 @@ Arguments code_flags(const Compilation& compilation) {
         const std::string number = std::to_string(architecture);
         return "-gencode=arch=compute_" + number + ",code=" + replaced(codes, "#", number);
     };
-    if (compilation.purpose == Purpose::detect || compilation.purpose == Purpose::simulate)
-        return {gencode(simulated_architecture, "compute_#")};
+    const bool is_only_simulated =
+        compilation.purpose == Purpose::detect || compilation.purpose == Purpose::simulate;
+    if (compilation.is_for_hopper)
+        return {is_only_simulated ? "-gencode=arch=compute_90a,code=compute_90a"
+                                  : "-gencode=arch=compute_90a,code=[compute_90a,sm_90a]"};
+    if (is_only_simulated) return {gencode(simulated_architecture, "compute_#")};
 
     // A card that is newer than the toolkit runs the PTX.
     Arguments flags{gencode(simulated_architecture, "compute_#")};

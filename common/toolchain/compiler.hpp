@@ -24,9 +24,10 @@ enum class Purpose {
 struct Compilation {
     Purpose purpose = Purpose::detect;
     Language language = Language::cuda;
-    std::vector<int> cards{};  // The architectures whose own code goes in as well.
-    bool relocatable = false;  // -rdc=true
-    bool is_slow = false;      // It has PyTorch's headers, and must not be compiled twice.
+    std::vector<int> cards{};    // The architectures whose own code goes in as well.
+    bool relocatable = false;    // -rdc=true
+    bool is_for_hopper = false;  // sm_90a, whatever the cards are.
+    bool is_slow = false;        // It has PyTorch's headers, and must not be compiled twice.
     // Searched in order for #include "...", before the source's own folder.
     std::vector<fs::path> header_folders{};
     Arguments nvcc_flags{};

@@ -202,6 +202,7 @@ void apply(ProgramBuild& build, const Flag& flag, const std::string& value) {
         case Use::language: break;
         case Use::drop_with_remark: remark_on(build, name, unchecked_effect); break;
         case Use::architecture:
+            build.is_for_hopper = build.is_for_hopper || asks_for_hopper(value);
             if (const std::string remark = remark_on_architecture(name, value);
                 !remark.empty() && std::ranges::count(build.remarks, remark) == 0)
                 build.remarks.push_back(remark);
@@ -239,11 +240,15 @@ void apply(ProgramBuild& build, const Flag& flag, const std::string& value) {
 
 }  // namespace
 
+bool asks_for_hopper(const std::string& value) {
+    return contains(value, "_90a");
+}
+
 std::string remark_on_architecture(const std::string& flag, const std::string& value) {
-    if (names_only_simulated_card(value)) return "";
+    if (names_only_simulated_card(value) || asks_for_hopper(value)) return "";
     return flag + "=" + value +
            " was ignored. The simulator compiles for compute capability 8.0, so __CUDA_ARCH__ is 800, and "
-           "code that is only for other GPUs has not been checked.";
+           "code that is only for other GPUs has not been checked. For Hopper's features, use -arch=sm_90a.";
 }
 
 ProgramBuild parse_nvcc_arguments(const Arguments& arguments) {

@@ -23,10 +23,13 @@ struct ProgramBuild {
     Arguments assembler_flags{};  // For nvcc. They change the registers and the stack that kernels need.
     std::string standard{};       // "c++17"; empty for nvcc's default.
     bool relocatable = false;
+    bool is_for_hopper = false;
     std::vector<std::string> remarks{};  // On the flags that were dropped, and could matter on a GPU.
 };
 
-// What to say of a flag such as -arch; nothing if it names only the simulated card.
+// Both take the value of a flag such as -arch.
+bool asks_for_hopper(const std::string& value);
+// Nothing if it names only the simulated card, or asks for Hopper.
 std::string remark_on_architecture(const std::string& flag, const std::string& value);
 
 // Flags that choose a GPU, an optimisation level or an output are dropped. Throws Error for what makes no

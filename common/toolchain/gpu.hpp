@@ -8,6 +8,7 @@
 namespace warpbook::toolchain {
 
 inline constexpr int simulated_architecture = 80;
+inline constexpr int hopper_architecture = 90;
 
 struct Gpu {
     enum class State { absent, unusable, usable };

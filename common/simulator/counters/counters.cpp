@@ -39,11 +39,14 @@ public:
         if (block.resident_index() >= traffic_.size()) traffic_.resize(block.resident_index() + 1);
         traffic_[block.resident_index()].assign(machine::volume(context_.launch.configuration.block), {});
         intervals_.resize(traffic_.size());
+        engine_users_.resize(traffic_.size());
         intervals_[block.resident_index()] = {};
     }
 
     void block_finished(const machine::Block& block) override {
         end_interval(block);
+        const EngineUsers users = std::exchange(engine_users_[block.resident_index()], {});
+        count_.warps_that_load_and_multiply += std::popcount(users.loading_warps & users.multiplying_warps);
         for (const auto [read, written] : traffic_[block.resident_index()]) {
             count_.threads_that_read += read != 0 ? 1 : 0;
             count_.threads_that_wrote += written != 0 ? 1 : 0;
@@ -74,10 +77,13 @@ public:
                 tally.count.worst.lanes.push_back({lane, offsets[lane]});
         }
         note_overlap(access);
+        if (region.is_shared() && region.block != &access.warp->block)
+            count_.remote_accesses += std::popcount(access.lanes);
         if (space != Space::global) return;
         for (const int lane : Lanes(access.lanes)) {
-            Traffic& traffic = traffic_[access.warp->block.resident_index()]
-                                       [access.warp->number() * machine::warp_size + lane];
+            Traffic& traffic =
+                traffic_[access.warp->block.resident_index()]
+                        [access.warp->number() * machine::warp_size + access.lane_behind(lane)];
             (access.direction == Direction::load ? traffic.read : traffic.written) += access.bytes;
         }
     }
@@ -103,6 +109,13 @@ public:
         end_interval(block);
     }
 
+    void engine_accessed(const machine::EngineAccess& access) override {
+        EngineUsers& users = engine_users_[access.warp->block.resident_index()];
+        const Mask warp = machine::lane_bit(static_cast<int>(access.warp->number()));
+        if (access.engine == machine::Engine::tensor_cores) users.multiplying_warps |= warp;
+        if (access.direction == Direction::store) users.loading_warps |= warp;
+    }
+
     void exchanged() override { ++count_.warp_collectives; }
 
     void conclude() override {
@@ -117,6 +130,7 @@ public:
         count_.warp_instructions = launch.instructions();
         count_.multiply_adds = launch.multiply_adds;
         count_.tensor_multiply_adds = launch.tensor_multiply_adds;
+        count_.warpgroup_multiply_adds = launch.warpgroup_multiply_adds;
         for (auto& [key, tally] : tallies_) {
             count_.accesses.emplace_back(std::move(tally.count)).where = context_.position(std::get<0>(key));
         }
@@ -132,6 +146,11 @@ private:
     struct Traffic {
         std::uint64_t read = 0;
         std::uint64_t written = 0;
+    };
+
+    struct EngineUsers {
+        Mask loading_warps = 0;
+        Mask multiplying_warps = 0;
     };
 
     // What a block has done since its last barrier, and each warp's copies in flight.
@@ -179,7 +198,8 @@ private:
     std::map<std::tuple<machine::Site, Space, std::uint32_t, int>, Tally> tallies_;
     std::map<machine::Site, BranchCount> branches_;
     std::vector<std::vector<Traffic>> traffic_;  // By seat and thread.
-    std::vector<BarrierInterval> intervals_;     // By seat.
+    std::vector<EngineUsers> engine_users_;
+    std::vector<BarrierInterval> intervals_;  // By seat.
 };
 
 }  // namespace

@@ -21,7 +21,8 @@ public:
     void accessed(const machine::Access& access) override {
         BlockCopies& state = blocks_[access.warp->block.resident_index()];
         const bool starts = access.via == Via::async_copy;
-        if (found_ || (state.words_in_flight == 0 && !starts) || !access.region->is_shared()) return;
+        if (found_ || (state.words_in_flight == 0 && !starts) || access.region->block != &access.warp->block)
+            return;
         // A store of the value that the copy brings does no harm.
         const machine::Mask suspects = access.direction == Direction::store ? access.changed : access.lanes;
         for_each_word(access, [&](Word& word, int lane, std::uint64_t offset) {

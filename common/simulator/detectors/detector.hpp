@@ -15,6 +15,7 @@ namespace warpbook::simulator::detectors {
 // What the runtime knows about a launch, and the machine does not.
 struct RuntimeFacts {
     bool optimised = false;  // The optimiser loads ahead of guards, which would look like races.
+    bool is_for_hopper = false;
     // Whether a host address is that of a __device__ or __constant__ variable.
     std::function<bool(std::uint64_t)> is_symbol = [](std::uint64_t) { return false; };
     // Gives nothing for a region that the launch's device can reach. Unset while only one device is in use.
@@ -32,6 +33,7 @@ public:
     // The finding can still be added to until the launch ends.
     report::Finding& add(report::Finding finding, std::vector<machine::Culprit> culprits = {});
     report::Finding& add_race(report::Finding finding, const wording::Race& race);
+    bool has_findings() const { return !candidates_.empty(); }
     // Call it when the launch has ended. Returns the first finding, unless a later one explains that.
     std::optional<report::Finding> conclude();
 

@@ -13,6 +13,7 @@ using machine::warp_size;
 constexpr int schedulers = 4;
 constexpr int polls_when_stuck = 256;
 constexpr double barrier_cycles_per_warp = 2;
+constexpr double bulk_copy_cycles = 200;  // Beyond a load's latency.
 // Reading the thread's index and the kernel's arguments.
 constexpr InstructionCost prologue{.instructions = 5};
 
@@ -52,7 +53,9 @@ Cycles BlockCounter::block_cycles() const {
 }
 
 void BlockCounter::block_started(const machine::Block& block) {
+    if (!launch_->is_wanted(block.number())) return;
     costs_.start_block();
+    phase_ends_.clear();
     clocks_.clear();
     const std::uint64_t warps = (machine::volume(launch_->configuration.block) + warp_size - 1) / warp_size;
     for (std::uint32_t warp = 0; warp < warps; ++warp) clocks_.emplace_back(block.warp(warp));
@@ -88,6 +91,7 @@ AccessTally& BlockCounter::tally_of(machine::Site site, const machine::Warp& war
 
 void BlockCounter::accessed(const machine::Access& access) {
     watch_for_waiting(access);
+    if (!launch_->is_wanted(access.warp->block.number())) return;
     clock_read_at_.reset();
     const machine::Region& region = *access.region;
     if (region.address == launch_->grid_barrier_address())
@@ -106,7 +110,12 @@ void BlockCounter::accessed(const machine::Access& access) {
         access, {*sites_[access.site].facts, clock.varies(frame, op.address.base), adds_one}, tally);
     if (access.via == Via::async_copy && access.direction == Direction::store)
         clock.copy_started(step_.latency);
-    add_to_step(cost, space, access.direction);
+    // The accelerator does the work, and the warp goes on.
+    if (access.via == Via::bulk_copy) {
+        bulk_latency_ = cost.latency + bulk_copy_cycles;
+    } else {
+        add_to_step(cost, space, access.direction);
+    }
     if (access.via == Via::async_copy) step_.stores_to.reset();
     if (space != Space::global) return;
     Extent& extent = extents_[&region];
@@ -115,6 +124,7 @@ void BlockCounter::accessed(const machine::Access& access) {
 }
 
 void BlockCounter::accessed_local(const machine::LocalAccess& access) {
+    if (!launch_->is_wanted(access.warp->block.number())) return;
     // Code that was not optimised keeps in memory what belongs in registers.
     if (access.warp->frame().function->unit->is_debug_build())
         return add_to_step({.instructions = 0}, Space::constant, Direction::load);
@@ -132,9 +142,26 @@ void BlockCounter::add_to_step(const AccessCosts::Cost& cost, Space space, Direc
 }
 
 void BlockCounter::copy_awaited(const machine::Access& access) {
+    if (!launch_->is_wanted(access.warp->block.number())) return;
     SiteWork& work = sites_[access.site].work;
     const Cycles waited = clocks_[access.warp->number()].wait_for_copy();
     work.stalls = work.stalls + waited;
+}
+
+void BlockCounter::barrier_stepped(const machine::BarrierStep& step) {
+    auto& [present, last] = phase_ends_[step.barrier];
+    if (launch_->is_wanted(step.warp->block.number())) {
+        const bool is_delivery = step.kind == machine::BarrierStep::Kind::delivery;
+        present =
+            later(present, clocks_[step.warp->number()].now() + (is_delivery ? bulk_latency_ : Cycles{}));
+    }
+    if (step.ends_phase) last = present;
+}
+
+void BlockCounter::polled(const machine::Poll& poll) {
+    if (!poll.is_over || !poll.barrier.region || !launch_->is_wanted(poll.warp->block.number())) return;
+    SiteWork& work = tally_of(poll.site, poll.warp->frame()).work;
+    work.stalls = work.stalls + clocks_[poll.warp->number()].wait_until(phase_ends_[poll.barrier].second);
 }
 
 // The other blocks, which it waits for, do not run. At a grid's barrier they are made to have come.
@@ -173,6 +200,10 @@ double BlockCounter::add_instruction(SiteWork& work, const InstructionCost& cost
 }
 
 void BlockCounter::executed(const machine::Executed& executed) {
+    if (!launch_->is_wanted(executed.warp->block.number())) {
+        tensor_multiply_adds_ = launch_->tensor_multiply_adds;
+        return;
+    }
     const std::uint32_t warp = executed.warp->number();
     WarpClock& clock = clocks_[warp];
     SiteTally& tally = tally_of(executed.site(), *executed.frame);
@@ -208,7 +239,8 @@ void BlockCounter::executed(const machine::Executed& executed) {
     launch_->abandon(machine::Outcome::finished);
 }
 
-void BlockCounter::warps_released(const machine::Block&, std::uint32_t, machine::Mask warps) {
+void BlockCounter::warps_released(const machine::Block& block, std::uint32_t, machine::Mask warps) {
+    if (!launch_->is_wanted(block.number())) return;
     warps &= static_cast<machine::Mask>((1ULL << clocks_.size()) - 1);
     Cycles last;
     for (const int warp : machine::Lanes(warps)) last = later(last, clocks_[warp].now());

@@ -45,6 +45,8 @@ public:
     void accessed_local(const machine::LocalAccess& access) override;
     void copy_awaited(const machine::Access& access) override;
     void executed(const machine::Executed& executed) override;
+    void barrier_stepped(const machine::BarrierStep& step) override;
+    void polled(const machine::Poll& poll) override;
     void warps_released(const machine::Block& block, std::uint32_t barrier, machine::Mask warps) override;
 
 private:
@@ -69,6 +71,8 @@ private:
     std::vector<WarpClock> clocks_;
     std::vector<machine::Site> barriers_;  // The last that each warp came to.
     std::vector<machine::Site> partial_sites_;
+    // For each mbarrier, when its present phase and the one before it end.
+    std::map<machine::SharedPlace, std::pair<Cycles, Cycles>> phase_ends_;
     std::uint64_t tensor_multiply_adds_ = 0;
     int polls_ = 0;
     std::uint64_t device_clock_ = 0;
@@ -76,6 +80,7 @@ private:
     // Of the accesses of the op that runs now.
     WarpClock::Step step_{};
     std::optional<double> step_instructions_;
+    Cycles bulk_latency_{};
 };
 
 }  // namespace warpbook::simulator::estimate

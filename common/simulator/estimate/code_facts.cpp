@@ -67,10 +67,11 @@ std::vector<OpFacts> facts_of(const machine::Function& function) {
             .ends_stretch =
                 is_fence || (op.flow != Flow::next && op.flow != Flow::collective && !is_short_branch),
             .is_read_only = has_part(opcode, ".nc") || opcode.starts_with("tex") || opcode.starts_with("cp."),
-            .bypasses_l1 =
-                op.strength != machine::Strength::plain || has_part(opcode, ".cg") || has_part(opcode, ".cv"),
+            .bypasses_l1 = op.strength != machine::Strength::plain || op.via == Via::bulk_copy ||
+                           has_part(opcode, ".cg") || has_part(opcode, ".cv"),
             .is_real = has_part(opcode, ".f") || has_part(opcode, ".bf"),
-            .is_device_fence = is_fence && !has_part(opcode, ".cta")};
+            .is_device_fence = is_fence && !has_part(opcode, ".cta") && !has_part(opcode, ".proxy") &&
+                               !has_part(opcode, ".mbarrier_init")};
         all[first].starts_instruction = true;
     }
     for (std::size_t first = 0, end = 0; first < code.size(); first = end) {

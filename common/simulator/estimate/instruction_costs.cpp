@@ -42,6 +42,7 @@ constexpr CostRule cost_rules[] = {
     {"neg abs", floats, {}},
     {"neg abs", "f64", {}},
 
+    {"wgmma", "mma_async", on_tensor(0.72F)},
     {"mma wmma", "f64", on_tensor(16)},
     {"mma wmma", "tf32", on_tensor(2)},
     {"mma wmma", "s8 u8", on_tensor(0.5)},
@@ -104,7 +105,9 @@ constexpr CostRule cost_rules[] = {
     {"bar barrier", "warp", anywhere(1)},
     {"bar barrier", "", {.instructions = 1, .wavefronts = 2}},
     {"call", "", anywhere(6)},
-    {"ld ldu st atom red cp ldmatrix bra brx ret exit membar fence mbarrier", "", {.instructions = 1}},
+    {"ld ldu st atom red cp ldmatrix stmatrix wgmma bra brx ret exit membar fence mbarrier",
+     "",
+     {.instructions = 1}},
     {"", "", on_logic(1)},
 };
 

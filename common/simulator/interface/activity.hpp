@@ -15,8 +15,9 @@ namespace warpbook::simulator {
 enum class Space : std::uint8_t { global, shared, local, constant };
 enum class Direction : std::uint8_t { load, store, atomic };
 // An asynchronous copy is a load and a store. A tile is a whole warp's, moved for the tensor cores by WMMA or
-// ldmatrix in pieces of up to 16 bytes a lane.
-enum class Via : std::uint8_t { registers, async_copy, tile };
+// ldmatrix in pieces of up to 16 bytes a lane. A bulk copy is one thread's, and is counted as if a warp's
+// lanes each took 16 bytes of it.
+enum class Via : std::uint8_t { registers, async_copy, tile, bulk_copy };
 
 constexpr report::Verb verb_of(Direction direction) {
     if (direction == Direction::load) return report::Verb::read;
@@ -65,6 +66,11 @@ struct LaunchCount {
     // Floating-point multiplications by threads, fused with an addition or not, and those of tensor cores.
     std::uint64_t multiply_adds = 0;
     std::uint64_t tensor_multiply_adds = 0;
+    // On Hopper: the multiply-adds that are wgmma's, threads' accesses to another block's shared memory, and
+    // the warps that both started a bulk copy into shared memory and multiplied.
+    std::uint64_t warpgroup_multiply_adds = 0;
+    std::uint64_t remote_accesses = 0;
+    std::uint64_t warps_that_load_and_multiply = 0;
     // Signs of double buffering: the bytes loaded from global memory between two barriers between which the
     // block also loaded from shared memory, and the requests for shared memory that warps made while an
     // asynchronous copy of theirs had not been waited for.

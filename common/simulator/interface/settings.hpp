@@ -37,6 +37,9 @@ inline constexpr char code_separator = '\f';
 // The text of a card file: see report/record/card_constants.hpp. Both devices are then that card.
 inline constexpr const char* card = "WARPBOOK_SIMULATOR_CARD";
 
+// Set if that card is a Hopper, for which `exec` then compiles.
+inline constexpr const char* hopper = "WARPBOOK_SIMULATOR_HOPPER";
+
 // If it is set, the time of all work is estimated, and a whole program sends its profile when it ends.
 inline constexpr const char* profile = "WARPBOOK_SIMULATOR_PROFILE";
 

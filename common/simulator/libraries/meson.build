@@ -43,5 +43,6 @@ libraries_sources = files(
   'driver/launches.cpp',
   'driver/memory.cpp',
   'driver/modules.cpp',
+  'driver/tensor_maps.cpp',
   'driver/textures.cpp',
 )

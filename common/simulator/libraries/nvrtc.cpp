@@ -32,7 +32,9 @@ std::vector<const char*> options_for_simulator(std::span<const char* const> give
             options.push_back(*next);
         }
     }
-    options.push_back("--gpu-architecture=compute_80");
+    const bool is_hopper = runtime::process_runtime().devices.model(0).compute_capability ==
+                           machine::small_hopper.compute_capability;
+    options.push_back(is_hopper ? "--gpu-architecture=compute_90a" : "--gpu-architecture=compute_80");
     options.push_back(runtime::process_runtime().settings.is_optimised() ? "-lineinfo" : "-G");
     return options;
 }

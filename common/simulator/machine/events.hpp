@@ -7,11 +7,13 @@
 #include <string_view>
 
 #include "simulator/machine/decoding/program.hpp"
+#include "simulator/machine/hopper_events.hpp"
 #include "simulator/machine/memory/texture.hpp"
 
 namespace warpbook::simulator::machine {
 
 class Block;
+class Cluster;
 class Warp;
 
 struct Thread {
@@ -41,6 +43,9 @@ struct Access {
     const PerLane<std::uint64_t>* offsets = nullptr;
     Via via = Via::registers;
     Layout layout = Layout::scattered;  // Any access may say this.
+    int issuer = 0;  // Of a bulk copy, whose `lanes` are only pieces: the lane that started it.
+
+    int lane_behind(int lane) const { return via == Via::bulk_copy ? issuer : lane; }
 };
 
 // The same for a variable of the threads' own.
@@ -131,11 +136,12 @@ struct Fault {
 
 // Where an undefined value came from.
 struct Origin {
-    enum class Source : std::uint8_t { memory, variable, absent_lane, accumulator };
+    enum class Source : std::uint8_t { memory, variable, absent_lane, accumulator, product_under_way };
 
     Source source = Source::memory;
     const Program* program = nullptr;
     Site site = 0;
+    int variant = 0;  // Tells apart the origins at one site.
     Thread thread{};
     std::array<unsigned, 3> grid{};
     std::array<unsigned, 3> block{};
@@ -199,6 +205,18 @@ public:
     virtual void warp_arrived(const Warp&, std::uint32_t /*barrier*/) {}
     virtual void warp_synchronized(const Warp&, Mask) {}
     virtual void fenced(const Warp&, Mask, Fence) {}
+
+    // Hopper's. Its engines do their work at once; these say when a program may count on that.
+    virtual void engine_accessed(const EngineAccess&) {}
+    virtual void group_committed(const Warp&, Mask, Engine) {}
+    virtual void groups_awaited(const Warp&, Mask, Engine, std::uint32_t /*groups_left*/) {}
+    virtual void proxy_fenced(const Warp&) {}
+    virtual void barrier_stepped(const BarrierStep&) {}
+    virtual void polled(const Poll&) {}
+    virtual void arrived_at_cluster_barrier(const Warp&) {}
+    virtual void cluster_released(const Cluster&) {}
+    virtual void deadlocked(const Cluster&) {}
+    virtual void misused_engine(Site, Thread, const EngineMistake&) {}
 
     // Only in a launch that asks for details.
     virtual void accessed_local(const LocalAccess&) {}

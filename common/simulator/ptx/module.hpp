@@ -1,6 +1,7 @@
 // PTX as data. Names are views into the text that was parsed, which must outlive them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -111,11 +112,13 @@ struct Function {
     bool visible = false;
     std::vector<Variable> results{};
     std::vector<Variable> parameters{};
-    std::uint64_t max_threads = 0;  // From __launch_bounds__; 0 for none.
-    std::string_view text{};        // The body, parsed on demand: a Thrust program has thousands.
+    std::uint64_t max_threads = 0;                     // From __launch_bounds__; 0 for none.
+    std::optional<std::array<unsigned, 3>> cluster{};  // From __cluster_dims__.
+    std::string_view text{};  // The body, parsed on demand: a Thrust program has thousands.
 };
 
 struct Module {
+    bool is_for_hopper = false;
     std::vector<Variable> variables{};
     std::vector<Function> functions{};  // Definitions only.
     std::map<int, std::string> files{};

@@ -31,6 +31,11 @@ std::optional<Function> parse_function(Lexer& lexer, bool is_kernel) {
             do {
                 function.max_threads *= static_cast<std::uint64_t>(lexer.integer());
             } while (lexer.accept(","));
+        } else if (token == ".reqnctapercluster") {
+            for (unsigned& side : function.cluster.emplace(std::array{1U, 1U, 1U})) {
+                side = static_cast<unsigned>(lexer.integer());
+                if (!lexer.accept(",")) break;
+            }
         }
     }
     function.text = lexer.braced();
@@ -47,8 +52,13 @@ void parse_section(Lexer& lexer, Module& module) {
 
 }  // namespace
 
+bool is_for_hopper(std::string_view text) {
+    const std::size_t target = text.find("\n.target ");
+    return target != std::string_view::npos && text.substr(target).starts_with("\n.target sm_90");
+}
+
 Module parse_module(std::string_view text) {
-    Module module;
+    Module module{.is_for_hopper = is_for_hopper(text)};
     Lexer lexer(text);
     while (!lexer.at_end()) {
         const bool external = lexer.accept(".extern");

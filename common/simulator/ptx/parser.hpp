@@ -10,4 +10,7 @@ namespace warpbook::simulator::ptx {
 Module parse_module(std::string_view text);
 Body parse_body(const Function& function);
 
+// It reads only the first lines.
+bool is_for_hopper(std::string_view text);
+
 }  // namespace warpbook::simulator::ptx

@@ -26,6 +26,7 @@ struct Kernel {
     std::optional<machine::Resources> resources{};
     std::optional<int> most_dynamic_shared_bytes{};  // Once cudaFuncSetAttribute has changed it.
     int preferred_carveout = -1;
+    bool allows_large_clusters = false;
     bool occupancy_was_zero = false;  // When the program last asked.
 };
 

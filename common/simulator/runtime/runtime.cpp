@@ -119,6 +119,12 @@ void Runtime::host_waited(const Call& call, const VectorClock& operations) {
     host_detectors.stream_order.host_waited(threads.known(), threads.is_only_thread());
 }
 
+void Runtime::use_hopper() {
+    if (settings.card) return;
+    devices.state().models.fill(machine::small_hopper);
+    estimator.use_model(machine::small_hopper);
+}
+
 void Runtime::reset_device(const Call& call) {
     const int number = call.device;
     host_waited(call, streams.everything_on(number));

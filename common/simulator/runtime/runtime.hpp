@@ -81,6 +81,8 @@ public:
     // Returns when the operations are complete, which the calling thread then knows.
     void host_waited(const Call& call, const VectorClock& operations);
     void require_no_leaks(bool program_has_ended);
+    // Code for Hopper has been loaded, so the devices become that, unless a card was chosen.
+    void use_hopper();
     void reset_device(const Call& call);
     // The process is exiting with this status.
     void finish(int status);

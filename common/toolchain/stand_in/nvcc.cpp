@@ -37,6 +37,7 @@ struct NvccCall {
     std::string output_folder{};
     std::string module_extension{};
     bool is_all_cuda = false;
+    bool is_for_hopper = !variable(simulator::settings::hopper).empty();
     bool is_verbose = false;
     bool has_files = false;
     std::vector<std::string> remarks{};
@@ -122,7 +123,9 @@ private:
     void take(const std::string& name, const std::string& value) {
         if (is_one_of(name, architecture_flags)) {
             if (is_one_of(value, "native all all-major")) return;
-            if (const std::string remark = remark_on_architecture(name, value); !remark.empty())
+            is_for_hopper = is_for_hopper || asks_for_hopper(value);
+            if (const std::string remark = remark_on_architecture(name, value);
+                !remark.empty() && !is_for_hopper)
                 remarks.push_back(remark);
         } else if (is_one_of(name, "-o --output-file")) {
             output = value;
@@ -166,7 +169,7 @@ Arguments nvcc_for(Purpose purpose, const NvccCall& call, const std::string& sou
     append(command, call.compiler_flags());
     // These overrule the project's own.
     append(command, {"-Xcompiler", "-O0,-g,-fno-lto,-fno-sanitize=all,-fno-omit-frame-pointer,-Wno-error"});
-    append(command, flags_for_purpose({.purpose = purpose}));
+    append(command, flags_for_purpose({.purpose = purpose, .is_for_hopper = call.is_for_hopper}));
     if (call.is_all_cuda) append(command, {"-x", "cu"});
     command.push_back(source);
     return command;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simulator/machine/execution/warp.hpp"
+#include "simulator/machine/execution/block.hpp"
 
 namespace warpbook::simulator::detectors {
 
@@ -18,7 +18,7 @@ bool BlockFlags::note(const machine::Access& access, Time time, Idioms& idioms, 
         const Handoffs::FlagRead read{{access.warp->thread(lane), time}, op.ordering, reading.waits};
         const machine::Thread thread = read.moment.thread;
         const std::uint64_t address = access.region->address + (*access.offsets)[lane];
-        const Handoffs::Flag flag{address, access.region->is_shared() ? thread.block : 0};
+        const Handoffs::Flag flag{address, access.region->is_shared() ? access.region->block->number() : 0};
         if (reading.tested) tests_[{address, thread.number}] = time;
         if (reading.used) synchronized |= handoffs.acquire(flag, read);
         // An atomic that changed nothing is a failed attempt at a lock, and hands nothing on.

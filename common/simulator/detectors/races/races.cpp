@@ -7,7 +7,7 @@
 #include "simulator/detectors/races/access_log.hpp"
 #include "simulator/detectors/races/flags.hpp"
 #include "simulator/detectors/races/shadow.hpp"
-#include "simulator/machine/execution/block.hpp"
+#include "simulator/machine/execution/cluster.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
@@ -36,6 +36,9 @@ public:
         state_of(block).order = BlockOrder(now());
         state_of(block).flags = {};
         state_of(block).awaited_write = 0;
+        state_of(block).cluster_barrier = 0;
+        if (has_clusters_)
+            std::erase_if(shadows_, [&](const auto& entry) { return entry.first->block == &block; });
     }
 
     void block_finished(const machine::Block&) override { --resident_blocks_; }
@@ -56,6 +59,13 @@ public:
         state_of(block).order.release(barrier, warps, quiet_since_ = now());
     }
 
+    void cluster_released(const machine::Cluster& cluster) override {
+        for (const machine::Block& block : cluster.blocks()) {
+            warps_released(block, machine::barrier_count, ~Mask{0});
+            state_of(block).cluster_barrier = now();
+        }
+    }
+
     void warp_synchronized(const machine::Warp& warp, Mask lanes) override {
         state_of(warp.block).order.synchronize_warp(warp.number(), lanes, warp.live(), quiet_since_ = now());
     }
@@ -73,13 +83,13 @@ public:
     void accessed(const Access& access) override {
         if (found_ || access.region->kind == machine::Region::Kind::constant) return;
         keep_within_bounds();
-        const bool shared = access.region->is_shared();
+        const bool is_blocks_own = access.region->is_shared() && !has_clusters_;
         access_ = &access;
         block_ = &state_of(access.warp->block);
-        Shadow& shadow = (shared ? block_->shadows : shadows_)[access.region];
+        Shadow& shadow = (is_blocks_own ? block_->shadows : shadows_)[access.region];
         const Stamp stamp = stamp_at(record(access));
-        const StampBounds bounds{shared ? 1 : stamp_at(block_since_), stamp_at(block_->order.barrier()),
-                                 stamp_at(warp_since_)};
+        const StampBounds bounds{is_blocks_own ? 1 : stamp_at(block_since_),
+                                 stamp_at(block_->order.barrier()), stamp_at(warp_since_)};
         if (access.strength != Strength::plain) {
             access_strongly(shadow, stamp, bounds);
         } else if (access.direction == Direction::load) {
@@ -114,6 +124,7 @@ private:
         BlockOrder order{};
         BlockFlags flags{};
         Stamp awaited_write = 0;  // The latest that one of its threads has waited for.
+        Time cluster_barrier = 0;
         std::map<const machine::Region*, Shadow> shadows{};
     };
 
@@ -166,13 +177,13 @@ private:
                 simple = cells == 1 && page->strong_cells.empty();
             }
             const std::size_t first = page->index(offset);
+            const Stamp own = stamp | access_->lane_behind(lane);
             if (simple) [[likely]] {
-                visit(page->cells[first], nullptr, stamp | lane);
+                visit(page->cells[first], nullptr, own);
                 continue;
             }
             for (std::size_t i = first; i < first + cells; ++i)
-                visit(page->cells[i], page->strong_cells.empty() ? nullptr : &page->strong_cells[i],
-                      stamp | lane);
+                visit(page->cells[i], page->strong_cells.empty() ? nullptr : &page->strong_cells[i], own);
         }
     }
 
@@ -259,7 +270,10 @@ private:
         read_to_update_.insert(kind_of(read).site);
     }
 
-    bool changes(Stamp own) const { return machine::has_lane(access_->changed, lane_of(own)); }
+    bool changes(Stamp own) const {
+        return access_->via == Via::bulk_copy ? access_->changed != 0
+                                              : machine::has_lane(access_->changed, lane_of(own));
+    }
 
     bool is_own(Stamp write, Stamp own) const {
         return write >= stamp_at(quiet_since_) &&
@@ -289,6 +303,10 @@ private:
         const Moment later{access_->warp->thread(lane_of(own)), now()};
         const bool one_block = earlier.thread.block == later.thread.block;
         if (found_ || (one_block && block_->order.orders(earlier, later.thread.number))) return;
+
+        if (earlier.time < block_->cluster_barrier &&
+            configuration_.cluster_of(earlier.thread.block) == configuration_.cluster_of(later.thread.block))
+            return;
 
         const Race::Party first = party_of(other, earlier.thread);
         const Race::Party second = party_of(own, later.thread);
@@ -402,6 +420,9 @@ private:
         }
     }
 
+    const machine::Configuration& configuration_ = context_.launch.configuration;
+    // Shared memory is then treated as global memory is, since any block may reach it.
+    const bool has_clusters_ = machine::volume(configuration_.cluster) > 1;
     AccessLog log_;
     std::map<const machine::Region*, Shadow> shadows_;
     std::vector<BlockState> blocks_;

@@ -66,6 +66,19 @@ WARPBOOK_ENTRY CUresult cuGetProcAddress(const char* name, void** function, int,
     return CUDA_SUCCESS;
 }
 
+// How a program reaches the driver's functions without linking to it. The number of a version plays no part.
+WARPBOOK_ENTRY cudaError_t cudaGetDriverEntryPoint(const char* name, void** function,
+                                                   unsigned long long flags,
+                                                   cudaDriverEntryPointQueryResult* status) {
+    return as_runtimes(cuGetProcAddress(name, function, CUDA_VERSION, flags, Recast{status}));
+}
+
+WARPBOOK_ENTRY cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned,
+                                                            unsigned long long flags,
+                                                            cudaDriverEntryPointQueryResult* status) {
+    return as_runtimes(cuGetProcAddress(name, function, CUDA_VERSION, flags, Recast{status}));
+}
+
 // NVIDIA's own runtime and libraries ask for these tables of private functions, and take this for "no GPU".
 WARPBOOK_ENTRY CUresult cuGetExportTable(const void**, const CUuuid*) {
     const auto body = [](Call& call) {

@@ -38,22 +38,23 @@ void Program::decode_all() {
 }
 
 // A GPU packs shared arrays in the order of their declarations, each no better aligned than it asks to be. A
-// debug build puts byte arrays last instead, so any other array may come before one of those. Returns whether
-// an array has moved.
+// debug build puts byte arrays last instead, so any other array may come before one of those. On Hopper, the
+// low bits of an address are the true ones, since a swizzle and a descriptor go by them. Returns whether an
+// array has moved.
 bool Program::skew_shared_arrays() {
     std::vector<SharedArray*> arrays;
     for (SharedArray& array : shared_arrays_) {
         if (array.alignment != 0) arrays.push_back(&array);
     }
     std::ranges::stable_sort(arrays, {}, &SharedArray::declared);
-    std::uint64_t end = 0;
+    std::uint64_t end = reserved_shared_bytes;
     for (SharedArray* array : arrays) {
         end += -end % array->alignment;
         std::uint64_t unaligned = end;
         for (const SharedArray* other : arrays) {
             if (array->alignment == 1 && other != array) unaligned |= other->bytes;
         }
-        array->skew = (unaligned & -unaligned) % widest_alignment;
+        array->skew = is_for_hopper() ? end : (unaligned & -unaligned) % widest_alignment;
         end += array->bytes;
     }
     return std::ranges::any_of(arrays, [](const SharedArray* array) { return array->skew != 0; });
@@ -84,18 +85,24 @@ std::optional<std::uint32_t> Program::shared_address(Unit& unit, const ptx::Vari
     const auto& described = unit.source_variables(variable.name);
     const ptx::SourceVariable source = described.empty() ? ptx::SourceVariable() : described.front();
     if (variable.external && variable.bytes == 0) {
-        if (shared_arrays_[0].shape.name.empty())
-            shared_arrays_[0] = {.shape = unit.shape_of(variable.name), .element = source.type.element()};
-        return addresses::of_shared_slot(0);
+        SharedArray& dynamic = shared_arrays_[0];
+        if (dynamic.shape.name.empty())
+            dynamic = {
+                .shape = unit.shape_of(variable.name), .element = source.type.element(), .declared = ~0U};
+        if (is_for_hopper())
+            dynamic.alignment =
+                std::max<std::uint32_t>({dynamic.alignment, variable.alignment, widest_alignment});
+        return addresses::of_shared_slot(0) + dynamic.skew;
     }
     const std::size_t before = shared_arrays_.size();
     const auto address =
-        add_shared(std::string(variable.name), {.shape = unit.shape_of(variable.name),
-                                                .bytes = variable.bytes,
-                                                .element = source.type.element(),
-                                                .extents = source.extents,
-                                                .alignment = unit.is_debug_build() ? variable.alignment : 0,
-                                                .declared = declared});
+        add_shared(std::string(variable.name),
+                   {.shape = unit.shape_of(variable.name),
+                    .bytes = variable.bytes,
+                    .element = source.type.element(),
+                    .extents = source.extents,
+                    .alignment = unit.is_debug_build() || is_for_hopper() ? variable.alignment : 0,
+                    .declared = declared});
     if (shared_arrays_.size() > before) {
         static_shared_bytes_ += -static_shared_bytes_ % variable.alignment + variable.bytes;
     }

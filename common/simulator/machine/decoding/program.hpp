@@ -132,6 +132,7 @@ public:
     Program& operator=(const Program&) = delete;
 
     bool is_verbatim() const { return form_ == Form::verbatim; }
+    bool is_for_hopper() const { return kernel_.unit->module().is_for_hopper; }
     Loader& loader() { return loader_; }
     Definition definition() const { return kernel_; }
     const ptx::Function& kernel() const { return *kernel_.function; }

@@ -121,7 +121,9 @@ private:
     Traits array_at(std::uint32_t address) const {
         const auto& arrays = program_.shared_arrays();
         const std::uint32_t slot = addresses::shared_slot(addresses::shared_window + address);
-        if (slot >= arrays.size() || address - addresses::of_shared_slot(slot) > arrays[slot].bytes) return 0;
+        if (slot >= arrays.size() ||
+            address - addresses::of_shared_slot(slot) - arrays[slot].skew > arrays[slot].bytes)
+            return 0;
         return Traits{1} << (trait::first_array + slot % trait::arrays);
     }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "simulator/machine/execution/cluster.hpp"
+
 namespace warpbook::simulator::machine {
 
-Block::Block(Launch& launch, std::uint32_t resident_index)
-    : launch_(launch), resident_index_(resident_index) {
+Block::Block(Launch& launch, Cluster& cluster, std::uint32_t rank, std::uint32_t resident_index)
+    : launch_(launch), cluster_(cluster), rank_(rank), resident_index_(resident_index) {
     const std::uint64_t threads = volume(launch.configuration.block);
     for (std::uint32_t first = 0; first < threads; first += warp_size) {
         warps_.emplace_back(launch, *this, first / warp_size);
@@ -18,6 +20,7 @@ Block::Block(Launch& launch, std::uint32_t resident_index)
             .address = addresses::shared_window + addresses::of_shared_slot(slot) + array.skew,
             .bytes = bytes,
             .index = slot,
+            .block = this,
             .assumed_written = array.starts_zeroed,
             .shape = array.shape,
             .owned_data = zeroed_pages(bytes),
@@ -50,6 +53,29 @@ Progress Block::run() {
     // A barrier with a count may have released warps whose turn had passed.
     if (std::ranges::none_of(warps_, &Warp::can_run)) release_all_barriers();
     return Progress::running;
+}
+
+std::pair<Region*, std::uint64_t> Block::shared_in_cluster(std::uint64_t address) {
+    const std::uint32_t slot = addresses::shared_slot(address);
+    const std::uint32_t rank = rank_at(address);
+    if (rank >= cluster_.blocks().size() || (rank == rank_ && slot >= shared_count_)) return {};
+    Region& region = cluster_.blocks()[rank].shared_[slot % shared_count_];
+    return {&region,
+            region.address + addresses::of_shared_slot(slot) - addresses::of_shared_slot(region.index)};
+}
+
+std::uint32_t Block::rank_at(std::uint32_t address) const {
+    const std::uint32_t slot = addresses::shared_slot(address);
+    return slot < shared_count_ ? rank_ : slot / shared_count_ - 1;
+}
+
+std::optional<std::uint32_t> Block::address_in(std::uint32_t rank, std::uint32_t address) const {
+    const std::uint32_t slot = addresses::shared_slot(address);
+    const std::uint32_t others_before =
+        rank == rank_ ? 0 : std::min<std::uint32_t>(rank, cluster_.blocks().size()) + 1;
+    const std::uint32_t wanted = others_before * shared_count_ + slot % shared_count_;
+    if (wanted >= addresses::shared_slots) return std::nullopt;
+    return address - addresses::of_shared_slot(slot) + addresses::of_shared_slot(wanted);
 }
 
 void Block::arrive(Warp& warp, const Op& op, Mask lanes, std::uint32_t number) {
@@ -91,6 +117,7 @@ void Block::release(std::uint32_t barrier) {
     const Barrier passed = std::exchange(barriers_[barrier], {});
     const bool whole =
         passed.expected == 0 || std::cmp_equal(std::popcount(passed.waiting_warps), warps_.size());
+    cluster_.note_change();
     launch_.announce(&Observer::barrier_passed, *this);
     launch_.announce(&Observer::warps_released, *this, barrier, whole ? ~Mask{0} : passed.waiting_warps);
 }

@@ -11,7 +11,7 @@ namespace warpbook::simulator::machine {
 class Block {
 public:
     // Blocks that are resident together have different indices. A later block reuses that of a finished one.
-    Block(Launch& launch, std::uint32_t resident_index);
+    Block(Launch& launch, Cluster& cluster, std::uint32_t rank, std::uint32_t resident_index);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
@@ -22,12 +22,24 @@ public:
     std::uint64_t number() const { return number_; }
     const Extent& index() const { return index_; }
     std::uint32_t resident_index() const { return resident_index_; }
+    Cluster& cluster() const { return cluster_; }
+    std::uint32_t rank() const { return rank_; }
     std::span<Warp> warps() { return warps_; }
+    std::span<const Warp> warps() const { return warps_; }
+    std::span<Region> shared() { return shared_; }
     const Warp& warp(std::uint32_t number) const { return warps_[number]; }
     Region* shared_near(std::uint64_t address) {
         const std::uint32_t slot = addresses::shared_slot(address);
         return slot < shared_count_ ? &shared_[slot] : nullptr;
     }
+
+    // The same for the memory of the whole cluster, with the address at which this block sees the array's
+    // start.
+    std::pair<Region*, std::uint64_t> shared_in_cluster(std::uint64_t address);
+    // The rank of the block that the address belongs to, which may be one that the cluster lacks.
+    std::uint32_t rank_at(std::uint32_t address) const;
+    // The address of the same place in another block. Nothing if the addresses do not suffice.
+    std::optional<std::uint32_t> address_in(std::uint32_t rank, std::uint32_t address) const;
 
     // Lanes reach a barrier op, whose inputs are the barrier's number and its count of threads.
     void arrive(Warp& warp, const Op& op, Mask lanes, std::uint32_t number);
@@ -45,6 +57,8 @@ private:
     void release(std::uint32_t barrier);
 
     Launch& launch_;
+    Cluster& cluster_;
+    std::uint32_t rank_;
     std::uint32_t resident_index_;
     std::uint64_t number_ = 0;
     Extent index_{};

@@ -25,17 +25,18 @@ int Model::resident_blocks_per_multiprocessor(std::uint64_t threads, std::uint64
     return std::min({blocks_per_multiprocessor, by_threads, by_memory});
 }
 
-std::optional<Mark> Origins::known(const Program& program, Site site) const {
-    const auto found = by_site_.find({&program, site});
+std::optional<Mark> Origins::known(const Program& program, Site site, int variant) const {
+    const auto found = by_site_.find({&program, site, variant});
     if (found == by_site_.end() || origins_[found->second].launch != launch_) return std::nullopt;
     return mark_of_origin(found->second);
 }
 
 Mark Origins::add(Origin origin) {
-    const auto [found, added] = by_site_.try_emplace({origin.program, origin.site});
+    const auto [found, added] = by_site_.try_emplace({origin.program, origin.site, origin.variant});
     if (added) {
         found->second = last_ = last_ % (origin_count - 1) + 1;
-        by_site_.erase({origins_[last_].origin.program, origins_[last_].origin.site});
+        const Origin& oldest = origins_[last_].origin;
+        by_site_.erase({oldest.program, oldest.site, oldest.variant});
     }
     origins_[found->second] = {std::move(origin), launch_};
     return mark_of_origin(found->second);

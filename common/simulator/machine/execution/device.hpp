@@ -18,6 +18,8 @@ inline constexpr int registers_per_multiprocessor = 64 * 1024;
 inline constexpr int threads_per_block = 1024;
 inline constexpr std::array<unsigned, 3> block{1024, 1024, 64};
 inline constexpr std::array<unsigned, 3> grid{2147483647, 65535, 65535};
+inline constexpr int blocks_per_cluster = 8;
+inline constexpr int blocks_per_cluster_on_request = 16;
 inline constexpr int shared_bytes_per_block = 48 * 1024;
 inline constexpr int shared_bytes_reserved = 1024;
 inline constexpr std::array<int, 3> flat_texture{131072, 65536, 0};
@@ -47,6 +49,7 @@ struct Model {
     int clock_khz = 1'410'000;
     int l2_bytes = 4 << 20;
 
+    constexpr bool has_clusters() const { return compute_capability >= 90; }
     constexpr int shared_bytes_on_request() const {
         return shared_bytes_per_multiprocessor - limits::shared_bytes_reserved;
     }
@@ -60,11 +63,14 @@ inline constexpr std::array<Model, device_count> small_models{{
     {86, 10, 1536, 16, 100 * 1024, 12ULL << 30, 192, 7'500'000},
 }};
 
+// Both devices are this one for a program that was compiled for Hopper.
+inline constexpr Model small_hopper{90, 8, 2048, 32, 228 * 1024, 16ULL << 30, 1024, 1'215'000};
+
 // The origins that marks refer to. A mark has room for few, so the oldest is recycled.
 class Origins {
 public:
     // The mark for an origin at this site, if the launch in progress has one already.
-    std::optional<Mark> known(const Program& program, Site site) const;
+    std::optional<Mark> known(const Program& program, Site site, int variant) const;
     Mark add(Origin origin);
     const Origin& operator[](Mark mark) const { return origins_[origin_of(mark)].origin; }
     void start_launch() { ++launch_; }
@@ -76,7 +82,7 @@ private:
     };
 
     std::array<RecordedOrigin, origin_count> origins_{};
-    std::map<std::pair<const Program*, Site>, int> by_site_;
+    std::map<std::tuple<const Program*, Site, int>, int> by_site_;
     int last_ = 0;
     std::uint64_t launch_ = 1;
 };

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "simulator/machine/execution/block.hpp"
+#include "simulator/machine/execution/cluster.hpp"
 #include "simulator/machine/parallel/worker.hpp"
 
 namespace warpbook::simulator::machine {
@@ -19,11 +19,28 @@ constexpr std::uint64_t grid_barrier_bytes = 8;
 constexpr std::uint32_t polls_before_first_pause = 1 << 14;
 constexpr std::uint32_t polls_before_pause = 1 << 7;
 
+std::uint64_t number_at(const Extent& at, const Extent& extent) {
+    return (std::uint64_t{at[2]} * extent[1] + at[1]) * extent[0] + at[0];
+}
+
 }  // namespace
+
+std::uint64_t Configuration::cluster_of(std::uint64_t block_number) const {
+    const Extent at = coordinates(block_number, grid);
+    return number_at({at[0] / cluster[0], at[1] / cluster[1], at[2] / cluster[2]}, clusters());
+}
+
+std::uint64_t Configuration::block_in(std::uint64_t cluster_number, std::uint32_t rank) const {
+    if (volume(cluster) == 1) return cluster_number;
+    Extent at = coordinates(rank, cluster);
+    const Extent first = coordinates(cluster_number, clusters());
+    for (int axis = 0; axis < 3; ++axis) at[axis] += first[axis] * cluster[axis];
+    return number_at(at, grid);
+}
 
 Launch::Launch(Device& device, Program& program, Configuration configuration, Options options)
     : device(device), program(program), configuration(std::move(configuration)), options(std::move(options)) {
-    started_ = this->options.only_block.value_or(0);
+    started_ = this->configuration.cluster_of(this->options.only_block.value_or(0));
     if (this->options.stack) stack.emplace(*this->options.stack);
 }
 
@@ -59,8 +76,8 @@ Outcome Launch::run(bool may_pause) {
 }
 
 Outcome Launch::run_blocks(std::uint64_t first, std::uint64_t end) {
-    if (resident_.empty()) resident_.push_back(std::make_unique<Block>(*this, 0));
-    Block& block = *resident_.front();
+    if (resident_.empty()) resident_.push_back(std::make_unique<Cluster>(*this, 0));
+    Cluster& block = *resident_.front();
     try {
         for (std::uint64_t number = first; number < end; ++number) {
             note_progress();
@@ -76,30 +93,34 @@ Outcome Launch::run_blocks(std::uint64_t first, std::uint64_t end) {
 }
 
 bool Launch::run_all_blocks() {
-    const std::uint64_t blocks = options.only_block ? *options.only_block + 1 : volume(configuration.grid);
+    const std::uint64_t clusters = options.only_block ? configuration.cluster_of(*options.only_block) + 1
+                                                      : volume(configuration.clusters());
     const std::uint64_t shared_bytes = program.static_shared_bytes() + configuration.dynamic_shared_bytes;
     const Model& model = device.model();
-    const std::size_t room = model.multiprocessors * model.resident_blocks_per_multiprocessor(
-                                                         volume(configuration.block), shared_bytes);
+    const std::size_t room =
+        model.multiprocessors *
+        model.resident_blocks_per_multiprocessor(volume(configuration.block), shared_bytes) /
+        volume(configuration.cluster);
     std::uint64_t last_start = instructions_;
     bool all_wait = true;
-    while (started_ < blocks || !resident_.empty()) {
+    while (started_ < clusters || !resident_.empty()) {
         if (waits_for_host()) return false;
         const bool overdue = instructions_ - last_start > instructions_before_next_block;
-        if (started_ < blocks && (resident_.empty() || ((all_wait || overdue) && resident_.size() < room))) {
-            if (spare_.empty()) spare_.push_back(std::make_unique<Block>(*this, resident_.size()));
+        if (started_ < clusters &&
+            (resident_.empty() || ((all_wait || overdue) && resident_.size() < room))) {
+            if (spare_.empty()) spare_.push_back(std::make_unique<Cluster>(*this, resident_.size()));
             resident_.push_back(std::move(spare_.back()));
             spare_.pop_back();
             resident_.back()->start(started_++);
             last_start = instructions_;
         }
         all_wait = true;
-        for (auto& block : resident_) {
-            const Progress progress = block->run();
+        for (auto& cluster : resident_) {
+            const Progress progress = cluster->run();
             all_wait = all_wait && progress == Progress::polling;
             if (progress != Progress::finished) continue;
             note_progress();
-            spare_.push_back(std::move(block));
+            spare_.push_back(std::move(cluster));
         }
         std::erase(resident_, nullptr);
     }
@@ -146,7 +167,8 @@ void Launch::look_around(std::uint64_t instructions, const Warp& warp) {
     if (instructions_ >= next_report_) {
         next_report_ = instructions_ + instructions_between_reports;
         if (worker ? !worker->may_go_on()
-                   : options.on_progress && !options.on_progress(started_ - resident_.size()))
+                   : options.on_progress &&
+                         !options.on_progress((started_ - resident_.size()) * volume(configuration.cluster)))
             abandon(Outcome::interrupted);
     }
     const bool has_failed = outcome_ != Outcome::finished;

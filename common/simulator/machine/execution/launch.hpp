@@ -36,7 +36,12 @@ struct Configuration {
     std::uint64_t dynamic_shared_bytes = 0;
     bool cooperative = false;
     std::vector<std::vector<std::uint8_t>> arguments{};
+    Extent cluster{1, 1, 1};
 
+    Extent clusters() const { return {grid[0] / cluster[0], grid[1] / cluster[1], grid[2] / cluster[2]}; }
+    // Clusters, and the ranks within one, count with x fastest, as blocks do.
+    std::uint64_t cluster_of(std::uint64_t block_number) const;
+    std::uint64_t block_in(std::uint64_t cluster_number, std::uint32_t rank) const;
     bool operator==(const Configuration&) const = default;
 };
 
@@ -48,8 +53,9 @@ struct Options {
     // but it may be endless, and only a time limit ends it.
     bool is_patient = false;
     bool track_undefined = true;
-    std::optional<std::uint64_t> only_block{};  // Run this one alone. Labelled buffers then start as zeros.
-    bool details = false;                       // Announce branches and local accesses too.
+    std::optional<std::uint64_t>
+        only_block{};      // Run its cluster alone. Labelled buffers then start as zeros.
+    bool details = false;  // Announce branches and local accesses too.
     bool announces_ops = false;
     std::vector<std::uint64_t> followed_blocks{};  // If there are any, only their ops are announced.
     Rehearsal* rehearsal = nullptr;                // Takes back all that the launch does.
@@ -84,7 +90,8 @@ public:
     void listen(Observer& observer) { observers_.push_back(&observer); }
     // Throws ptx::ParseError for a function that is first reached through a pointer.
     Outcome run(bool may_pause = false);
-    // For a worker: runs these blocks one by one. It can be called again while they have all finished.
+    // For a worker, which gets no clusters: runs these blocks one by one. It can be called again while they
+    // have all finished.
     Outcome run_blocks(std::uint64_t first, std::uint64_t end);
     bool has_paused() const { return has_paused_; }
     // Whether it would do the same again, if it read the same bytes.
@@ -95,6 +102,8 @@ public:
     bool is_slow() const { return is_slow_; }
 
     std::uint64_t instructions() const { return instructions_; }
+    // False for a block that runs only because `only_block` is in its cluster.
+    bool is_wanted(std::uint64_t block) const { return options.only_block.value_or(block) == block; }
     // Whether the launch ended before all its threads had.
     bool cut_short() const { return cut_short_; }
     // The warp that runs now, for a signal handler to look at.
@@ -155,6 +164,7 @@ public:
     const Options options;
     std::uint64_t multiply_adds = 0;  // As LaunchCount has them.
     std::uint64_t tensor_multiply_adds = 0;
+    std::uint64_t warpgroup_multiply_adds = 0;
     std::optional<StackUse> stack;
     NonFiniteObserver* non_finite =
         nullptr;  // Apart from the others, since most launches have nothing for it.
@@ -185,9 +195,9 @@ private:
     const Warp* running_ = nullptr;
     Region* grid_barrier_ = nullptr;
 
-    std::vector<std::unique_ptr<Block>> resident_;
-    std::vector<std::unique_ptr<Block>> spare_;
-    std::uint64_t started_ = 0;
+    std::vector<std::unique_ptr<Cluster>> resident_;
+    std::vector<std::unique_ptr<Cluster>> spare_;
+    std::uint64_t started_ = 0;  // Clusters.
 
     std::unique_ptr<ProgressWatch> watch_;
     std::uint64_t next_verdict_ = 0;  // In instructions since the last progress.

@@ -51,6 +51,7 @@ void Warp::start() {
     long_turns_ = 0;
     registers.define_all();
     copies.clear();
+    if (launch.program.is_for_hopper()) hopper = {};
     open_frame(kernel, all_lanes);
 }
 
@@ -62,6 +63,17 @@ void Warp::note_poll(std::uint64_t address) {
     ++polls_;
     repeated_polls_ = address == polled_address_ ? repeated_polls_ + 1 : 0;
     polled_address_ = address;
+}
+
+void Warp::note_poll(const Poll& poll) {
+    launch.announce(&Observer::polled, poll);
+    if (poll.is_over) return;
+    ++vain_polls_;
+    note_poll(poll.barrier.region ? poll.barrier.region->address + poll.barrier.offset : poll.site);
+}
+
+bool Warp::only_waits() const {
+    return !can_run() || (vain_polls_ > 0 && vain_polls_ == polls_ && executed_ < instructions_per_turn);
 }
 
 void Warp::halt(Halt reason, const Op& op, Mask lanes) {
@@ -240,7 +252,7 @@ void Warp::follow_aloud(Path& path) {
 Progress Warp::run() {
     if (!can_run()) return live_ == 0 ? Progress::finished : Progress::waiting;
     launch.resume(*this);
-    executed_ = polls_ = repeated_polls_ = 0;
+    executed_ = polls_ = vain_polls_ = repeated_polls_ = 0;
     looped_ = false;
     while (executed_ < instructions_per_turn) {
         if (Path path; take_next_path(path)) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "simulator/machine/execution/async_copies.hpp"
+#include "simulator/machine/execution/hopper_state.hpp"
 #include "simulator/machine/execution/launch.hpp"
 
 namespace warpbook::simulator::machine {
@@ -51,6 +52,8 @@ public:
     }
 
     Mask lanes_at_barriers() const;
+    // Whether its last turn did nothing but ask in vain about waits that only its own cluster can end.
+    bool only_waits() const;
 
     // For the block's barriers.
     // Whether all its threads wait at the barrier of one site. An empty `site` becomes theirs.
@@ -62,16 +65,18 @@ public:
 
     // For the instructions.
     void note_poll(std::uint64_t address);
+    // Announces it too.
+    void note_poll(const Poll& poll);
     void add_instructions(std::uint32_t instructions) { executed_ += instructions; }
     [[noreturn]] void halt(Halt reason, const Op& op, Mask lanes);
     // The mark for values that are undefined because of this op; `describe` is called the first time.
     template <class Describe>
-    Mark origin_at(const Op& op, int lane, Describe describe) {
+    Mark origin_at(const Op& op, int lane, Describe describe, int variant = 0) {
         if (!launch.options.track_undefined) return defined;
         // No use of the value gets past a worker, so it need not be explained.
         if (launch.worker) return mark_of_origin(1);
-        const auto known = launch.device.origins.known(launch.program, site(op));
-        return known ? *known : add_origin(describe(), op, lane);
+        const auto known = launch.device.origins.known(launch.program, site(op), variant);
+        return known ? *known : add_origin(describe(), op, lane, variant);
     }
     // One lane's register. If it is a variable that was never given a value, this op becomes its origin.
     Datum read_with_origin(const Operand& operand, const Op& op, int lane);
@@ -86,6 +91,7 @@ public:
     Block& block;
     Registers registers;
     AsyncCopies copies;
+    HopperState hopper;
 
 private:
     // Lanes that are at the same op of the same frame.
@@ -144,7 +150,7 @@ private:
 
     void propagate_undefined(const Op& op, Mask lanes);
     Mask report_undefined(const Operand& operand, Use use, const Op& op, Mask suspects);
-    Mark add_origin(Origin origin, const Op& op, int lane);
+    Mark add_origin(Origin origin, const Op& op, int lane, int variant);
 
     std::array<Row, 3> thread_indices_{};
     std::uint32_t number_;
@@ -155,6 +161,7 @@ private:
     std::uint32_t executed_ = 0;  // In this turn.
     std::uint32_t long_turns_ = 0;
     std::uint32_t polls_ = 0;
+    std::uint32_t vain_polls_ = 0;
     std::uint32_t repeated_polls_ = 0;
     std::uint64_t polled_address_ = 0;
     bool looped_ = false;

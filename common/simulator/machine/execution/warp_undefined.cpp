@@ -91,7 +91,8 @@ void Warp::report_undefined(Mark mark, Use use, const Op& op, int lane) {
                               launch.device.origins[mark]);
 }
 
-Mark Warp::add_origin(Origin origin, const Op& op, int lane) {
+Mark Warp::add_origin(Origin origin, const Op& op, int lane, int variant) {
+    origin.variant = variant;
     origin.program = &launch.program;
     origin.site = site(op);
     origin.thread = thread(lane);

@@ -158,6 +158,15 @@ void run_synchronize(Warp& warp, const Op&, Mask lanes) {
     }
 }
 
+void run_elect(Warp& warp, const Op&, Mask lanes) {
+    const Row& members = warp.registers[exchange::members];
+    for (const int lane : Lanes(lanes)) {
+        const int leader = first_lane((members[lane] & lanes) | lane_bit(lane));
+        warp.registers.write(exchange::result, lane, 4, {static_cast<std::uint64_t>(leader)});
+        warp.registers.write(exchange::flag, lane, 4, {lane == leader ? 1U : 0U});
+    }
+}
+
 void run_active_mask(Warp& warp, const Op& op, Mask lanes) {
     warp.registers.set(op.out[0].row, broadcast(lanes), lanes);
 }
@@ -213,6 +222,11 @@ void decode_reduce(Decoder& decoder) {
     emit_collective<run_reduce>(decoder, kind, decoder.type(), word_type);
 }
 
+void decode_elect(Decoder& decoder) {
+    emit_warp_sync(decoder, run_elect);
+    copy_results(decoder, word_type);
+}
+
 void decode_active_mask(Decoder& decoder) {
     decoder.emit(run_active_mask, Propagation::compute, {decoder.destination(0, word_type)});
 }
@@ -241,13 +255,9 @@ void decode_barrier(Decoder& decoder) {
 }
 
 const Family collective_family = {
-    {"shfl", decode_shuffle},
-    {"vote", decode_vote},
-    {"match", decode_match},
-    {"redux", decode_reduce},
-    {"activemask", decode_active_mask},
-    {"bar", decode_barrier},
-    {"barrier", decode_barrier},
+    {"shfl", decode_shuffle}, {"vote", decode_vote},       {"match", decode_match},
+    {"redux", decode_reduce}, {"elect", decode_elect},     {"activemask", decode_active_mask},
+    {"bar", decode_barrier},  {"barrier", decode_barrier},
 };
 
 }  // namespace

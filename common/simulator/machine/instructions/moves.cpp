@@ -64,7 +64,7 @@ void decode_move(Decoder& decoder) {
 // Only shared memory has addresses of its own; every other address already says where it points.
 void decode_convert_address(Decoder& decoder) {
     const bool to_generic = !decoder.take("to");
-    const bool shared = decoder.take_one_of({"shared", "shared::cta"}).has_value();
+    const bool shared = decoder.take_one_of({"shared", "shared::cta", "shared::cluster"}).has_value();
     decoder.take_one_of({"global", "local", "const", "param", "param::entry"});
     unsupported_if(decoder.type().bits != 64);
     const Operand from = decoder.source(1, address_type);
@@ -74,7 +74,12 @@ void decode_convert_address(Decoder& decoder) {
     decoder.emit_copy(to.word(1), shared ? decoder.constant(window, word_type) : from.word(1));
 }
 
-void run_is_in_space(Warp& warp, const Op& op, Mask lanes, Space wanted) {
+struct WantedSpace {
+    Space space = Space::global;
+    bool of_whole_cluster = false;
+};
+
+void run_is_in_space(Warp& warp, const Op& op, Mask lanes, WantedSpace wanted) {
     const Row* rows = &warp.registers[op.in[0].row];
     set_lanes(warp.registers, op.out[0].row, lanes, [&](int lane) {
         const auto address = lane_value<uint64_t>(rows, lane);
@@ -83,16 +88,21 @@ void run_is_in_space(Warp& warp, const Op& op, Mask lanes, Space wanted) {
                             : addresses::is_local(address) ? Space::local
                             : region                       ? region->space()
                                                            : Space::global;
-        return space == wanted;
+        const bool is_remote = space == Space::shared && warp.block.rank_at(address) != warp.block.rank();
+        return space == wanted.space && (wanted.of_whole_cluster || !is_remote);
     });
 }
 
 void decode_is_in_space(Decoder& decoder) {
+    const bool of_whole_cluster = decoder.take("shared::cluster");
     const Space space =
-        decoder.take_enum<Space>({"global", "shared", "local", "const"}).value_or(Space::global);
+        of_whole_cluster || decoder.take("shared::cta")
+            ? Space::shared
+            : decoder.take_enum<Space>({"global", "shared", "local", "const"}).value_or(Space::global);
     const Operand address = decoder.source(1, address_type);
     const Operand answer = decoder.destination(0, predicate_type);
-    decoder.emit(with_data<run_is_in_space>(space), Propagation::compute, {answer}, {address});
+    decoder.emit(with_data<run_is_in_space>({space, of_whole_cluster}), Propagation::compute, {answer},
+                 {address});
 }
 
 template <class ValueOf>
@@ -110,7 +120,24 @@ void run_thread_index(Warp& warp, const Op& op, Mask lanes, int axis) {
 }
 
 // The special registers that have one value for the whole warp.
-enum class Uniform { ntid, nctaid, ctaid, warpid, smid, dynamic_smem, total_smem, envreg1, envreg2 };
+enum class Uniform {
+    ntid,
+    nctaid,
+    ctaid,
+    warpid,
+    smid,
+    dynamic_smem,
+    total_smem,
+    clusterid,
+    nclusterid,
+    cluster_ctaid,
+    cluster_nctaid,
+    cluster_ctarank,
+    cluster_nctarank,
+    is_explicit_cluster,
+    envreg1,
+    envreg2
+};
 struct UniformRead {
     Uniform name{};
     int axis = 0;
@@ -128,6 +155,14 @@ uint64_t read_uniform(const Warp& warp, UniformRead uniform) {
         case smid: return warp.block.number() % launch.device.model().multiprocessors;
         case dynamic_smem: return configuration.dynamic_shared_bytes;
         case total_smem: return configuration.dynamic_shared_bytes + launch.program.static_shared_bytes();
+        case clusterid: return warp.block.index()[uniform.axis] / configuration.cluster[uniform.axis];
+        case nclusterid: return configuration.clusters()[uniform.axis];
+        case cluster_ctaid: return warp.block.index()[uniform.axis] % configuration.cluster[uniform.axis];
+        case cluster_nctaid: return configuration.cluster[uniform.axis];
+        case cluster_ctarank: return warp.block.rank();
+        case cluster_nctarank: return volume(configuration.cluster);
+        case is_explicit_cluster:
+            return volume(configuration.cluster) > 1 || launch.program.kernel().cluster ? 1 : 0;
         case envreg1: return launch.grid_barrier_address() >> 32;
         default: return launch.grid_barrier_address() & low_bytes(4);
     }
@@ -184,6 +219,13 @@ BoundHandler special_handler(std::string_view full_name) {
         {"%globaltimer", run_clock},
         {"%dynamic_smem_size", uniform(dynamic_smem)},
         {"%total_smem_size", uniform(total_smem)},
+        {"%clusterid", uniform(clusterid)},
+        {"%nclusterid", uniform(nclusterid)},
+        {"%cluster_ctaid", uniform(cluster_ctaid)},
+        {"%cluster_nctaid", uniform(cluster_nctaid)},
+        {"%cluster_ctarank", uniform(cluster_ctarank)},
+        {"%cluster_nctarank", uniform(cluster_nctarank)},
+        {"%is_explicit_cluster", uniform(is_explicit_cluster)},
         {"%envreg1", uniform(envreg1)},
         {"%envreg2", uniform(envreg2)},
     };
@@ -223,8 +265,9 @@ RowId emit_special(Decoder& decoder, std::string_view name, ptx::Type type) {
     const Operand value = decoder.temporary(type);
     Op& op = decoder.emit(special_handler(name), Propagation::compute, {value});
     if (op.run.function != run_clock)
-        op.purity =
-            name.starts_with("%ctaid") || name == "%smid" ? Purity::within_block : Purity::within_launch;
+        op.purity = name.starts_with("%ctaid") || name.starts_with("%cluster") || name == "%smid"
+                        ? Purity::within_block
+                        : Purity::within_launch;
     return value.row;
 }
 

@@ -25,6 +25,7 @@ constexpr std::uint64_t device_slot(std::uint64_t address) {
 inline constexpr std::uint64_t function_start = 1ULL << 60;
 
 // Shared memory has 32-bit addresses of its own, 16 MiB for each array; a generic address adds the window.
+// After a block's own arrays come those of each block of its cluster, by rank.
 inline constexpr std::uint64_t shared_window = 1ULL << 61;
 inline constexpr std::uint32_t shared_slots = 255;
 

@@ -14,6 +14,8 @@
 
 namespace warpbook::simulator::machine {
 
+class Block;
+
 // Return addresses of a call on the host, innermost first.
 using HostStack = std::vector<void*>;
 
@@ -57,6 +59,7 @@ struct Region {
     Mark* marks = nullptr;
     // Dense among the regions of the device, or among the shared arrays of a block.
     std::uint32_t index = 0;
+    Block* block = nullptr;  // Whose shared memory it is.
     bool freed = false;
     bool assumed_written = false;  // Whatever the marks say.
 

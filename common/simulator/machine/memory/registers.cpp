@@ -47,6 +47,39 @@ void Registers::undefine_variable(RowId first, int rows, Mask lanes) {
     }
 }
 
+bool Registers::has_unwritten(RowId row, int rows, Mask lanes) const {
+    static_assert(unwritten == 0);
+    for (int word = 0; word < rows; ++word) {
+        const Mask suspects = undefined(row + word) & lanes;
+        if (suspects == 0) continue;
+        const Row& marks = marks_[index(row) + word];
+        const auto has_zero_byte = [&](int lane) {
+            return ((marks[lane] - defined_word) & ~marks[lane] & 0x80808080) != 0;
+        };
+        if ((suspects & lanes_where(has_zero_byte)) != 0) return true;
+    }
+    return false;
+}
+
+Mask Registers::marked_otherwise(RowId row, Mark mark) const {
+    const Mask suspects = undefined(row);
+    if (suspects == 0) return 0;
+    const Row& marks = marks_[index(row)];
+    return suspects & lanes_where([&](int lane) { return marks[lane] != mark * defined_word; });
+}
+
+void Registers::mark(RowId row, Mark mark) {
+    if (mark == defined) return define(row, 1, all_lanes);
+    has_undefined_ = has_spread_ = true;
+    marks_[index(row)] = broadcast(mark * defined_word);
+    undefined_[index(row)] = all_lanes;
+}
+
+void Registers::define_marked(Mark mark) {
+    for (std::uint32_t row = 0; row < undefined_.size(); ++row)
+        undefined_[row] = marked_otherwise(RowId(row, RowId::Bank::stack), mark);
+}
+
 void Registers::copy_marks(RowId to, RowId from, int rows, Mask lanes) {
     for (int word = 0; word < rows; ++word) {
         const std::uint32_t row = index(to) + word;

@@ -80,6 +80,15 @@ public:
     // The same for local variables. They must be defined again when their function returns.
     void undefine_variable(RowId row, int rows, Mask lanes);
 
+    // Whether any of these lanes has a byte that nothing has written, and that has no origin yet.
+    bool has_unwritten(RowId row, int rows, Mask lanes) const;
+    // The lanes that have a byte with any other mark than this one or `defined`.
+    Mask marked_otherwise(RowId row, Mark mark) const;
+    // Gives every lane of the row this mark.
+    void mark(RowId row, Mark mark);
+    // Wherever the mark is, the value counts as defined from now on.
+    void define_marked(Mark mark);
+
     // Values and marks.
     [[gnu::always_inline]] void copy(RowId to, RowId from, int rows, Mask lanes) {
         for (int word = 0; word < rows; ++word) set(to + word, (*this)[from + word], lanes);

@@ -102,16 +102,7 @@ WARPBOOK_ENTRY cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 
 WARPBOOK_ENTRY cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel,
                                                void** arguments) {
     return enter("cudaLaunchKernelEx", [&](Call& call) {
-        call.require(configuration != nullptr, "was given no configuration");
-        LaunchRequest request{kernel, configuration->gridDim, configuration->blockDim,
-                              configuration->dynamicSmemBytes, arguments};
-        for (const cudaLaunchAttribute& attribute :
-             std::span(configuration->attrs, configuration->numAttrs)) {
-            if (attribute.id == cudaLaunchAttributeCooperative)
-                request.cooperative = attribute.val.cooperative != 0;
-            if (attribute.id == cudaLaunchAttributeClusterDimension)
-                call.unsupported("thread block clusters");
-        }
+        const LaunchRequest request = request_for(call, configuration, kernel, arguments);
         launch(call, request, configuration->stream);
     });
 }
@@ -124,7 +115,9 @@ WARPBOOK_ENTRY cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
         out.localSizeBytes = kernel.resources ? kernel.resources->frame_bytes : kernel.program->local_bytes();
         out.maxThreadsPerBlock = most_threads(kernel);
         out.numRegs = registers_of(kernel);
-        out.ptxVersion = machine::small_models.front().compute_capability;
+        out.ptxVersion =
+            (kernel.program->is_for_hopper() ? machine::small_hopper : machine::small_models.front())
+                .compute_capability;
         out.binaryVersion = call.model().compute_capability;
         out.maxDynamicSharedSizeBytes = most_dynamic_shared_bytes(kernel);
         out.preferredShmemCarveout = kernel.preferred_carveout;
@@ -145,8 +138,10 @@ WARPBOOK_ENTRY cudaError_t cudaFuncSetAttribute(const void* host_symbol, cudaFun
         } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
             call.require(value >= -1 && value <= 100, "needs a carveout from 0 to 100 percent");
             kernel.preferred_carveout = value;
-        } else {
-            call.unsupported("thread block clusters");
+        } else if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+            kernel.allows_large_clusters = value != 0;
+        } else if (attribute != cudaFuncAttributeClusterSchedulingPolicyPreference) {
+            call.unsupported("a cluster's size that is set as an attribute of the kernel");
         }
     });
 }

@@ -14,6 +14,12 @@ int resident_blocks(const Call& call, const Kernel& kernel, int threads, std::si
         threads, shared_bytes + kernel.program->static_shared_bytes(), registers_of(kernel));
 }
 
+int blocks_on_device(const Call& call, const LaunchRequest& request) {
+    const auto threads = static_cast<int>(request.block.x * request.block.y * request.block.z);
+    return call.model().multiprocessors *
+           resident_blocks(call, call.kernel(request.host_symbol), threads, request.dynamic_shared_bytes);
+}
+
 }  // namespace
 
 WARPBOOK_ENTRY cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
@@ -30,6 +36,25 @@ WARPBOOK_ENTRY cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* bl
                                                                          std::size_t shared_bytes) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, host_symbol, threads, shared_bytes,
                                                                   0);
+}
+
+WARPBOOK_ENTRY cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* host_symbol,
+                                                          const cudaLaunchConfig_t* configuration) {
+    return enter(__func__, [&](Call& call) {
+        const LaunchRequest request = request_for(call, configuration, host_symbol, nullptr);
+        const std::uint64_t size = machine::volume(cluster_for(call.kernel(host_symbol), request.cluster));
+        call.require(size > 0, "needs a cluster of at least one block");
+        call.out(clusters) = static_cast<int>(blocks_on_device(call, request) / size);
+    });
+}
+
+WARPBOOK_ENTRY cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* host_symbol,
+                                                                const cudaLaunchConfig_t* configuration) {
+    return enter(__func__, [&](Call& call) {
+        const LaunchRequest request = request_for(call, configuration, host_symbol, nullptr);
+        call.out(blocks) =
+            std::min(most_blocks_in_cluster(call.kernel(host_symbol)), blocks_on_device(call, request));
+    });
 }
 
 WARPBOOK_ENTRY cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* shared_bytes,

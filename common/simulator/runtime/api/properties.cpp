@@ -93,6 +93,7 @@ std::vector<Attribute> attributes_of(const Call& call, int device) {
         {cudaDevAttrMemoryClockRate, model.memory_clock_khz},
         {cudaDevAttrClockRate, model.clock_khz},
         {cudaDevAttrL2CacheSize, model.l2_bytes, &Prop::l2CacheSize},
+        {cudaDevAttrClusterLaunch, model.has_clusters() ? 1 : 0, &Prop::clusterLaunch},
         {cudaDevAttrPciBusId, device + 1, &Prop::pciBusID},
     };
     all.insert(all.end(), std::begin(common_attributes), std::end(common_attributes));

@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "simulator/ptx/fat_binary.hpp"
+#include "simulator/ptx/parser.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/host/termination.hpp"
 #include "simulator/wording/source_lines/user_images.hpp"
@@ -18,6 +19,15 @@ struct Wrapper {
 
 Binary& binary_of(void** handle) {
     return *reinterpret_cast<Binary*>(handle);
+}
+
+bool is_for_hopper(const char* container) {
+    try {
+        return ptx::is_for_hopper(
+            ptx::find_ptx({container, ptx::fat_binary_bytes({container, ptx::fat_binary_header_bytes})}));
+    } catch (const ptx::ParseError&) {
+        return false;  // That is reported if the code is ever needed.
+    }
 }
 
 // The simulator keeps views of what is registered, and those outlive a module that is unloaded.
@@ -37,6 +47,7 @@ WARPBOOK_ENTRY void** __cudaRegisterFatBinary(void* wrapper) {
         const std::size_t bytes = ptx::fat_binary_bytes({container, ptx::fat_binary_header_bytes});
         container = lasting({container, bytes}).data();
     }
+    if (is_for_hopper(container)) process_runtime().use_hopper();
     return reinterpret_cast<void**>(&process_runtime().registry.add_binary(container));
 }
 

@@ -139,7 +139,8 @@ std::uint64_t DeviceRuntime::prepare_launch(const Caller& caller) {
     }
     Registry& registry = call_.runtime.registry;
     const Kernel& kernel = *registry.kernel(registry.add_kernel(*definition));
-    const machine::Configuration configuration{caller.extent(1), caller.extent(2), caller.argument(3)};
+    const machine::Configuration configuration{
+        caller.extent(1), caller.extent(2), caller.argument(3), false, {}, cluster_for(kernel)};
     if (auto refusal = refusal_of(call_, configuration, kernel)) {
         last_error =
             refuse(caller, cudaErrorInvalidConfiguration, refusal->why.cause, std::move(refusal->why.text));

@@ -29,8 +29,9 @@ cudaError_t error_for(machine::Outcome outcome) {
     }
 }
 
-detectors::RuntimeFacts facts_for_detectors(const Call& call, bool optimised) {
-    detectors::RuntimeFacts facts{optimised};
+detectors::RuntimeFacts facts_for_detectors(const Call& call, const machine::Program& program,
+                                            bool optimised) {
+    detectors::RuntimeFacts facts{optimised, program.is_for_hopper()};
     facts.is_symbol = [&](std::uint64_t address) {
         return call.runtime.registry.is_variable(reinterpret_cast<const void*>(address));
     };
@@ -85,7 +86,7 @@ struct Execution {
           launch(call.runtime.devices.new_launch(program, configuration,
                                                  serial_options_for(call, program, bar, history.get()))),
           context{call.sources(), launch, call.stack},
-          detection(launch, context, facts_for_detectors(call, optimised)),
+          detection(launch, context, facts_for_detectors(call, program, optimised)),
           device_runtime(call, launch, detection, pending) {
         Runtime& runtime = call.runtime;
         if (!optimised) non_finite.emplace(launch, context, runtime.host_detectors.non_finite);
@@ -188,7 +189,8 @@ Effect run_quickly(Call& call, machine::Program& program, const Configuration& c
     const bool is_checked = !is_optimised(call, program);
     Effect unrepeatable;
     const auto run = [&](bool needs_footprint) -> std::optional<Effect> {
-        if (!configuration.cooperative && !repeats.is_serial(program)) {
+        if (!configuration.cooperative && machine::volume(configuration.cluster) == 1 &&
+            !repeats.is_serial(program)) {
             if (auto effect = run_on_all_cores(call, program, configuration, is_checked || needs_footprint))
                 return effect;
             if (is_checked || !needs_footprint) repeats.note_serial_run(program);
@@ -231,7 +233,8 @@ Effect run_grid(Call& call, machine::Program& program, const Configuration& conf
                 Offspring& offspring) {
     Runtime& runtime = call.runtime;
     if (runtime.sampled_run)
-        return runtime.sampled_run->launch(call, program, configuration, facts_for_detectors(call, true));
+        return runtime.sampled_run->launch(call, program, configuration,
+                                           facts_for_detectors(call, program, true));
     if (runtime.page.is_on()) runtime.page.before_launch(replay_of(call, program, configuration), program);
     const Estimator::KernelEstimate estimate = runtime.estimator.before_launch(call, program, configuration);
     Effect effect = estimate.is_skipped ? Effect{} : run_whole(call, program, configuration, offspring);

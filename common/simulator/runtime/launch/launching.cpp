@@ -72,7 +72,61 @@ std::optional<Explanation> complaint_about_shape(const Configuration& configurat
     return std::nullopt;
 }
 
+std::optional<Explanation> complaint_about_cluster(const Configuration& configuration, const Kernel& kernel) {
+    const machine::Extent& cluster = configuration.cluster;
+    if (const auto& fixed = kernel.program->kernel().cluster; fixed && *fixed != cluster) {
+        return Explanation{
+            "launch-config/cluster-size",
+            fmt::format(
+                "The launch asks for clusters of {} blocks, but the kernel's __cluster_dims__ say {}.",
+                dimensions(cluster), dimensions(*fixed))};
+    }
+    if (machine::volume(cluster) == 0 ||
+        std::cmp_greater(machine::volume(cluster), most_blocks_in_cluster(kernel))) {
+        return Explanation{"launch-config/cluster-size",
+                           fmt::format("A cluster has {} blocks, but it can have from 1 to {}, or to {} with "
+                                       "cudaFuncAttributeNonPortableClusterSizeAllowed.",
+                                       dimensions(cluster), limits::blocks_per_cluster,
+                                       limits::blocks_per_cluster_on_request)};
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (configuration.grid[axis] % cluster[axis] == 0) continue;
+        return Explanation{
+            "launch-config/partial-cluster",
+            fmt::format(
+                "The grid has {} blocks, which do not make whole clusters of {}. The grid counts blocks, not "
+                "clusters: round it up.",
+                dimensions(configuration.grid), dimensions(cluster))};
+    }
+    return std::nullopt;
+}
+
 }  // namespace
+
+LaunchRequest request_for(const Call& call, const cudaLaunchConfig_t* configuration, const void* host_symbol,
+                          void** arguments) {
+    call.require(configuration != nullptr, "was given no configuration");
+    LaunchRequest request{host_symbol, configuration->gridDim, configuration->blockDim,
+                          configuration->dynamicSmemBytes, arguments};
+    for (const cudaLaunchAttribute& attribute : std::span(configuration->attrs, configuration->numAttrs)) {
+        if (attribute.id == cudaLaunchAttributeCooperative)
+            request.cooperative = attribute.val.cooperative != 0;
+        if (attribute.id != cudaLaunchAttributeClusterDimension) continue;
+        if (!call.kernel(host_symbol).program->is_for_hopper())
+            call.unsupported("thread block clusters in code that was not compiled with -arch=sm_90a");
+        request.cluster = {attribute.val.clusterDim.x, attribute.val.clusterDim.y,
+                           attribute.val.clusterDim.z};
+    }
+    return request;
+}
+
+machine::Extent cluster_for(const Kernel& kernel, const std::optional<machine::Extent>& asked) {
+    return asked.value_or(kernel.program->kernel().cluster.value_or(machine::Extent{1, 1, 1}));
+}
+
+int most_blocks_in_cluster(const Kernel& kernel) {
+    return kernel.allows_large_clusters ? limits::blocks_per_cluster_on_request : limits::blocks_per_cluster;
+}
 
 std::optional<LaunchRefusal> refusal_of(const Call& call, const Configuration& configuration,
                                         const Kernel& kernel) {
@@ -81,6 +135,8 @@ std::optional<LaunchRefusal> refusal_of(const Call& call, const Configuration& c
     };
     if (auto complaint = complaint_about_shape(configuration, kernel))
         return refuse(bad_shape, complaint->cause, complaint->text);
+    if (auto complaint = complaint_about_cluster(configuration, kernel))
+        return refuse(cudaErrorInvalidClusterSize, complaint->cause, complaint->text);
     const auto threads = static_cast<std::int64_t>(machine::volume(configuration.block));
     if (threads > most_threads(kernel)) {
         return refuse(
@@ -143,7 +199,9 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
     Configuration configuration{{request.grid.x, request.grid.y, request.grid.z},
                                 {request.block.x, request.block.y, request.block.z},
                                 request.dynamic_shared_bytes,
-                                request.cooperative};
+                                request.cooperative,
+                                {},
+                                cluster_for(kernel, request.cluster)};
     if (call.runtime.sampled_run) call.runtime.sampled_run->before_launch();
     if (const auto refusal = refusal_of(call, configuration, kernel))
         call.refuse(refusal->error,

@@ -13,7 +13,14 @@ struct LaunchRequest {
     std::size_t dynamic_shared_bytes = 0;
     void** arguments = nullptr;
     bool cooperative = false;
+    std::optional<machine::Extent> cluster{};  // From an attribute of the launch.
 };
+
+LaunchRequest request_for(const Call& call, const cudaLaunchConfig_t* configuration, const void* host_symbol,
+                          void** arguments);
+// As the launch or else the kernel gives it.
+machine::Extent cluster_for(const Kernel& kernel, const std::optional<machine::Extent>& asked = {});
+int most_blocks_in_cluster(const Kernel& kernel);
 
 // Refuses what a GPU refuses, and copies the arguments.
 Work prepare_launch(Call& call, const LaunchRequest& request);

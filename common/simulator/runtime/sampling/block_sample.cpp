@@ -42,7 +42,7 @@ public:
 
     void accessed(const machine::Access& access) override {
         constexpr std::size_t most_stores = 4096;
-        if (!access.region->is_shared()) {
+        if (!access.region->is_shared() && launch_.is_wanted(access.warp->thread(0).block)) {
             InRegion& traffic = regions[access.region];
             const std::uint64_t bytes = std::popcount(access.lanes) * access.bytes;
             if (access.direction != Direction::store) {

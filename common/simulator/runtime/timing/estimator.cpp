@@ -16,11 +16,10 @@ constexpr double gigabyte = 1e9;
 constexpr std::uint64_t instructions_for_a_block_alone = 30'000'000;
 
 // Unless a card was chosen, a simulated device is as much of an H100 as it has multiprocessors.
-CardConstants card_of(const Settings& settings, int device) {
+CardConstants card_of(const Settings& settings, const machine::Model& model) {
     if (settings.card) return *settings.card;
     static const CardConstants whole =
         report::read_card_constants(report::built_in_card(report::default_card).value_or(""));
-    const machine::Model& model = machine::small_models[device];
     CardConstants card = estimate::cut_down(whole, model.multiprocessors);
     card.name = "the simulated GPU, which is " + std::to_string(model.multiprocessors) +
                 " multiprocessors of an H100";
@@ -61,8 +60,13 @@ Estimator::Estimator(const Settings& settings)
     : settings_(settings),
       is_on_(settings.profiles || (settings.is_whole_program() && imports_event_times())),
       is_profiling_(settings.profiles),
-      cards_{card_of(settings, 0), card_of(settings, 1)},
+      cards_{card_of(settings, machine::small_models[0]), card_of(settings, machine::small_models[1])},
       caches_{estimate::L2Cache(cards_[0].l2_usable_bytes), estimate::L2Cache(cards_[1].l2_usable_bytes)} {}
+
+void Estimator::use_model(const machine::Model& model) {
+    cards_.fill(card_of(settings_, model));
+    caches_.fill(estimate::L2Cache(cards_[0].l2_usable_bytes));
+}
 
 void Estimator::skip_long_launches() {
     start();

@@ -20,6 +20,8 @@ public:
     double start_afresh(const wording::VectorClock& everything);
     double end_of_work(const wording::VectorClock& everything);
 
+    // For both devices.
+    void use_model(const machine::Model& model);
     const report::CardConstants& card(int device) const { return cards_[device]; }
 
     struct KernelEstimate {

@@ -24,7 +24,8 @@ std::string other_line(const report::Position& there, const report::Position& he
 
 const char* verb(const Race::Party& party) {
     if (party.direction == Direction::atomic) return "updates";
-    if (party.via == Via::async_copy) return party.direction == Direction::load ? "copies" : "copies into";
+    if (party.via == Via::async_copy || party.via == Via::bulk_copy)
+        return party.direction == Direction::load ? "copies" : "copies into";
     return party.direction == Direction::load ? "reads" : "writes";
 }
 
@@ -154,7 +155,13 @@ report::Finding explain_race(const FindingContext& context, const Race& race) {
     const report::Position there = context.position(race.earlier.site);
     const Buffer buffer(context.sources, race.place, race.bytes);
     std::vector<report::Related> calls;
-    const auto for_calls = remedy_for_calls(context, race, calls);
+    const bool is_across_cluster =
+        race.place.space == Space::shared && race.earlier.thread.block != race.later.thread.block;
+    const auto for_calls = is_across_cluster
+                               ? Explanation{"race/cluster",
+                                             "__syncthreads() is for one block only. Put a cluster.sync() "
+                                             "between the two, or use atomics on both sides."}
+                               : remedy_for_calls(context, race, calls);
     const auto [cause, remedy] =
         for_calls ? *for_calls
                   : race_remedy(race, here == there, machine::volume(context.launch.configuration.grid) > 1);

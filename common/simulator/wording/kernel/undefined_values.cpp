@@ -85,12 +85,22 @@ report::Finding explain_undefined(Sources& sources, const Origin& origin, const 
     const auto uninitialized = [&](report::Cause cause, std::string message) {
         return report::Finding{cause, "Uninitialized value", where, std::move(message), related};
     };
+    if (origin.source == Origin::Source::product_under_way) {
+        return {"race/sums-before-the-wait", "Sums are used while wgmma is still at work", where,
+                fmt::format(
+                    "{} started this product, and used its sums without waiting for it. What they held {}.\n"
+                    "wgmma only starts a product. Commit the batch, and wait for it, before anything but "
+                    "another wgmma "
+                    "touches the sums. A wait that leaves batches pending does not cover those.",
+                    capitalized(warp_name(origin.thread, origin.grid)), consequence)};
+    }
     if (origin.source == Origin::Source::accumulator) {
         return uninitialized("uninitialized/accumulator",
                              fmt::format("{} used an accumulator that was never given a value. What it held "
                                          "{}.\nA product is added to the accumulator, and that does not "
-                                         "start at zero: clear it first, as with fill_fragment(sum, 0.0f).",
-                                         capitalized(warp_name(origin.thread, origin.grid)), consequence));
+                                         "start at zero: clear it first, as with {}.",
+                                         capitalized(warp_name(origin.thread, origin.grid)), consequence,
+                                         is_in_a_tile(origin) ? "fill_fragment(sum, 0.0f)" : "= {}"));
     }
     if (origin.source == Origin::Source::variable) {
         return uninitialized("uninitialized/local-variable",

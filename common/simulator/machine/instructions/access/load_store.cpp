@@ -32,7 +32,7 @@ void load_local(Warp& warp, const Op& op, const Target& target) {
     for (int element = 0; element < op.out.size(); ++element) {
         const Operand& to = op.out[element];
         const RowId from = rows.value_or(RowId{}) + element * to.rows();
-        if (rows && (warp.registers.undefined(from, to.rows()) & target.lanes) == 0) {
+        if (rows && !warp.registers.has_unwritten(from, to.rows(), target.lanes)) {
             warp.registers.copy(to.row, from, to.rows(), target.lanes);
         } else {
             load_each(warp, op, target, element);
@@ -218,7 +218,7 @@ void run_fence(Warp& warp, const Op&, Mask lanes, Fence fence) {
 }
 
 Scope take_scope(Decoder& decoder) {
-    return decoder.take_one_of({"cta", "gpu", "gl", "sys"}) == 0 ? Scope::block : Scope::device;
+    return decoder.take_one_of({"cta", "cluster", "gpu", "gl", "sys"}) == 0 ? Scope::block : Scope::device;
 }
 
 void decode_load_store(Decoder& decoder) {
@@ -265,8 +265,8 @@ void decode_fence(Decoder& decoder) {
 }
 
 void decode_prefetch(Decoder& decoder) {
-    decoder.take_one_of({"global", "local"});
-    decoder.take_one_of({"L1", "L2"});
+    decoder.take_one_of({"global", "local", "const", "param"});
+    decoder.take_one_of({"L1", "L2", "tensormap"});
 }
 
 const Family memory_family = {
@@ -278,7 +278,7 @@ const Family memory_family = {
 }  // namespace
 
 Op& emit_access(Decoder& decoder, BoundHandler run, const ptx::Operand& operand, bool in_frame) {
-    const bool shared = decoder.take_one_of({"shared", "shared::cta"}).has_value();
+    const bool shared = decoder.take_one_of({"shared", "shared::cta", "shared::cluster"}).has_value();
     decoder.take_one_of({"global", "local", "const", "param", "param::entry", "param::func"});
     decoder.take("weak");
     const Scope scope = take_scope(decoder);

@@ -60,6 +60,20 @@ void raise_fault(Warp& warp, const Op& op, int lane, Fault::Cause cause, Directi
     raise_fault(warp, fault);
 }
 
+void refuse(Warp& warp, const Op& op, int lane, const EngineMistake& mistake) {
+    using enum EngineMistake::Kind;
+    warp.launch.announce(&Observer::misused_engine, warp.site(op), warp.thread(lane), mistake);
+    const bool is_misaligned = mistake.kind == misaligned_tile || mistake.kind == misaligned_array;
+    warp.launch.abandon(is_misaligned ? Outcome::misaligned_address : Outcome::failure);
+}
+
+void refuse_absent_block(Warp& warp, const Op& op, int lane, std::uint64_t address) {
+    if (!warp.launch.program.is_for_hopper() || !addresses::is_shared(address)) return;
+    const std::uint32_t rank = warp.block.rank_at(address);
+    if (rank == volume(warp.launch.configuration.cluster))
+        refuse(warp, op, lane, {EngineMistake::Kind::no_such_block});
+}
+
 Targets::Targets(Warp& warp, const Op& op, Mask lanes, Direction direction, int bytes,
                  const PerLane<std::uint64_t>& addresses)
     : warp_(warp),
@@ -141,9 +155,9 @@ void Targets::announce_access(Mask changed) const {
     const Site site = warp_.site(op_);
     if (target_.region) {
         const Strength strength = op_.strength;
-        const Access access{&warp_,           site,    target_.region,       direction_,
-                            strength,         bytes_,  target_.lanes,        changed,
-                            &target_.offsets, op_.via, target_.spread.layout};
+        const Access access{&warp_,           site,    target_.region,        direction_,
+                            strength,         bytes_,  target_.lanes,         changed,
+                            &target_.offsets, op_.via, target_.spread.layout, issuer_};
         warp_.launch.announce(&Observer::accessed, access);
         if (strength != Strength::plain && changed == 0)
             warp_.note_poll(target_.region->address + target_.offsets[0]);
@@ -167,12 +181,18 @@ std::optional<Targets::Span> Targets::locate(std::uint64_t address) {
         target_.rows = variable.row.in_frame_at(frame->base);
         return Span{addresses::of_local(frame->depth, number, 0), variable.begin, variable.end};
     }
+    if (addresses::is_shared(address)) {
+        const auto [region, start] = warp_.block.shared_in_cluster(address);
+        target_.region = region;
+        return region ? std::optional(Span{start, 0, region->bytes}) : std::nullopt;
+    }
     target_.region = region_near(warp_, address);
     if (!target_.region) return std::nullopt;
     return Span{target_.region->address, 0, target_.region->bytes};
 }
 
 void Targets::fault(Fault::Cause cause, int lane) {
+    if (cause == Fault::Cause::unmapped) refuse_absent_block(warp_, op_, lane, addresses_[lane]);
     Fault fault{cause, warp_.site(op_), warp_.thread(lane), direction_, bytes_, addresses_[lane],
                 {},    op_.via};
     if (cause != Fault::Cause::unmapped) fault.place = target_.place(lane);

@@ -81,6 +81,10 @@ void raise_fault(Warp& warp, const Fault& fault);
 // The same, for an access that no `Targets` has looked at.
 void raise_fault(Warp& warp, const Op& op, int lane, Fault::Cause cause, Direction direction,
                  std::uint64_t address, int bytes);
+// Announces the mistake, and ends the launch.
+[[noreturn]] void refuse(Warp& warp, const Op& op, int lane, const EngineMistake& mistake);
+// Does so if the address is one that mapa has given for a rank that the cluster lacks.
+void refuse_absent_block(Warp& warp, const Op& op, int lane, std::uint64_t address);
 
 class Targets {
 public:
@@ -103,6 +107,8 @@ public:
     // one value for each lane gives its size, and where the access is dense it may then get only the first
     // offset.
     const Target* all_at_once(std::uint32_t value_bytes);
+    // For a bulk copy: see Access.
+    void set_issuer(int lane) { issuer_ = lane; }
     // Announces what was done to the current region.
     void announce(Mask changed = 0) const {
         if (warp_.launch.has_observers() || op_.strength != Strength::plain) announce_access(changed);
@@ -126,6 +132,7 @@ private:
     Mask remaining_;
     Direction direction_;
     int bytes_;
+    int issuer_ = 0;
     bool has_addresses_ = false;
     PerLane<std::uint64_t> addresses_;
     Target target_;
@@ -165,6 +172,14 @@ private:
 // One lane's bytes of a target. Bytes that were never written get this op as their origin.
 Datum read_target(Warp& warp, const Op& op, const Target& target, int lane, int bytes,
                   std::uint32_t offset = 0);
+// The same at an offset that is known to lie within the region.
+inline Datum read_region(Warp& warp, const Op& op, Region& region, std::uint64_t offset, int lane,
+                         int bytes) {
+    Target target;
+    target.region = &region;
+    target.offsets[lane] = offset;
+    return read_target(warp, op, target, lane, bytes);
+}
 // Returns whether that changed them.
 bool write_target(Warp& warp, const Target& target, int lane, int bytes, Datum datum,
                   std::uint32_t offset = 0);

@@ -9,12 +9,12 @@ ptx::Type register_for(ptx::Type element) {
     return {ptx::Type::Class::bits, std::max<std::uint8_t>(element.bits, 32)};
 }
 
+}  // namespace
+
 bool was_never_set(const Origins& origins, Mark mark) {
     if (mark <= defined || is_computed(mark)) return mark == unwritten;
     return origins[mark].source == Origin::Source::variable || origins[mark].place.space == Space::local;
 }
-
-}  // namespace
 
 Matrix gather(Warp& warp, const Op& op, const Fragment& fragment, RowId from) {
     const int bytes = fragment.type.bytes();

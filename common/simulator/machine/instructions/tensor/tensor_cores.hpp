@@ -9,6 +9,8 @@ namespace warpbook::simulator::machine {
 // Row by row, with marks.
 using Matrix = std::vector<Datum>;
 
+// Whether the mark is that of a variable with no value yet.
+bool was_never_set(const Origins& origins, Mark mark);
 // An accumulator that was never given a value gets this op as its origin.
 Matrix gather(Warp& warp, const Op& op, const Fragment& fragment, RowId from);
 // Fills `rows` rows of exchange::c.

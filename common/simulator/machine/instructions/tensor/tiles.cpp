@@ -1,5 +1,6 @@
-// wmma.load, wmma.store, ldmatrix and movmatrix: between a tile in memory and the registers of a whole warp.
-// Each waits for all lanes before it touches memory, which orders their earlier accesses but not later ones.
+// wmma.load, wmma.store, ldmatrix, stmatrix and movmatrix: between a tile in memory and the registers of a
+// whole warp. Each waits for all lanes before it touches memory, which orders their earlier accesses but not
+// later ones.
 #include "simulator/machine/instructions/access/targets.hpp"
 #include "simulator/machine/instructions/tensor/tensor_cores.hpp"
 #include "simulator/machine/memory/addresses.hpp"
@@ -142,24 +143,48 @@ void write_8x8_results(Warp& warp, const Rows8x8& lines, int matrices, bool tran
     }
 }
 
-struct LoadMatrixModes {
+struct MatrixModes {
     int matrices = 0;
     bool transposed = false;
 };
 
-void run_ldmatrix(Warp& warp, const Op& op, Mask, LoadMatrixModes modes) {
-    constexpr int line_bytes = side_8x8 * element_bytes_8x8;
+constexpr int line_bytes_8x8 = side_8x8 * element_bytes_8x8;
+
+// Each of the first lanes gives the address of one line.
+Targets lines_in_shared_memory(Warp& warp, const Op& op, int matrices, Direction direction) {
     warp.launch.announce(&Observer::warp_synchronized, warp, all_lanes);
     Mask lanes =
-        lanes_with_address(warp, op, op.address.base, all_lanes >> (warp_size - side_8x8 * modes.matrices));
+        lanes_with_address(warp, op, op.address.base, all_lanes >> (warp_size - side_8x8 * matrices));
     const auto starts = addresses_in(warp, op.address);
     for (const int lane : Lanes(lanes)) {
         if (addresses::is_shared(starts[lane])) continue;
-        raise_fault(warp, op, lane, Fault::Cause::wrong_space, Direction::load, starts[lane], line_bytes);
+        raise_fault(warp, op, lane, Fault::Cause::wrong_space, direction, starts[lane], line_bytes_8x8);
         lanes &= ~lane_bit(lane);
     }
+    return {warp, op, lanes, direction, line_bytes_8x8, starts};
+}
+
+void run_stmatrix(Warp& warp, const Op& op, Mask, MatrixModes modes) {
+    Targets targets = lines_in_shared_memory(warp, op, modes.matrices, Direction::store);
+    while (const Target* target = targets.next()) {
+        Mask changed = 0;
+        for (const int line : Lanes(target->lanes)) {
+            for (int i = 0; i < side_8x8; ++i) {
+                const int at =
+                    modes.transposed ? i * side_8x8 + line % side_8x8 : line % side_8x8 * side_8x8 + i;
+                const Datum datum = warp.registers.read(exchange::c + line / side_8x8, at / 2,
+                                                        element_bytes_8x8, at % 2 * element_bytes_8x8);
+                if (write_target(warp, *target, line, element_bytes_8x8, datum, i * element_bytes_8x8))
+                    changed |= lane_bit(line);
+            }
+        }
+        targets.announce(changed);
+    }
+}
+
+void run_ldmatrix(Warp& warp, const Op& op, Mask, MatrixModes modes) {
     Rows8x8 lines{};
-    Targets targets(warp, op, lanes, Direction::load, line_bytes, starts);
+    Targets targets = lines_in_shared_memory(warp, op, modes.matrices, Direction::load);
     while (const Target* target = targets.next()) {
         for (const int lane : Lanes(target->lanes)) {
             for (int i = 0; i < side_8x8; ++i)
@@ -209,12 +234,21 @@ void decode_tile(Decoder& decoder) {
     if (loads) copy_result_fragment(decoder, type);
 }
 
-void decode_ldmatrix(Decoder& decoder) {
+MatrixModes take_matrix_modes(Decoder& decoder, std::size_t registers) {
     const auto doublings = decoder.take_one_of({"x1", "x2", "x4"});
-    unsupported_if(!doublings || !decoder.take("m8n8") || rows_of(decoder, 0, word_type) != 1 << *doublings);
-    emit_tile_access(decoder, with_data<run_ldmatrix>({1 << *doublings, decoder.take("trans")}),
-                     decoder.operand(1));
+    unsupported_if(!doublings || !decoder.take("m8n8") ||
+                   rows_of(decoder, registers, word_type) != 1 << *doublings);
+    return {1 << *doublings, decoder.take("trans")};
+}
+
+void decode_ldmatrix(Decoder& decoder) {
+    emit_tile_access(decoder, with_data<run_ldmatrix>(take_matrix_modes(decoder, 0)), decoder.operand(1));
     copy_result_fragment(decoder, word_type);
+}
+
+void decode_stmatrix(Decoder& decoder) {
+    copy_fragment_to_exchange(decoder, 1, word_type, exchange::c);
+    emit_tile_access(decoder, with_data<run_stmatrix>(take_matrix_modes(decoder, 1)), decoder.operand(0));
 }
 
 void decode_movmatrix(Decoder& decoder) {
@@ -224,8 +258,10 @@ void decode_movmatrix(Decoder& decoder) {
     copy_result_fragment(decoder, word_type);
 }
 
-const Family tile_family = {
-    {"wmma", decode_tile}, {"ldmatrix", decode_ldmatrix}, {"movmatrix", decode_movmatrix}};
+const Family tile_family = {{"wmma", decode_tile},
+                            {"ldmatrix", decode_ldmatrix},
+                            {"stmatrix", decode_stmatrix},
+                            {"movmatrix", decode_movmatrix}};
 
 }  // namespace
 
