@@ -45,5 +45,5 @@ TEST_CASE("copes with the largest sizes") {
 
 TEST_CASE("is timed") {
     is_timed(answer, no_mask);
-    if (Benchmark().on_gpu()) is_timed(answer, causal_mask);
+    if (Benchmark().on_gpu() && !Benchmark::only_estimates()) is_timed(answer, causal_mask);
 }

@@ -103,7 +103,8 @@ private:
         const std::string_view name = text(at);
         const bool waits = name.starts_with("__sync") || name.starts_with("__threadfence") ||
                            name.ends_with("Synchronize") ||
-                           is_among(name, {"cudaStreamWaitEvent", "__pipeline_wait_prior"});
+                           is_among(name, {"cudaStreamWaitEvent", "__pipeline_wait_prior", "proxy_fence",
+                                           "wait_for_stores"});
         if (!waits || text(at + 1) != "(") return std::nullopt;
         return replace(Operator::drop_wait, at, find(at + 2, 1, {}),
                        name.starts_with("cuda") ? "cudaSuccess" : "");

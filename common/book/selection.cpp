@@ -10,9 +10,9 @@
 namespace warpbook::book {
 namespace {
 
-constexpr std::array students_manual{"commands.md",  "estimates.md", "pages.md",     "installing.md",
-                                     "libraries.md", "mistakes.md",  "octave.md",    "performance.md",
-                                     "pytorch.md",   "setup.md",     "simulator.md", "streams.md"};
+constexpr std::array students_manual{
+    "commands.md",    "estimates.md", "pages.md", "installing.md", "libraries.md", "mistakes.md", "octave.md",
+    "performance.md", "pytorch.md",   "setup.md", "simulator.md",  "streams.md",   "hopper.md"};
 constexpr std::array makers_manual{"architecture.md", "confinement.md", "instructors.md",
                                    "site.md",         "testing.md",     "writing-an-exercise.md"};
 constexpr std::array makers_parts{".ci",

@@ -45,6 +45,8 @@ public:
     explicit Benchmark(Cost cost = {}) : cost_(cost) {}
 
     bool on_gpu() const;
+    // Whether that GPU is only estimated.
+    static bool only_estimates();
 
     // Times the CPU reference, and returns what it returns.
     template <typename Reference>
@@ -75,7 +77,6 @@ public:
     void device_copy() const;
 
 private:
-    static bool only_estimates();
     void time_cpu(Work reference) const;
 
     Cost cost_;

@@ -169,7 +169,7 @@ inline void is_timed(Answer answer, std::initializer_list<Sizes> all) {
                          });
             bench.yardstick(CublasProduct::label, by_cublas);
         }
-        if (!Benchmark().on_gpu()) return;
+        if (!Benchmark().on_gpu() || Benchmark::only_estimates()) return;
     }
 }
 

@@ -4,6 +4,21 @@ namespace warpbook::report {
 
 std::span<const MistakeSection> mistake_sections() {
     static constexpr MistakeSection sections[] = {
+        {"race/bulk-", "hopper"},
+        {"race/stage-refilled", "hopper"},
+        {"race/changed-while-read", "hopper"},
+        {"race/missing-proxy-fence", "hopper"},
+        {"race/sums-before-the-wait", "hopper"},
+        {"race/block-not-started", "hopper"},
+        {"race/block-exits-early", "hopper"},
+        {"race/cluster", "hopper"},
+        {"barrier/deadlock", "hopper"},
+        {"barrier/wrong-phase", "hopper"},
+        {"barrier/bytes-", "hopper"},
+        {"barrier/too-many-bytes", "hopper"},
+        {"api-misuse/tensor-map", "hopper"},
+        {"api-misuse/swizzle-mismatch", "hopper"},
+        {"misaligned/bulk-", "hopper"},
         {"out-of-bounds/wrong-row-length", "wrong-row-length"},
         {"out-of-bounds/bytes-for-elements", "elements-for-bytes"},
         {"out-of-bounds/array-", "mex-files"},

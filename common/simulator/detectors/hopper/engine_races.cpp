@@ -127,7 +127,8 @@ private:
         const bool copy_is_first = earlier.kind == UseKind::copy_in;
         if (!copy_is_first && later.kind != UseKind::copy_in) return race;
         const auto& [copy, other] = copy_is_first ? std::tie(earlier, later) : std::tie(later, earlier);
-        if (other.kind == UseKind::copy_out) return race;
+        if (earlier.kind == UseKind::copy_out) return race;
+        if (other.kind == UseKind::copy_in) return {early_refill, later.facts(), earlier.facts()};
         const auto phases = order.phases_since(copy.epoch);
         if (!phases) return race;
         const BarrierLedger::Record& record = ledger_[phases->first];

@@ -28,7 +28,8 @@ std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
 // Returns the exit code of `warpbook run`, or -1 if a signal ended it.
 int run_topic(const std::string& topic, const fs::path& output, const fs::path& errors) {
     std::vector<std::string> words{WARPBOOK_COMMAND, "run"};
-    const fs::path program = fs::path(CONFORMANCE_SOURCE) / "program";
+    const fs::path program = fs::path(CONFORMANCE_SOURCE) / (topic == "hopper" ? "hopper" : "program");
+    if (topic == "hopper") words.insert(words.end(), {"-std=c++20", "-arch=sm_90a"});
     for (const fs::path& source : files_in<fs::recursive_directory_iterator>(program, ".cu")) {
         words.push_back(source.string());
     }

@@ -102,6 +102,7 @@ report::Finding explain_deadlock(const FindingContext& context, std::span<const 
     }
     std::ranges::stable_partition(
         groups, [](const StuckWait& wait) { return wait.what && wait.what != For::cluster; });
+    std::ranges::stable_partition(groups, [](const StuckWait& wait) { return wait.what == For::registers; });
     report::Finding finding{"barrier/deadlock", "Deadlock", context.position(groups.front().site),
                             "No thread can go on."};
     for (const StuckWait& group : std::span(groups).first(std::min(groups.size(), most_waits_listed))) {

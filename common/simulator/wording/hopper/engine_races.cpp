@@ -1,6 +1,7 @@
 // Shared memory that an engine, or another block, uses at the wrong time.
 #include <fmt/format.h>
 
+#include "base/words.hpp"
 #include "simulator/wording/buffer.hpp"
 #include "simulator/wording/hopper_findings.hpp"
 
@@ -32,6 +33,16 @@ const char* advice_on_store(bool is_committed) {
                           "and then wait.";
 }
 
+std::string advice_on_change(const EngineRace& race) {
+    if (race.later.kind == UseKind::copy_in) return advice_on_store(race.is_committed);
+    if (race.earlier.kind == UseKind::write) return "Put a proxy fence and then a barrier after the writes.";
+    return fmt::format(
+        "If the write must come first, put a proxy fence and then a barrier after it. If it must come "
+        "second, wait for the {} "
+        "and then pass a barrier before it.",
+        race.earlier.kind == UseKind::product ? "batch" : "copy");
+}
+
 // Both uses are in the message, and the finding is at the one that is more likely to need a change.
 class RaceWording {
 public:
@@ -44,7 +55,7 @@ public:
         const report::Position there = context_.position(other.site);
         report::Finding finding{
             cause, std::move(title), here,
-            fmt::format("Here {} {}, and {} {} the same bytes.{}", clause_for(context_, blamed), memory(),
+            fmt::format("Here {} {}, and {} {} it.{}", clause_for(context_, blamed), memory(),
                         here == there ? "on the same line" : "at " + line_name(there, here),
                         clause_for(context_, other), rest)};
         if (here != there) finding.related = {{there, "the other use"}};
@@ -58,7 +69,7 @@ private:
         const std::uint64_t element_bytes = race_.place.shape.element_bytes;
         if (element_bytes > 1 && element_bytes <= machine::chunk_bytes)
             return buffer.element(race_.place.offset / element_bytes * element_bytes);
-        return fmt::format("{} from byte {} on", buffer.name(), race_.place.offset);
+        return fmt::format("byte {} of `{}`", grouped(race_.place.offset), buffer.name());
     }
 
     const FindingContext& context_;
@@ -124,23 +135,10 @@ report::Finding explain_engine_race(const FindingContext& context, const EngineR
                                           swizzle_name(race.earlier.swizzle_bytes)));
         default: break;
     }
-    const bool reads_first = race.earlier.kind != UseKind::write && !copy_is_first;
-    const SharedUse& reader = reads_first ? race.earlier : race.later;
-    const char* const before =
-        "Put a proxy fence and then a barrier between the writes and the start of the work.";
-    return wording.at(
-        reads_first ? race.later : race.earlier, "race/changed-while-read",
-        "A tile changes while it is being read",
-        fmt::format(
-            " Nothing says which comes first.\n{}",
-            !reads_first ? before
-            : race.later.kind == UseKind::copy_in
-                ? advice_on_store(race.is_committed)
-                : fmt::format("If the write is meant to come first: {} If it is meant to come second: {}",
-                              "put a proxy fence and then a barrier after it.",
-                              reader.kind == UseKind::product
-                                  ? "wait for the batch, and then pass a barrier."
-                                  : "let the copy's thread wait for it, and then pass a barrier.")));
+    const bool writes_first = race.earlier.kind == UseKind::write;
+    return wording.at(writes_first ? race.earlier : race.later, "race/changed-while-read",
+                      "A tile changes while it is being read",
+                      " Nothing says which comes first.\n" + advice_on_change(race));
 }
 
 report::Finding explain_use_before_start(const FindingContext& context, const SharedUse& use,

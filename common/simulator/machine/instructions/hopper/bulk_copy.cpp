@@ -92,7 +92,8 @@ private:
             if (corner[axis] < 0 && modes_.route == Route::to_global)
                 refuse(warp_, op_, lane_, {EngineMistake::Kind::negative_corner, nullptr, corner[axis]});
         }
-        return {warp_, op_, lane_, map, corner};
+        return {warp_, op_,    lane_,
+                map,   corner, modes_.route == Route::to_global ? Direction::store : Direction::load};
     }
 
     Warp& warp_;

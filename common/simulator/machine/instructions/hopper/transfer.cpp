@@ -40,11 +40,13 @@ Transfer::Transfer(Warp& warp, const Op& op, int lane, std::uint64_t address, st
     marks_.assign(bytes, defined);
 }
 
-Transfer::Transfer(Warp& warp, const Op& op, int lane, const TensorMap& map, const Corner& corner)
+Transfer::Transfer(Warp& warp, const Op& op, int lane, const TensorMap& map, const Corner& corner,
+                   Direction direction)
     : warp_(warp),
       op_(op),
       lane_(lane),
       swizzle_bytes_(map.swizzle_bytes),
+      writes_whole_chunks_(direction == Direction::store),
       array_(map.address),
       elements_{static_cast<int>(map.strides[0])} {
     if (const std::int64_t start = corner[0] * elements_.bytes; start % chunk_bytes != 0)
@@ -82,7 +84,7 @@ void Transfer::add_row(const TensorMap& map, const Corner& first, std::uint32_t 
         places_.push_back(place + at);
         const std::int64_t start = first[0] * elements_.bytes + at;
         if (start < 0) continue;
-        if (start + chunk_bytes <= length) {
+        if (start + (writes_whole_chunks_ ? 1 : chunk_bytes) <= length) {
             chunks_.add(row + start, place + at);
             continue;
         }

@@ -15,8 +15,9 @@ public:
 
     // Of bytes that lie in one piece. The lane is the one that starts it.
     Transfer(Warp& warp, const Op& op, int lane, std::uint64_t address, std::uint32_t bytes);
-    // Of a tile.
-    Transfer(Warp& warp, const Op& op, int lane, const TensorMap& map, const Corner& corner);
+    // Of a tile, which is loaded from its array or stored there.
+    Transfer(Warp& warp, const Op& op, int lane, const TensorMap& map, const Corner& corner,
+             Direction direction);
 
     std::uint32_t bytes() const { return counted_bytes_; }
 
@@ -46,7 +47,8 @@ private:
     Warp& warp_;
     const Op& op_;
     int lane_;
-    int swizzle_bytes_ = 0;  // 0 without a tensor map.
+    int swizzle_bytes_ = 0;             // 0 without a tensor map.
+    bool writes_whole_chunks_ = false;  // A store does, even if a row ends within one.
     std::uint64_t array_ = 0;
     std::uint32_t counted_bytes_ = 0;
     Pieces chunks_{chunk_bytes};

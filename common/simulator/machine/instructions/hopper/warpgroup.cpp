@@ -211,7 +211,7 @@ void decode_warpgroup(Decoder& decoder) {
     }
 }
 
-// A block is taken to start with as many registers as it can have.
+// A block is taken to start with as many registers as it can have. A warp that exits keeps its own.
 void run_set_registers(Warp& warp, const Op& op, Mask lanes, int wanted) {
     constexpr int unit = 8;
     constexpr int most = 256;
@@ -219,7 +219,7 @@ void run_set_registers(Warp& warp, const Op& op, Mask lanes, int wanted) {
     const int at_start =
         std::min(limits::registers_per_multiprocessor / (warps * warp_size) / unit * unit, most);
     const auto held_by = [&](const Warp& one) {
-        return one.live() == 0 ? 0 : one.hopper.registers != 0 ? one.hopper.registers : at_start;
+        return one.hopper.registers != 0 ? one.hopper.registers : at_start;
     };
     int spare = warps * at_start;
     for (const Warp& one : warp.block.warps()) spare -= held_by(one);

@@ -1,0 +1,4 @@
+// expect: none
+// flags: --card h100
+// For Hopper, cuda::memcpy_async makes bulk copies.
+#include "async-copies.cu"
