@@ -100,7 +100,7 @@ TEST_CASE("is right for caches of every size") {
         const Case named("scores that rise along the keys");
         check({cache, Scores::rising}, attention::missing_rescale);
     }
-    for (const Cache cache : each_cache({{3, 257, 300}})) check({cache, Scores::random});
+    for (const Cache cache : each_cache({{3, 257, 300}, {1, 16'385, 16'385}})) check({cache, Scores::random});
 }
 
 TEST_CASE("is right for scores whose exponentials do not fit in a float") {

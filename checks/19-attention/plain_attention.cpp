@@ -42,7 +42,7 @@ TEST_CASE("copes with the largest sizes") {
 
 TEST_CASE("is timed") {
     constexpr int side = 4096;
-    for (const int heads : timed_length(sizeof(float) * side * side, 4, 1)) {
+    for (const int heads : timed_length(sizeof(float) * side * side, 4, 1, "heads")) {
         const Sizes sizes{heads, Benchmark().on_gpu() ? side : 48};
         const Case named(text("length = ", sizes.length, ", causal"));
         const Problem problem(sizes, Scores::random);

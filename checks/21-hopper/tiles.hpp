@@ -98,9 +98,9 @@ struct MatrixJob {
 
     void is_timed() const {
         constexpr int columns = 8192;
-        for (const int wanted_rows : timed_length(2 * sizeof(float) * columns, 8192, 16)) {
+        for (const int wanted_rows : timed_length(2 * sizeof(float) * columns, 8192, 16, "rows")) {
             const RowMajor size{wanted_rows / 4 * 4, columns};
-            const Case named(text("rows of ", columns));
+            const Case named(text("columns = ", columns));
             const auto in = input<float>("in", size);
             const auto out = output<float>("out", result_of(size));
             const Benchmark bench({.bytes = 2.0 * sizeof(float) * size.rows * columns});

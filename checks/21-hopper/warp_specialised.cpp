@@ -12,7 +12,7 @@ TEST_CASE("multiplies matrices of every shape") {
 
 // The simulated GPU has 8 multiprocessors, so a block that stays gets a second tile.
 TEST_CASE("goes round its stages several times, and on to further tiles") {
-    multiplies(warp_specialised, {{72, 40, 840}, {264, 520, 136}});
+    multiplies(warp_specialised, {{72, 40, 840}, {264, 520, 264}, {2048, 8, 8}});
 }
 
 TEST_CASE("uses wgmma and the tensor memory accelerator") {
@@ -31,5 +31,6 @@ TEST_CASE("copes with the largest sizes") {
 
 TEST_CASE("is timed") {
     is_timed(warp_specialised,
-             {{4096, 4096, 4096}, {1024, 1024, 1024}, {8192, 8192, 8192}, {5000, 3000, 2504}});
+             {{4096, 4096, 4096}, {1024, 1024, 1024}, {8192, 8192, 8192}, {5000, 3000, 2504}},
+             /*is_sustained=*/true);
 }

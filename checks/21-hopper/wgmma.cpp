@@ -28,5 +28,5 @@ TEST_CASE("copes with the largest sizes") {
 }
 
 TEST_CASE("is timed") {
-    is_timed(wgmma, {{4096, 4096, 4096}});
+    is_timed(wgmma, {{4096, 4096, 4096}}, /*is_sustained=*/true);
 }

@@ -37,6 +37,8 @@ Command under_sanitizer(Command command, const std::string& tool, const fs::path
     if (tool == "racecheck") append(words, {"--kernel-name-exclude", "kernel_substring=cusparse"});
     // And a divergent barrier inside the cuBLAS kernel that cuSOLVER's getrs uses.
     if (tool == "synccheck") append(words, {"--kernel-name-exclude", "kernel_substring=trsm_"});
+    // It loses count of the barriers of a grid with many blocks, unless it is given room for more.
+    if (tool == "synccheck") append(words, {"--num-cuda-barriers", "64"});
     append(words, command.arguments);
     command.arguments = words;
     command.environment.emplace_back("WARPBOOK_UNTIMED", "1");

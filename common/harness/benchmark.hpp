@@ -30,7 +30,8 @@ namespace warpbook::harness {
 
 // `bytes_per_element` covers all the buffers together. The size is halved until they fit in a quarter of the
 // card's free memory; without a GPU, until there are at most `without_gpu` elements.
-Cases<int> timed_length(std::size_t bytes_per_element, int wanted = 1 << 26, int without_gpu = 1 << 20);
+Cases<int> timed_length(std::size_t bytes_per_element, int wanted = 1 << 26, int without_gpu = 1 << 20,
+                        std::string_view name = "n");
 Cases<Shape> timed_shape(std::size_t bytes_per_element, Shape wanted = {8192, 8192},
                          int without_gpu = 1 << 21);
 
@@ -38,6 +39,8 @@ Cases<Shape> timed_shape(std::size_t bytes_per_element, Shape wanted = {8192, 81
 struct Cost {
     double bytes = 0;  // Read plus written.
     double flops = 0;
+    // For work that reaches the card's power limit. Its clock then swings, so it is timed for longer.
+    bool is_sustained = false;
 };
 
 class Benchmark {

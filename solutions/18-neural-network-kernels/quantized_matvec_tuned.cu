@@ -33,6 +33,15 @@ __device__ unsigned int flip_and_mask(unsigned int bits, unsigned int flips, uns
     return result;
 }
 
+// Passes the L1 cache by, so that x can stay there.
+__device__ Words load_once(const Words* from) {
+    Words words;
+    asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words.at[0]), "=r"(words.at[1]), "=r"(words.at[2]), "=r"(words.at[3])
+                 : "l"(from));
+    return words;
+}
+
 // The eight elements of x that go with one word.
 struct Factors {
     __device__ explicit Factors(EightHalves x) {
@@ -63,13 +72,15 @@ __global__ void __launch_bounds__(threads)
                   int columns) {
     const int top = blockIdx.x * block_rows;
     float sums[block_rows] = {};
+    // Unrolled, so that the next weights are on their way while these are used.
+#pragma unroll 2
     for (int c = threadIdx.x * per_load; c < columns; c += threads * per_load) {
         Words words[block_rows];
         float group_scales[block_rows];
 #pragma unroll
         for (int r = 0; r < block_rows; ++r) {
             const size_t i = static_cast<size_t>(min(top + r, rows - 1)) * columns + c;
-            words[r] = packed[i / per_load];
+            words[r] = load_once(&packed[i / per_load]);
             group_scales[r] = __half2float(scales[i / group_size]);
         }
 

@@ -42,8 +42,9 @@ struct Tiles {
         const int height = min(band, down - first_row);
         const int in_band = tile % (band * across);
         const int rank = blockIdx.x % cluster_blocks;
-        return {(first_row + in_band % height) * cluster_rows + rank * block_rows,
-                in_band / height * tile_columns};
+        // Every other band goes from right to left, and so starts with the tiles of B that were used last.
+        const int column = first_row / band % 2 == 0 ? in_band / height : across - 1 - in_band / height;
+        return {(first_row + in_band % height) * cluster_rows + rank * block_rows, column * tile_columns};
     }
 
     template <typename Visit>
@@ -151,7 +152,8 @@ __global__ void __cluster_dims__(cluster_blocks) __launch_bounds__(threads, 1)
     }
     cg::this_cluster().sync();
 
-    const int warpgroup = threadIdx.x / warpgroup_size;
+    // The shuffle tells the compiler that this is the same in all lanes, so descriptors cost no registers.
+    const int warpgroup = __shfl_sync(0xffffffff, threadIdx.x / warpgroup_size, 0);
     if (warpgroup == 0) {
         give_up_registers<40>();
         if (threadIdx.x == 0) {

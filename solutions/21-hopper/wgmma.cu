@@ -33,13 +33,13 @@ __global__ void product_kernel(const __grid_constant__ CUtensorMap a, const __gr
             load_tile(&memory.b[stage], b, {left, turn * depth}, memory.arrived[stage]);
         }
     };
-    for (int stage = 0; stage < stages; ++stage) {
-        if (threadIdx.x == 0) {
-            memory.arrived[stage].init(1);
-        }
-        start_loads(stage);
+    if (threadIdx.x < stages) {
+        memory.arrived[threadIdx.x].init(1);
     }
     __syncthreads();
+    for (int turn = 0; turn < stages; ++turn) {
+        start_loads(turn);
+    }
 
     Sums<tile_size> sums = {};
     for (int turn = 0; turn < turns; ++turn) {

@@ -230,7 +230,7 @@ inline void copes_with_the_largest(const Answer& answer, Mask mask = causal_mask
 // On a GPU, beside cuBLAS products with as many operations. Masked scores do not count as work.
 inline void is_timed(const Answer& answer, Mask mask) {
     constexpr int side = 4096;
-    for (const int heads : timed_length(sizeof(__half) * 4 * side * width, 64, 1)) {
+    for (const int heads : timed_length(sizeof(__half) * 4 * side * width, 64, 1, "heads")) {
         const bool is_whole = Benchmark().on_gpu();
         const Sizes sizes{heads, is_whole ? side : 48, mask};
         const Case named(text("length = ", sizes.length, ", ", mask.name()));

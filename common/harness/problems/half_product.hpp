@@ -144,15 +144,15 @@ void follows_rules(Answer answer, Sizes counted, const Rules& rules) {
 }
 
 // On a GPU, beside cuBLAS, whose result is also the reference: the CPU would take minutes.
-inline void is_timed(Answer answer, std::initializer_list<Sizes> all) {
+inline void is_timed(Answer answer, std::initializer_list<Sizes> all, bool is_sustained = false) {
     for (const Sizes wanted : all) {
         // In the simulator it is a small product instead, which is run twice.
-        for (const int m : timed_length(sizeof(__half) * 2 * (wanted.n + wanted.k), wanted.m, 128)) {
+        for (const int m : timed_length(sizeof(__half) * 2 * (wanted.n + wanted.k), wanted.m, 128, "m")) {
             const bool is_whole = Benchmark().on_gpu();
             const Sizes sizes = is_whole ? Sizes{m, wanted.n, wanted.k} : Sizes{m, 128, 128};
-            const Case named(sizes.name());
+            const Case named(text("n = ", sizes.n, ", k = ", sizes.k));
             const Problem problem(sizes, fractions);
-            const Benchmark bench({.flops = 2 * sizes.multiply_adds()});
+            const Benchmark bench({.flops = 2 * sizes.multiply_adds(), .is_sustained = is_sustained});
             if (!is_whole) {
                 bench.kernel([&] { problem.give_to(answer); }, [&] { problem.verify_closely(); });
                 continue;

@@ -120,12 +120,12 @@ void reset_results() {
 
 }  // namespace
 
-Cases<int> timed_length(std::size_t bytes_per_element, int wanted, int without_gpu) {
+Cases<int> timed_length(std::size_t bytes_per_element, int wanted, int without_gpu, std::string_view name) {
     Cases<int> cases;
     const auto add = [&](std::int64_t most, int extra, Trial trial) {
         int n = wanted;
         while (n > most && n > 1) n /= 2;
-        cases.add(n + extra, text("n = ", n + extra), trial);
+        cases.add(n + extra, text(name, " = ", n + extra), trial);
     };
     add(without_gpu, 0, Trial::repeated);
     if (affords_large(bytes_per_element, wanted, without_gpu))
@@ -172,7 +172,8 @@ void Benchmark::kernel(Work answer, Work verify, std::string_view label) const {
         answer();  // It may keep something from its first call, as it does when it is timed.
         return send_row(Row::kernel, label, {estimator->estimate([&] { answer(); })}, cost_);
     }
-    const Measurement measurement = time_on_gpu(answer, [] { reset_results(); });
+    const Measurement measurement = time_on_gpu(
+        answer, [] { reset_results(); }, cost_.is_sustained);
     verify();
     send_row(Row::kernel, label, measurement, cost_);
 }
@@ -207,7 +208,8 @@ void Benchmark::yardstick(std::string_view label, Work work, Work verify) const 
     Session& session = Session::current();
     session.yardstick = label;
     try {
-        const Measurement measurement = time_on_gpu(work, [] { reset_results(); });
+        const Measurement measurement = time_on_gpu(
+            work, [] { reset_results(); }, cost_.is_sustained);
         verify();
         send_row(Row::yardstick, label, measurement, cost_);
     } catch (const NoYardstick& missing) {

@@ -16,6 +16,7 @@ constexpr double cpu_budget_ms = 20;
 constexpr double slow_cpu_ms = 2000;  // Too slow to run a second time.
 constexpr double warm_up_ms = 60;     // An idle GPU needs a while to raise its clocks.
 constexpr double gpu_budget_ms = 250;
+constexpr double sustained_ms = 500;
 constexpr double long_run_ms = 10;  // From here on, a launch's latency is lost in the noise.
 constexpr int trial_runs = 7;
 
@@ -144,11 +145,11 @@ Measurement time_on_cpu(Work work) {
     return measure(runs, [&](bool) { return wall_ms(work); });
 }
 
-Measurement time_on_gpu(Work work, Work before_last_run) {
+Measurement time_on_gpu(Work work, Work before_last_run, bool is_sustained) {
     const GpuClock clock;
     clock.drained(work);  // Loads the kernels and the libraries.
     double estimate = 0;
-    const double warm_at = now_ms() + warm_up_ms;
+    const double warm_at = now_ms() + (is_sustained ? sustained_ms : warm_up_ms);
     do {
         estimate = clock.drained(work);
     } while (now_ms() < warm_at);
@@ -162,7 +163,8 @@ Measurement time_on_gpu(Work work, Work before_last_run) {
         queue = whole - exact <= 2 * latency + 0.02 * whole;
     }
 
-    const int runs = static_cast<int>(std::clamp(gpu_budget_ms / std::max(estimate, 1e-3), 3.0, 101.0));
+    const double affordable = (is_sustained ? sustained_ms : gpu_budget_ms) / std::max(estimate, 1e-3);
+    const int runs = static_cast<int>(std::clamp(affordable, 3.0, is_sustained ? 2001.0 : 101.0));
     return measure(runs, [&](bool is_last) {
         if (is_last) before_last_run();
         if (queue) return clock.queued(work);

@@ -18,7 +18,7 @@ Measurement summarise(std::vector<double> milliseconds);
 Measurement time_on_cpu(Work work);
 
 // Times everything that `work` starts, on whatever stream, with the L2 cache flushed before each run.
-// `before_last_run` is not timed.
-Measurement time_on_gpu(Work work, Work before_last_run);
+// `before_last_run` is not timed. For `is_sustained`, see Cost.
+Measurement time_on_gpu(Work work, Work before_last_run, bool is_sustained = false);
 
 }  // namespace warpbook::harness
