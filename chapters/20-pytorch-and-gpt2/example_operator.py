@@ -15,7 +15,7 @@ def keep(ctx: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> None:
 
 
 def backward(ctx: Any, dy: torch.Tensor) -> torch.Tensor:
-    (x,) = ctx.saved_tensors
+    x: torch.Tensor = ctx.saved_tensors[0]
     return 2 * x * dy
 
 

@@ -48,7 +48,9 @@ c10::Storage storage_at(void* memory, std::size_t bytes, c10::DeleterFnPtr delet
 
 // As with PyTorch's own allocator, device memory is ordered in the current stream.
 c10::Storage new_storage(c10::DeviceType side, std::size_t bytes) {
-    if (side == c10::kCPU) return {c10::Storage::use_byte_size_t{}, bytes, c10::GetCPUAllocator(), true};
+    if (side == c10::kCPU)
+        return {c10::Storage::use_byte_size_t{}, static_cast<std::int64_t>(bytes), c10::GetCPUAllocator(),
+                true};
     void* memory = nullptr;
     if (bytes > 0) C10_CUDA_CHECK(cudaMallocAsync(&memory, bytes, current_stream()));
     return storage_at(memory, bytes, [](void* freed) { cudaFreeAsync(freed, current_stream()); });

@@ -274,7 +274,8 @@ void launch_step(const Model& model, const State& state, cudaStream_t stream, bo
     float* const wide = mixed + width;
 
     const auto launch = [&](auto kernel, int blocks, int threads, auto... arguments) {
-        cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
+        cudaLaunchAttribute early{};
+        early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
         early.val.programmaticStreamSerializationAllowed = 1;
         const cudaLaunchConfig_t config{dim3(blocks), dim3(threads), 0,
                                         stream,       &early,        starts_early ? 1U : 0U};

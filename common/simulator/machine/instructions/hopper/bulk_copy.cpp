@@ -1,4 +1,5 @@
 // cp.async.bulk: the tensor memory accelerator's copies, of a tile or of bytes in one piece.
+#include "simulator/machine/decoding/decoder.hpp"
 #include "simulator/machine/execution/cluster.hpp"
 #include "simulator/machine/instructions/access/memory_barrier.hpp"
 #include "simulator/machine/instructions/access/targets.hpp"
