@@ -48,7 +48,8 @@ __device__ void consume(Ring& ring, int own_top, __half* c, Tiles tiles, int m, 
         Sums<tile_columns> sums = {};
         for (int start = 0; start < k; start += depth, ++turn) {
             const int stage = turn % stages;
-            // TODO: wait until the stage is full, add its product to the sums, and release it.
+            // TODO: wait until the stage is full, and add its product to the sums.
+            // TODO: let one thread of the warpgroup release the stage.
         }
         store_sums(sums, c, m, n, tiles.top(tile) + own_top, tiles.left(tile));
     }

@@ -117,7 +117,6 @@ void remark_on_ending(const ProgramRun& run, bool is_octave, report::Result& res
 void build_and_run(const toolchain::Toolchain& toolchain, ProgramRun run,
                    const std::vector<toolchain::Source>& sources, report::Result& result) {
     toolchain::ProgramBuild& build = run.build;
-    if (run.simulation.is_on_hopper()) build.is_for_hopper = true;
     const bool is_octave = are_mex_files(sources);
     if (is_octave) append(build.host_flags, toolchain::mex_flags());
     const toolchain::Runtime runtime = run.gpu ? toolchain::Runtime::gpu : toolchain::Runtime::simulator;
@@ -177,7 +176,8 @@ report::Finding explain(const toolchain::Mistake& mistake, const std::vector<too
 
 }  // namespace
 
-report::Result run_program(const toolchain::Toolchain& toolchain, const ProgramRun& run) {
+report::Result run_program(const toolchain::Toolchain& toolchain, ProgramRun run) {
+    if (run.simulation.is_on_hopper()) toolchain::build_for_hopper(run.build);
     report::Result result{.file = run.build.files.at(0).name};
     for (const std::string& remark : run.build.remarks) result.remarks.push_back({.text = remark});
     std::vector<toolchain::Source> sources;

@@ -20,6 +20,6 @@ struct ProgramRun {
 
 // The program has this process's input, output and folder. Throws only Interrupted, and not once the program
 // has started.
-report::Result run_program(const toolchain::Toolchain& toolchain, const ProgramRun& run);
+report::Result run_program(const toolchain::Toolchain& toolchain, ProgramRun run);
 
 }  // namespace warpbook::judge

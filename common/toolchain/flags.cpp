@@ -132,6 +132,10 @@ void remark_on(ProgramBuild& build, const std::string& flag, const std::string& 
     if (std::ranges::count(build.remarks, remark) == 0) build.remarks.push_back(remark);
 }
 
+constexpr std::string_view other_architecture =
+    " was ignored. The simulator compiles for compute capability 8.0, so __CUDA_ARCH__ is 800, and code that "
+    "is only for other GPUs "
+    "has not been checked. For Hopper's features, use -arch=sm_90a.";
 constexpr const char* unchecked_effect = "What it would change has not been checked.";
 
 // "sm_80" and "arch=compute_80,code=sm_80" do.
@@ -202,9 +206,9 @@ void apply(ProgramBuild& build, const Flag& flag, const std::string& value) {
         case Use::language: break;
         case Use::drop_with_remark: remark_on(build, name, unchecked_effect); break;
         case Use::architecture:
-            build.is_for_hopper = build.is_for_hopper || asks_for_hopper(value);
+            if (asks_for_hopper(value)) build_for_hopper(build);
             if (const std::string remark = remark_on_architecture(name, value);
-                !remark.empty() && std::ranges::count(build.remarks, remark) == 0)
+                !remark.empty() && !build.is_for_hopper && std::ranges::count(build.remarks, remark) == 0)
                 build.remarks.push_back(remark);
             break;
         case Use::debug: build.assembler_flags.push_back(name); break;
@@ -246,9 +250,13 @@ bool asks_for_hopper(const std::string& value) {
 
 std::string remark_on_architecture(const std::string& flag, const std::string& value) {
     if (names_only_simulated_card(value) || asks_for_hopper(value)) return "";
-    return flag + "=" + value +
-           " was ignored. The simulator compiles for compute capability 8.0, so __CUDA_ARCH__ is 800, and "
-           "code that is only for other GPUs has not been checked. For Hopper's features, use -arch=sm_90a.";
+    return flag + "=" + value + std::string(other_architecture);
+}
+
+void build_for_hopper(ProgramBuild& build) {
+    build.is_for_hopper = true;
+    std::erase_if(build.remarks,
+                  [](const std::string& remark) { return remark.ends_with(other_architecture); });
 }
 
 ProgramBuild parse_nvcc_arguments(const Arguments& arguments) {

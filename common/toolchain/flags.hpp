@@ -31,6 +31,8 @@ struct ProgramBuild {
 bool asks_for_hopper(const std::string& value);
 // Nothing if it names only the simulated card, or asks for Hopper.
 std::string remark_on_architecture(const std::string& flag, const std::string& value);
+// Sets the build to be for Hopper, and takes back what was said of other architectures.
+void build_for_hopper(ProgramBuild& build);
 
 // Flags that choose a GPU, an optimisation level or an output are dropped. Throws Error for what makes no
 // sense.

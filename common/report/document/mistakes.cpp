@@ -15,7 +15,7 @@ std::span<const MistakeSection> mistake_sections() {
         {"barrier/deadlock", "hopper"},
         {"barrier/wrong-phase", "hopper"},
         {"barrier/bytes-", "hopper"},
-        {"barrier/too-many-bytes", "hopper"},
+        {"barrier/too-many-", "hopper"},
         {"api-misuse/tensor-map", "hopper"},
         {"api-misuse/swizzle-mismatch", "hopper"},
         {"misaligned/bulk-", "hopper"},

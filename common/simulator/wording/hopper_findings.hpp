@@ -74,6 +74,8 @@ report::Finding explain_use_before_start(const FindingContext& context, const Sh
 report::Finding explain_use_after_exit(const FindingContext& context, const SharedUse& use,
                                        std::uint64_t block, bool is_committed);
 report::Finding explain_byte_count(const FindingContext& context, const BarrierHistory& barrier);
+report::Finding explain_surplus_arrivals(const FindingContext& context, machine::Site site,
+                                         machine::Thread thread, const BarrierHistory& barrier);
 report::Finding explain_deadlock(const FindingContext& context, std::span<const StuckWait> waits);
 report::Finding explain_engine_mistake(const FindingContext& context, machine::Site site,
                                        machine::Thread thread, const machine::EngineMistake& mistake);

@@ -60,7 +60,8 @@ TEST_CASE("an unset variable becomes the root cause only of a failure that nothi
 
 TEST_CASE("a dropped flag that could matter on a GPU gets a remark") {
     const auto remarks = [](const char* flag) { return parse_nvcc_arguments({"a.cu", flag}).remarks; };
-    for (const char* flag : {"-O3", "-arch=sm_80", "-gencode=arch=compute_80,code=sm_80", "-Xptxas=-v"})
+    for (const char* flag :
+         {"-O3", "-arch=sm_80", "-arch=sm_90a", "-gencode=arch=compute_80,code=sm_80", "-Xptxas=-v"})
         CHECK(remarks(flag).empty());
     for (const char* flag : {"-arch=sm_90", "-arch=native", "-code=sm_80,sm_90", "-Xptxas=-dlcm=cg"})
         CHECK(remarks(flag).size() == 1);

@@ -1,4 +1,5 @@
-// What ends a launch on Hopper: a deadlock, or an instruction that an engine refuses.
+// What ends a launch on Hopper, or will: a deadlock, a barrier that loses count, or an instruction that an
+// engine refuses.
 #include "simulator/detectors/detector.hpp"
 #include "simulator/detectors/hopper/barrier_ledger.hpp"
 #include "simulator/machine/execution/cluster.hpp"
@@ -15,10 +16,24 @@ public:
     static bool applies_to(const RuntimeFacts& facts) { return facts.is_for_hopper; }
 
     void block_started(const machine::Block& block) override { ledger_.forget(block); }
-    void barrier_stepped(const machine::BarrierStep& step) override { ledger_.note(step); }
+    void barrier_stepped(const machine::BarrierStep& step) override {
+        ledger_.note(step);
+        if (step.kind != machine::BarrierStep::Kind::arrival) return;
+        // One instruction's lanes arrive in rising order.
+        const bool goes_on = step.warp == last_arrival_.warp && step.site == last_arrival_.site &&
+                             step.barrier == last_arrival_.barrier && step.lane > last_arrival_.lane;
+        arrivals_at_once_ = (goes_on ? arrivals_at_once_ : 0) + step.amount;
+        last_arrival_ = step;
+        const std::int64_t needed = ledger_[step.barrier].arrivals_needed;
+        if (needed == 0 || arrivals_at_once_ <= needed || detection_.has_findings()) return;
+        const machine::Thread thread = step.warp->thread(step.lane);
+        detection_.add(wording::explain_surplus_arrivals(context_, step.site, thread, ledger_[step.barrier]),
+                       {{step.site, thread}});
+    }
 
     void polled(const Poll& poll) override {
         ledger_.note(poll);
+        last_arrival_ = {};
         std::vector<Poll>& open = open_polls_[poll.warp];
         std::erase_if(open, [&](const Poll& other) { return (other.lanes & poll.lanes) != 0; });
         if (!poll.is_over) open.push_back(poll);
@@ -64,6 +79,8 @@ private:
     }
 
     BarrierLedger ledger_;
+    machine::BarrierStep last_arrival_{};
+    std::int64_t arrivals_at_once_ = 0;
     std::map<const machine::Warp*, std::vector<Poll>> open_polls_;
 };
 

@@ -86,6 +86,19 @@ report::Finding explain_byte_count(const FindingContext& context, const BarrierH
     return finding;
 }
 
+report::Finding explain_surplus_arrivals(const FindingContext& context, machine::Site site,
+                                         machine::Thread thread, const BarrierHistory& barrier) {
+    return {"barrier/too-many-arrivals",
+            "Too many threads arrive at a barrier",
+            context.position(site),
+            fmt::format("A phase of this barrier takes {}, but more threads than that arrive here, in {} "
+                        "alone. So phases end before they "
+                        "should.\nLet only one thread arrive for the others, or give the barrier their "
+                        "number when it is initialised.",
+                        counted(barrier.arrivals_needed, "arrival"), context.warp(thread)),
+            {{context.position(barrier.initialised_at), "initialised here"}}};
+}
+
 report::Finding explain_deadlock(const FindingContext& context, std::span<const StuckWait> waits) {
     for (const StuckWait& wait : waits) {
         if (lacks_only_bytes(wait) || wait.barrier.has_overflowed())

@@ -61,7 +61,7 @@ void run_warpgroup_product(Warp& warp, const Op& op, Mask lanes, WarpgroupModes 
     if (product.under_way != defined) state.unawaited.push_back({state.batches_committed, product.under_way});
     warp.launch.tensor_multiply_adds += product.sums.size() * Factor::depth;
     warp.launch.warpgroup_multiply_adds += product.sums.size() * Factor::depth;
-    warp.add_instructions(product.sums.size() / 4);
+    warp.add_instructions(modes.columns);  // Towards the budget, since it is slow to simulate.
 }
 
 // The hardware truncates a single-precision sum.
