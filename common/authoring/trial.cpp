@@ -31,11 +31,12 @@ std::string line_of(const std::string& source, int number) {
     return line;
 }
 
-Checked check_file(const book::Exercise& exercise, const fs::path& file) {
+Checked check_file(const book::Exercise& exercise, const fs::path& file, Arguments flags = {}) {
     const ScratchFolder folder;
     const fs::path json = folder.path() / "result.json";
-    const auto outcome = warpbook(
-        exercise, {"check", exercise.id(), "--file", file, "--hidden", "--on", "sim", "--json", json});
+    flags.insert(flags.begin(),
+                 {"check", exercise.id(), "--file", file, "--hidden", "--on", "sim", "--json", json});
+    const auto outcome = warpbook(exercise, std::move(flags));
     return {outcome.exit_code, read_file(json).value_or(""), outcome.output.text};
 }
 
@@ -87,7 +88,8 @@ Checked check_answer(const book::Exercise& exercise, const std::string& source,
     for (const auto& [name, text] : companions.others) all.append(name).append(text);
     // Always the same place, since the path is part of what a compiled object is kept by.
     const fs::path folder = installation().writable_folder() / "answers" / digest_of(all);
-    Checked checked = check_file(exercise, write_answer(folder, exercise, source, companions));
+    Checked checked =
+        check_file(exercise, write_answer(folder, exercise, source, companions), {"--no-estimate"});
     for (const std::string& spelling : {folder.string(), shown(folder)})
         checked.verdict = replaced(checked.verdict, spelling, "chapters/" + exercise.chapter);
     return checked;

@@ -16,7 +16,7 @@ using report::Status;
 
 judge::Request request_for(const CheckOptions& options, const Workbook* workbook) {
     judge::Request request = options.request;
-    request.card = judge::card_named(options.card);
+    if (!options.skips_estimates) request.card = judge::card_named(options.card);
     request.output_folder =
         (workbook != nullptr ? workbook->state_folder() : installation().writable_folder()) / "output";
     return request;

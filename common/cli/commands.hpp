@@ -39,6 +39,7 @@ struct CheckOptions {
     PageOptions page{};
     std::optional<std::string> picture{};
     std::string card = report::default_card;
+    bool skips_estimates = false;
     bool meson = false;  // Meson's exit codes, which tell an untouched starter from a wrong answer.
     bool watching = false;
     bool steps = false;

@@ -24,8 +24,13 @@ void add_judging_options(CLI::App& command, CheckOptions& options) {
                     "Estimate times for h100, h200, or a file from `warpbook calibrate`")
         ->envname("WARPBOOK_CARD")
         ->type_name("NAME");
-    command.add_flag("--profile", options.request.profiles,
-                     "Say what limits each kernel of a right answer, by an estimate");
+    CLI::Option* const profile =
+        command.add_flag("--profile", options.request.profiles,
+                         "Say what limits each kernel of a right answer, by an estimate");
+    command
+        .add_flag("--no-estimate", options.skips_estimates,
+                  "Give the verdict sooner, with no estimate of time")
+        ->excludes(profile);
     command
         .add_option_function<std::string>(
             "--picture", [&options](const std::string& file) { options.picture = file; },

@@ -16,7 +16,7 @@ public:
 
     bool reaches(const Later& later) {
         const bool may_be_stale =
-            later.is_plain_load && later.view.moment.thread.block != earlier_.thread.block;
+            later.may_be_cached && later.view.moment.thread.block != earlier_.thread.block;
         if (reaches(later.view, may_be_stale, [](const Moment&) { return true; })) return true;
         while (!open_.empty()) {
             const Log& log = *open_.back();

@@ -25,7 +25,7 @@ public:
     // The access that a hand-off has to reach.
     struct Later {
         View view{};
-        bool is_plain_load = false;  // So that its multiprocessor's cache may answer it.
+        bool may_be_cached = false;  // A plain load, of a buffer that was read before the earlier access.
     };
 
     bool empty() const { return logs_.empty(); }

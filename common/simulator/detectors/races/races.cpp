@@ -87,12 +87,14 @@ public:
         access_ = &access;
         block_ = &state_of(access.warp->block);
         Shadow& shadow = (is_blocks_own ? block_->shadows : shadows_)[access.region];
+        shadow_ = &shadow;
         const Stamp stamp = stamp_at(record(access));
         const StampBounds bounds{is_blocks_own ? 1 : stamp_at(block_since_),
                                  stamp_at(block_->order.barrier()), stamp_at(warp_since_)};
         if (access.strength != Strength::plain) {
             access_strongly(shadow, stamp, bounds);
         } else if (access.direction == Direction::load) {
+            if (shadow.first_load == 0) shadow.first_load = stamp;
             visit_cells(shadow, stamp, [&](Cell& cell, StrongCell* strong, Stamp own) {
                 if (check_read(cell, strong, own, bounds)) remember(cell.reads, own, bounds);
             });
@@ -336,8 +338,10 @@ private:
         if (prelude == Prelude::guess || (prelude == Prelude::shortcut && shortcuts_.contains(read.site)) ||
             (prelude == Prelude::unknown && deferred_races_.contains(read.site)))
             return;
-        const Handoffs::Later target{block_->order.view(later), second.direction == Direction::load &&
-                                                                    second.strength == Strength::plain};
+        const bool may_be_cached = second.direction == Direction::load &&
+                                   second.strength == Strength::plain &&
+                                   time_of(shadow_->first_load) <= earlier.time;
+        const Handoffs::Later target{block_->order.view(later), may_be_cached};
         if (handoffs_.orders(earlier, target)) return;
         if (prelude == Prelude::shortcut) {
             shortcuts_.insert(read.site);
@@ -449,6 +453,7 @@ private:
     Time warp_since_ = 1;
     Time quiet_since_ = 1;            // Since then one warp has run, without synchronising.
     const Access* access_ = nullptr;  // The one that is being checked.
+    const Shadow* shadow_ = nullptr;  // That of its region.
     BlockState* block_ = nullptr;     // That of its block.
 };
 

@@ -71,6 +71,7 @@ public:
 
     template <class Visit>
     void for_each_stamp(Visit visit) {
+        visit(first_load);
         for (Page& page : pages_) {
             for (Cell& cell : page.cells) {
                 for (Stamp* stamp : {&cell.write, &cell.reads.latest, &cell.reads.distant}) visit(*stamp);
@@ -82,6 +83,8 @@ public:
             }
         }
     }
+
+    Stamp first_load = 0;  // Of the plain ones, which may leave a copy in a cache.
 
 private:
     // Returns by how many bytes the page grew.

@@ -125,8 +125,9 @@ TEST_CASE("property: with all three, exactly the races are found") {
 }
 
 TEST_CASE("a flag orders two blocks only after a fence that reaches the other block") {
-    const auto races_with = [](const std::string& fence, const char* read = "membar.gl; ld") {
-        Rig rig("setp.eq.u32 %p0, %i, 1; @%p0 bra poll; st.u32 [%data+4], 7;" + fence +
+    const auto races_with = [](const std::string& fence, const char* read = "membar.gl; ld",
+                               const std::string& before = "") {
+        Rig rig("setp.eq.u32 %p0, %i, 1; @%p0 bra poll;" + before + "st.u32 [%data+4], 7;" + fence +
                 "atom.exch.b32 %r0, [%data], 1; ret;"
                 "poll: atom.add.u32 %r0, [%data], 0; setp.eq.u32 %p1, %r0, 0; @%p1 bra poll;" +
                 read + ".u32 %r1, [%data+4];");
@@ -137,9 +138,10 @@ TEST_CASE("a flag orders two blocks only after a fence that reaches the other bl
     CHECK(races_with("membar.cta;"));
     CHECK(!races_with("membar.gl;"));
 
-    // The reader needs one too, unless it reads past its cache.
-    CHECK(races_with("membar.gl;", "ld"));
-    CHECK(!races_with("membar.gl;", "ld.volatile"));
+    // The reader needs one too, if a cache may hold the old value and the read does not pass it by.
+    CHECK(races_with("membar.gl;", "ld", "ld.u32 %r1, [%data+4];"));
+    CHECK(!races_with("membar.gl;", "ld.volatile", "ld.u32 %r1, [%data+4];"));
+    CHECK(!races_with("membar.gl;", "ld"));
 }
 
 TEST_CASE("a fence of block scope passes on nothing to another block, even in a chain") {

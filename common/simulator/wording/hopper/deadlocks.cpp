@@ -113,9 +113,10 @@ report::Finding explain_deadlock(const FindingContext& context, std::span<const 
     for (const StuckWait& wait : waits) {
         if (std::ranges::count(groups, wait.site, &StuckWait::site) == 0) groups.push_back(wait);
     }
-    std::ranges::stable_partition(
-        groups, [](const StuckWait& wait) { return wait.what && wait.what != For::cluster; });
-    std::ranges::stable_partition(groups, [](const StuckWait& wait) { return wait.what == For::registers; });
+    std::stable_partition(groups.begin(), groups.end(),
+                          [](const StuckWait& wait) { return wait.what && wait.what != For::cluster; });
+    std::stable_partition(groups.begin(), groups.end(),
+                          [](const StuckWait& wait) { return wait.what == For::registers; });
     report::Finding finding{"barrier/deadlock", "Deadlock", context.position(groups.front().site),
                             "No thread can go on."};
     for (const StuckWait& group : std::span(groups).first(std::min(groups.size(), most_waits_listed))) {
