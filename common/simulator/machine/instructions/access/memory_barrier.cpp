@@ -33,13 +33,7 @@ enum class PhaseGiven : std::uint8_t { by_token, by_parity };
 class BarrierUse {
 public:
     BarrierUse(Warp& warp, const Op& op, int lane, Region& region, std::uint64_t offset)
-        : warp_(warp), op_(op), lane_(lane), region_(region), offset_(offset) {
-        if (!region.is_shared()) {
-            raise_fault(warp, op, lane, Fault::Cause::wrong_space, Direction::atomic, region.address + offset,
-                        barrier_bytes);
-            warp.launch.abandon(Outcome::illegal_address);
-        }
-    }
+        : warp_(warp), op_(op), lane_(lane), region_(region), offset_(offset) {}
     BarrierUse(Warp& warp, const Op& op, int lane, const Target& target)
         : BarrierUse(warp, op, lane, region_of(warp, op, lane, target), target.offsets[lane]) {}
 
@@ -74,7 +68,7 @@ public:
 
 private:
     static Region& region_of(Warp& warp, const Op& op, int lane, const Target& target) {
-        if (target.region) return *target.region;
+        if (target.region && target.region->is_shared()) return *target.region;
         raise_fault(warp, op, lane, Fault::Cause::wrong_space, Direction::atomic,
                     addresses_in(warp, op.address)[lane], barrier_bytes);
         warp.launch.abandon(Outcome::illegal_address);

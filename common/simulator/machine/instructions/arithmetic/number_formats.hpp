@@ -36,6 +36,13 @@ double canonical(double value, [[maybe_unused]] Inputs... inputs) {
     return value;
 }
 
+// The tensor cores truncate a single-precision sum, though they round the others.
+inline std::uint32_t truncated_bits(double sum) {
+    const float rounded = canonical(static_cast<float>(sum));
+    const bool rounded_up = std::isfinite(rounded) && std::abs(rounded) > std::abs(sum);
+    return std::bit_cast<std::uint32_t>(rounded) - (rounded_up ? 1 : 0);
+}
+
 // One element of a type, packed or not. With `flush`, subnormal numbers become zero.
 double real_from_bits(std::uint64_t bits, ptx::Type type, bool flush, int element = 0);
 // Rounds as the host is set to round now, unless the modes say "away", then applies `flush` and `saturate`.

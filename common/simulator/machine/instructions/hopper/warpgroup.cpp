@@ -64,13 +64,6 @@ void run_warpgroup_product(Warp& warp, const Op& op, Mask lanes, WarpgroupModes 
     warp.add_instructions(modes.columns);  // Towards the budget, since it is slow to simulate.
 }
 
-// The hardware truncates a single-precision sum.
-std::uint32_t truncated_bits(double sum) {
-    const auto rounded = static_cast<float>(sum);
-    const bool rounded_up = std::abs(rounded) > std::abs(sum) && std::abs(rounded) < INFINITY;
-    return std::bit_cast<std::uint32_t>(canonical(rounded)) - (rounded_up ? 1 : 0);
-}
-
 // The sums of an earlier product may be added to while it is under way. Gives the marks of all other
 // undefined accumulators.
 PerLane<Mark> marks_of_accumulators(Warp& warp, const Op& op, RowId row) {

@@ -23,11 +23,7 @@ std::vector<double> numbers_in(const Matrix& matrix, ptx::Type type) {
 std::uint64_t bits_of_sum(double sum, ptx::Type type, bool saturate) {
     if (!type.is_floating())
         return static_cast<std::int64_t>(saturate ? std::clamp<double>(sum, INT32_MIN, INT32_MAX) : sum);
-    if (type.bits != 32) return bits_from_real(sum, type, {});
-    // The hardware truncates a single-precision sum, but rounds the others.
-    const float rounded = canonical(static_cast<float>(sum));
-    const bool rounded_up = std::isfinite(rounded) && std::abs(rounded) > std::abs(sum);
-    return std::bit_cast<std::uint32_t>(rounded) - (rounded_up ? 1 : 0);
+    return type.bits == 32 ? truncated_bits(sum) : bits_from_real(sum, type, {});
 }
 
 // An undefined element of a makes its row of the result undefined, and one of b its column. So a ragged tile
