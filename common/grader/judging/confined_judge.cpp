@@ -48,7 +48,7 @@ std::vector<fs::path> interpreter_folders(const Exercise& exercise) {
         const auto pytorch = exercise.is_operator ? toolchain::find_pytorch(runtime) : std::nullopt;
         if (!pytorch) continue;
         for (const fs::path& prefix : pytorch->prefixes) add(prefix, "pyvenv.cfg");
-        folders.push_back(pytorch->folder.parent_path());
+        folders.insert(folders.end(), {pytorch->folder.parent_path(), pytorch->python});
     }
     return folders;
 }

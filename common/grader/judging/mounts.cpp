@@ -2,13 +2,35 @@
 
 #include <link.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/strings.hpp"
 #include "toolchain/compilers.hpp"
 
 namespace warpbook::grader {
-namespace {}  // namespace
+namespace {
+
+// Where a link to a file leads next. It must stay a link, since Python finds its own files by following it.
+std::optional<fs::path> linked_file(const fs::path& path) {
+    std::error_code missing;
+    if (!fs::is_symlink(path, missing) || !fs::is_regular_file(path, missing)) return std::nullopt;
+    const fs::path target = fs::read_symlink(path);
+    // With a linked folder on the way, ".." may lead elsewhere than it reads.
+    const fs::path as_it_reads = tidied(path.parent_path() / target);
+    return fs::equivalent(as_it_reads, path, missing) && as_it_reads != tidied(path) ? as_it_reads
+                                                                                     : fs::canonical(path);
+}
+
+std::vector<fs::path> with_links_followed(std::vector<fs::path> paths) {
+    for (std::size_t index = 0; index < paths.size(); ++index) {
+        const auto target = linked_file(paths[index]);
+        if (target && std::ranges::count(paths, *target) == 0) paths.push_back(*target);
+    }
+    return paths;
+}
+
+}  // namespace
 
 std::vector<fs::path> tool_folders() {
     const toolchain::Compilers& tools = toolchain::compilers();
@@ -56,7 +78,7 @@ Arguments file_mounts(const std::vector<fs::path>& visible, const std::vector<fs
                       const fs::path& writable) {
     // In this order a folder comes before all that is inside it.
     std::map<fs::path, bool> is_shown;
-    for (const fs::path& path : visible) {
+    for (const fs::path& path : with_links_followed(visible)) {
         std::error_code missing;
         const fs::path real = fs::canonical(path, missing);
         if (missing) continue;
@@ -75,7 +97,9 @@ Arguments file_mounts(const std::vector<fs::path>& visible, const std::vector<fs
         while (!lies_in(path, around.back().first)) around.pop_back();
         if (around.back().second == shown) continue;
         around.emplace_back(path, shown);
-        if (shown || !fs::is_directory(path)) {
+        if (const auto target = shown ? linked_file(path) : std::nullopt) {
+            append(flags, {"--symlink", *target, path});
+        } else if (shown || !fs::is_directory(path)) {
             append(flags, {"--ro-bind", shown ? path : "/dev/null", path});
         } else {
             append(flags, {"--tmpfs", path});

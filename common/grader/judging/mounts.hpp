@@ -11,8 +11,8 @@ namespace warpbook::grader {
 // where people keep their own files too.
 std::vector<fs::path> tool_folders();
 
-// Each of `visible` that exists, to read, with whatever of `hidden` lies inside it covered up. Paths are
-// absolute.
+// Each of `visible` that exists, to read, with whatever of `hidden` lies inside it covered up. A link to a
+// file brings that file along. Paths are absolute.
 Arguments file_mounts(const std::vector<fs::path>& visible, const std::vector<fs::path>& hidden,
                       const fs::path& writable);
 

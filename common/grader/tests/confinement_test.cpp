@@ -71,6 +71,16 @@ TEST_CASE_FIXTURE(Cell,
     CHECK(is_stopped("touch ../tools/book/new.txt"));
 }
 
+TEST_CASE_FIXTURE(Cell, "a tool may be reached through links, which show nothing else of their folders") {
+    lay_out(root, {{"prefix/tool.txt", "1"}, {"local/diary.txt", ""}, {"venv/", ""}});
+    fs::create_symlink("../prefix/tool.txt", root / "local/tool");
+    fs::create_symlink(root / "local/tool", root / "venv/tool");
+    options.tools = {root / "venv", root / "venv/tool"};
+    CHECK(shell("cat ../venv/tool ../local/tool").output.text == "11");
+    CHECK_SAYS(shell("realpath ../venv/tool").output.text, "/prefix/tool.txt");
+    CHECK(is_stopped("cat ../local/diary.txt"));
+}
+
 TEST_CASE_FIXTURE(Cell, "it has neither the grader's environment nor its open files") {
     ::setenv("GRADER_TEST_SECRET", "secret", 1);
     CHECK(shell("echo \"[$GRADER_TEST_SECRET]\"").output.text == "[]\n");
