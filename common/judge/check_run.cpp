@@ -53,8 +53,10 @@ std::optional<report::Finding> finding_in_ending(const CheckRunner& runner,
                                                  const toolchain::Transcript& transcript,
                                                  const Limits& limits) {
     const Outcome& outcome = transcript.outcome;
-    // In Octave the check speaks before the answer is even loaded.
-    const bool failed_to_load = runner.exercise.is_mex || contains(outcome.output.text, "host.py\", line") ||
+    // In Octave the check speaks before the answer is even loaded. In Python it speaks after, but an answer
+    // that cannot be loaded there ends with a signal.
+    const bool has_exited = outcome.signal == 0 && outcome.exceeded == Outcome::Limit::none;
+    const bool failed_to_load = runner.exercise.is_mex || (runner.exercise.is_operator && has_exited) ||
                                 contains(outcome.output.text, "/program: ");
     if (failed_to_load && outcome.channel.empty()) {
         throw Error("The check could not be started. " + installation().repair_advice() +
