@@ -43,11 +43,11 @@ public:
         finding_.cause = "stream-order/missing-graph-edge";
         finding_.title = "Two nodes of a graph in no order";
         finding_.message = fmt::format(
-            "In one graph, {} {} {}, and {} at {} {} it. No path of edges leads from the one to the other, "
+            "In one graph, {} {} {}, and {} {} {} it. No path of edges leads from the one to the other, "
             "so they may run in either order, or at once.\nList the first among the second's dependencies. "
             "In a capture, record an event after the first, and have the second's stream wait for it.",
             later.what, does(later, conflict_.second), later.role == MemoryRole::use ? element() : buffer(),
-            earlier_.what, earlier_line(), does(earlier_, conflict_.first));
+            earlier_.what, earlier_place(), does(earlier_, conflict_.first));
         return finding_;
     }
 
@@ -55,10 +55,10 @@ public:
         names_devices_ = names_devices_ || later.stream->device != 0;
         finding_.title = "Two streams in no order";
         finding_.message =
-            fmt::format("In {}, {} {} {}. In {}, {} at {} {} it. Nothing makes either wait for the other.\n",
+            fmt::format("In {}, {} {} {}. In {}, {} {} {} it. Nothing makes either wait for the other.\n",
                         place_of(later), later.what, does(later, conflict_.second),
                         later.role == MemoryRole::use ? element() : buffer(), place_of(earlier_),
-                        earlier_.what, earlier_line(), does(earlier_, conflict_.first));
+                        earlier_.what, earlier_place(), does(earlier_, conflict_.first));
         if (earlier_.waited_for) return between_host_threads();
         if (earlier_.role == MemoryRole::allocation) {
             finding_.title = "Memory is used before it is allocated";
@@ -103,10 +103,10 @@ public:
         finding_.cause = "stream-order/host-does-not-wait";
         finding_.title = "The host does not wait for the GPU";
         finding_.message = fmt::format(
-            "The host {} {} {}. In {}, {} at {} {} it, and may not have finished: that call returns before "
+            "The host {} {} {}. In {}, {} {} {} it, and may not have finished: that call returns before "
             "its work is done.\n",
             does(conflict_.second), element(), finding_.where.line != 0 ? "here" : "afterwards",
-            place_of(earlier_), earlier_.what, earlier_line(), does(conflict_.first));
+            place_of(earlier_), earlier_.what, earlier_place(), does(conflict_.first));
         if (earlier_.waited_for) return between_host_threads();
         if (earlier_.flag_seen && conflict_.first == Direction::store) {
             finding_.cause = "stream-order/flag-without-fence";
@@ -136,9 +136,9 @@ public:
         finding_.title = "Memory is freed while it may be in use";
         finding_.message = fmt::format(
             "cudaFree frees {0} at once: it does not wait for memory that came from cudaMallocAsync. In {1}, "
-            "{2} at {3} {4} it, and may not have finished.\nFree it with cudaFreeAsync in {1}, or wait for "
+            "{2} {3} {4} it, and may not have finished.\nFree it with cudaFreeAsync in {1}, or wait for "
             "that stream first.",
-            buffer(), name(earlier_.stream), earlier_.what, earlier_line(), does(conflict_.first));
+            buffer(), name(earlier_.stream), earlier_.what, earlier_place(), does(conflict_.first));
         return finding_;
     }
 
@@ -304,9 +304,10 @@ private:
         return line_name(where, finding_.where);
     }
 
-    std::string earlier_line() {
-        if (sources_.position(earlier_.issued_at) == finding_.where) return "this same line";
-        return line(earlier_.issued_at, "nothing waits for this");
+    std::string earlier_place() {
+        if (sources_.position(earlier_.issued_at) == finding_.where) return "at this same line";
+        if (sources_.position(earlier_.issued_at).line == 0) return "in a library";
+        return "at " + line(earlier_.issued_at, "nothing waits for this");
     }
 
     std::string name(const StreamName* stream) const {
