@@ -132,7 +132,8 @@ void add_estimates(const EstimateJob& job, const toolchain::Transcript& own, rep
     };
     add(Version::starter, timings_of(Version::starter, {}));
     add(Version::answer, own.timings);
-    add(Version::solution, solution.get());
+    add(fs::exists(runner.exercise.tuned_solution()) ? Version::tuned_solution : Version::solution,
+        solution.get());
     result.estimates = std::move(estimates);
 }
 

@@ -73,7 +73,7 @@ void write_counters(Document& document, const std::vector<Counter>& counters) {
 }
 
 void write_estimates(Document& document, const Estimates& estimates) {
-    constexpr std::array versions{"your answer", "the starter", "the solution"};
+    constexpr std::array versions{"your answer", "the starter", "the solution", "the tuned solution"};
     std::vector<std::string> workloads;
     for (const Estimates::Row& row : estimates.rows) add_once(workloads, row.timing.workload);
     for (const std::string& workload : workloads) {

@@ -19,7 +19,7 @@ Json array_of(const std::vector<Item>& items) {
 }
 
 Json rows_of(const Estimates& estimates) {
-    constexpr std::array versions{"answer", "starter", "solution"};
+    constexpr std::array versions{"answer", "starter", "solution", "solution"};
     Json rows = Json::array();
     for (const auto& [version, timing, share] : estimates.rows) {
         rows.push_back({{"version", versions.at(static_cast<std::size_t>(version))},

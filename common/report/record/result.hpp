@@ -34,7 +34,7 @@ struct CaseVerdict {
 
 // Times that no GPU has measured. They decide nothing.
 struct Estimates {
-    enum class Version { answer, starter, solution };
+    enum class Version { answer, starter, solution, tuned_solution };
     struct Row {
         Version version = Version::answer;
         Timing timing{};
