@@ -11,6 +11,7 @@ std::span<const MistakeSection> mistake_sections() {
         {"race/sums-before-the-wait", "hopper"},
         {"race/block-not-started", "hopper"},
         {"race/block-exits-early", "hopper"},
+        {"race/earlier-kernel-not-awaited", "hopper"},
         {"race/cluster", "hopper"},
         {"barrier/deadlock", "hopper"},
         {"barrier/wrong-phase", "hopper"},

@@ -1,9 +1,11 @@
 // What a detector of mistakes in kernels is, and how it joins each launch. bad_waits.cpp is a short example.
 #pragma once
 
+#include <any>
 #include <deque>
 #include <functional>
 #include <memory>
+#include <typeindex>
 
 #include "report/record/channel.hpp"
 #include "simulator/detectors/footprint.hpp"
@@ -20,6 +22,8 @@ struct RuntimeFacts {
     std::function<bool(std::uint64_t)> is_symbol = [](std::uint64_t) { return false; };
     // Gives nothing for a region that the launch's device can reach. Unset while only one device is in use.
     std::function<std::optional<wording::MissingAccess>(const machine::Region&)> missing_access{};
+    // Set if the launch may start before that kernel has ended.
+    std::shared_ptr<const EarlierKernel> overlaps{};
 };
 
 class Detector;
@@ -37,6 +41,13 @@ public:
     // Call it when the launch has ended. Returns the first finding, unless a later one explains that.
     std::optional<report::Finding> conclude();
 
+    // The launch's only one of that type, for detectors that need the same record.
+    template <class Record>
+    Record& shared() {
+        std::any& kept = shared_[typeid(Record)];
+        return kept.has_value() ? std::any_cast<Record&>(kept) : kept.emplace<Record>();
+    }
+
     const wording::FindingContext& context;
     const RuntimeFacts facts;
     std::optional<report::NotJudged> not_judged;
@@ -53,6 +64,7 @@ private:
         bool explains(const Candidate& other) const;
     };
 
+    std::map<std::type_index, std::any> shared_;
     std::vector<std::unique_ptr<Detector>> detectors_;
     std::deque<Candidate> candidates_;
 };

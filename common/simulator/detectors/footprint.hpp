@@ -56,6 +56,13 @@ struct ByIndex {
 
 using Footprint = std::map<const machine::Region*, Touches, ByIndex>;
 
+// The one before a launch that may start early.
+struct EarlierKernel {
+    std::string what{};  // "the kernel scale"
+    machine::HostStack issued_at{};
+    Footprint footprint{};
+};
+
 // As if one operation had done both.
 void add_footprint(Footprint& to, const Footprint& more);
 

@@ -29,6 +29,15 @@ enum class Layout : std::uint8_t {
     uniform,  // All that take part have the same bytes.
 };
 
+// Some memory, as far as it is known, and a place in or near it.
+struct Place {
+    Space space = Space::global;
+    const Region* region = nullptr;  // Null for local memory.
+    Shape shape{};
+    std::uint64_t bytes = 0;
+    std::int64_t offset = 0;
+};
+
 // The lanes of one warp that reached one region with one instruction. Announced after it took effect.
 struct Access {
     const Warp* warp = nullptr;
@@ -46,6 +55,10 @@ struct Access {
     int issuer = 0;  // Of a bulk copy, whose `lanes` are only pieces: the lane that started it.
 
     int lane_behind(int lane) const { return via == Via::bulk_copy ? issuer : lane; }
+    Place place_of(int lane) const {
+        return {region->space(), region->is_shared() ? nullptr : region, region->shape, region->bytes,
+                static_cast<std::int64_t>((*offsets)[lane])};
+    }
 };
 
 // The same for a variable of the threads' own.
@@ -73,15 +86,6 @@ struct Executed {
 struct Fence {
     Scope scope = Scope::device;
     bool releases = true;  // If not, it only acquires.
-};
-
-// Some memory, as far as it is known, and a place in or near it.
-struct Place {
-    Space space = Space::global;
-    const Region* region = nullptr;  // Null for local memory.
-    Shape shape{};
-    std::uint64_t bytes = 0;
-    std::int64_t offset = 0;
 };
 
 // A thread that has a part in a mistake, and the op at which it had.
@@ -209,8 +213,9 @@ public:
     // Hopper's. Its engines do their work at once; these say when a program may count on that.
     virtual void engine_accessed(const EngineAccess&) {}
     virtual void group_committed(const Warp&, Mask, Engine) {}
-    virtual void groups_awaited(const Warp&, Mask, Engine, std::uint32_t /*groups_left*/) {}
-    virtual void proxy_fenced(const Warp&) {}
+    virtual void groups_awaited(const Warp&, Mask, Engine, GroupWait) {}
+    virtual void earlier_kernel_awaited(const Warp&) {}
+    virtual void proxy_fenced(const Warp&, Mask) {}
     virtual void barrier_stepped(const BarrierStep&) {}
     virtual void polled(const Poll&) {}
     virtual void arrived_at_cluster_barrier(const Warp&) {}

@@ -38,6 +38,12 @@ struct EngineAccess {
     SharedPlace barrier{};                    // At which it ends. With no region, it is part of a group.
 };
 
+// A wait for all of an engine's groups but the latest few.
+struct GroupWait {
+    std::uint32_t groups_left = 0;
+    bool is_only_for_reads = false;  // The copies may still be writing global memory.
+};
+
 // A change of an mbarrier.
 struct BarrierStep {
     enum class Kind : std::uint8_t { init, arrival, expectation, delivery };

@@ -27,13 +27,17 @@ struct BarrierHistory {
     }
 };
 
-struct SharedUse {
+struct MemoryUse {
+    // A copy is into or out of shared memory.
     enum class Kind : std::uint8_t { read, write, copy_in, copy_out, product };
+
+    static MemoryUse of(const machine::Access& access, int lane);
 
     Kind kind = Kind::read;
     machine::Site site = 0;
     machine::Thread thread{};
     int swizzle_bytes = 0;
+    int bytes = 1;
 };
 
 // Two uses of the same shared memory, of which at least one is an engine's.
@@ -49,8 +53,8 @@ struct EngineRace {
     };
 
     Mistake mistake = Mistake::not_awaited;
-    SharedUse earlier{};
-    SharedUse later{};
+    MemoryUse earlier{};
+    MemoryUse later{};
     machine::Place place{};
     bool is_committed = true;  // The earlier one, if it is part of a group.
     BarrierHistory barrier{};  // That of the copy into shared memory.
@@ -68,10 +72,21 @@ struct StuckWait {
     bool has_missed_a_phase = false;  // The barrier's last phase has ended, and this warp has not seen that.
 };
 
+// What the kernel ahead does to some memory.
+struct EarlierUse {
+    std::string_view kernel{};
+    machine::HostStack issued_at{};
+    Direction direction = Direction::store;
+};
+
+report::Finding explain_use_during_copy(const FindingContext& context, const MemoryUse& copy,
+                                        const MemoryUse& use, const machine::Place& place);
+report::Finding explain_early_start(const FindingContext& context, const MemoryUse& use,
+                                    const machine::Place& place, const EarlierUse& earlier);
 report::Finding explain_engine_race(const FindingContext& context, const EngineRace& race);
-report::Finding explain_use_before_start(const FindingContext& context, const SharedUse& use,
+report::Finding explain_use_before_start(const FindingContext& context, const MemoryUse& use,
                                          std::uint64_t block);
-report::Finding explain_use_after_exit(const FindingContext& context, const SharedUse& use,
+report::Finding explain_use_after_exit(const FindingContext& context, const MemoryUse& use,
                                        std::uint64_t block, bool is_committed);
 report::Finding explain_byte_count(const FindingContext& context, const BarrierHistory& barrier);
 report::Finding explain_surplus_arrivals(const FindingContext& context, machine::Site site,

@@ -8,6 +8,7 @@ wording_sources = files(
   'pitched_rows.cpp',
   'hopper/deadlocks.cpp',
   'hopper/engine_races.cpp',
+  'hopper/global_memory.cpp',
   'hopper/refusals.cpp',
   'host/bad_pointers.cpp',
   'host/leaks.cpp',

@@ -1,65 +1,60 @@
 // A block's shared memory lasts only while the block runs. Another block, or an engine, uses it before or
 // after that.
-#include "simulator/detectors/hopper/order_follower.hpp"
+#include "simulator/detectors/hopper/ordered_detector.hpp"
 #include "simulator/wording/hopper_findings.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
 
-using wording::SharedUse;
+using wording::MemoryUse;
 
-class BlockLifetimes final : public OrderFollower {
+class BlockLifetimes final : public OrderedDetector {
 public:
-    using OrderFollower::OrderFollower;
+    using OrderedDetector::OrderedDetector;
 
-    void block_started(const machine::Block& block) override {
-        OrderFollower::block_started(block);
-        visitors_[&block].clear();
-    }
+    void block_started(const machine::Block& block) override { visitors_[&block].clear(); }
 
     void accessed(const machine::Access& access) override {
         if (!is_at_mbarrier(access))
-            visit_if_remote(*access.region, *access.warp, access.site, machine::first_lane(access.lanes),
-                            access.direction);
-        OrderFollower::accessed(access);
+            visit_if_remote(*access.region, *access.warp, access.site, access.lanes, access.direction);
     }
 
     void barrier_stepped(const machine::BarrierStep& step) override {
         if (step.kind == machine::BarrierStep::Kind::arrival)
-            visit_if_remote(*step.barrier.region, *step.warp, step.site, step.lane, Direction::atomic);
-        OrderFollower::barrier_stepped(step);
+            visit_if_remote(*step.barrier.region, *step.warp, step.site, machine::lane_bit(step.lane),
+                            Direction::atomic);
     }
 
     void engine_accessed(const machine::EngineAccess& access) override {
         if (access.engine != machine::Engine::copier) return;
         const auto kind =
-            access.direction == Direction::load ? SharedUse::Kind::copy_out : SharedUse::Kind::copy_in;
+            access.direction == Direction::load ? MemoryUse::Kind::copy_out : MemoryUse::Kind::copy_in;
         visit(*access.region->block, *access.warp, order_of(*access.warp).end_of(access),
               {kind, access.site, access.warp->thread(access.lane)});
     }
 
     void block_finished(const machine::Block& block) override {
-        for (const auto& [agent, visit] : visitors_[&block]) require_known_to(block, visit);
+        for (const auto& [visitor, visit] : visitors_[&block]) require_known_to(block, visit);
     }
 
 private:
     struct Visit {
         Epoch epoch{};
-        SharedUse use{};
+        MemoryUse use{};
     };
 
     void visit_if_remote(const machine::Region& region, const machine::Warp& warp, machine::Site site,
-                         int lane, Direction direction) {
+                         machine::Mask lanes, Direction direction) {
         if (!region.is_shared() || region.block == &warp.block) return;
-        visit(*region.block, warp, order_of(warp).now(warp),
-              {direction == Direction::load ? SharedUse::Kind::read : SharedUse::Kind::write, site,
-               warp.thread(lane)});
+        visit(*region.block, warp, order_of(warp).now(warp, lanes),
+              {direction == Direction::load ? MemoryUse::Kind::read : MemoryUse::Kind::write, site,
+               warp.thread(machine::first_lane(lanes))});
     }
 
-    void visit(const machine::Block& owner, const machine::Warp& warp, Epoch epoch, const SharedUse& use) {
+    void visit(const machine::Block& owner, const machine::Warp& warp, Epoch epoch, const MemoryUse& use) {
         if (&owner != &warp.block && !order_of(warp).has_heard_from(warp, owner))
             report(wording::explain_use_before_start(context_, use, owner.number()), use);
-        const Visit& noted = visitors_[&owner][epoch.agent] = {epoch, use};
+        const Visit& noted = visitors_[&owner][{epoch.agent, use.thread.number}] = {epoch, use};
         if (std::ranges::all_of(owner.warps(), [](const machine::Warp& one) { return one.live() == 0; }))
             require_known_to(owner, noted);
     }
@@ -67,7 +62,7 @@ private:
     void require_known_to(const machine::Block& owner, const Visit& visit) {
         const ClusterOrder& order = order_of(owner.cluster());
         if (found_ || std::ranges::any_of(owner.warps(), [&](const machine::Warp& warp) {
-                return order.knows(warp, visit.epoch);
+                return order.is_known_in(warp, visit.epoch);
             }))
             return;
         report(wording::explain_use_after_exit(context_, visit.use, owner.number(),
@@ -75,11 +70,12 @@ private:
                visit.use);
     }
 
-    void report(report::Finding finding, const SharedUse& use) {
+    void report(report::Finding finding, const MemoryUse& use) {
         if (!std::exchange(found_, true)) detection_.add(std::move(finding), {{use.site, use.thread}});
     }
 
-    std::map<const machine::Block*, std::map<std::uint32_t, Visit>> visitors_;  // Each agent's last.
+    // For each block, the last of each agent and first thread.
+    std::map<const machine::Block*, std::map<std::pair<std::uint32_t, std::uint32_t>, Visit>> visitors_;
     bool found_ = false;
 };
 

@@ -1,51 +1,44 @@
 // Shared memory that threads, bulk copies and wgmma use with nothing to order them, or with no proxy fence in
 // between.
 #include "simulator/detectors/hopper/barrier_ledger.hpp"
-#include "simulator/detectors/hopper/order_follower.hpp"
+#include "simulator/detectors/hopper/ordered_detector.hpp"
 
 namespace warpbook::simulator::detectors {
 namespace {
 
 using machine::chunk_bytes;
+using machine::Mask;
 using wording::EngineRace;
-using UseKind = wording::SharedUse::Kind;
+using UseKind = wording::MemoryUse::Kind;
 
-class EngineRaces final : public OrderFollower {
+class EngineRaces final : public OrderedDetector {
 public:
-    using OrderFollower::OrderFollower;
+    using OrderedDetector::OrderedDetector;
 
     void block_started(const machine::Block& block) override {
-        OrderFollower::block_started(block);
-        ledger_.forget(block);
         for (auto& [region, chunks] : arrays_) {
             if (region->block != &block) continue;
             for (Chunk& chunk : chunks) chunk.uses.clear();
         }
     }
 
-    void barrier_stepped(const machine::BarrierStep& step) override {
-        OrderFollower::barrier_stepped(step);
-        ledger_.note(step);
-    }
-
-    void polled(const machine::Poll& poll) override {
-        OrderFollower::polled(poll);
-        ledger_.note(poll);
-    }
-
     void accessed(const machine::Access& access) override {
-        OrderFollower::accessed(access);
         if (found_ || !access.region->is_shared()) return;
         const ClusterOrder& order = order_of(*access.warp);
-        Use use{access.warp, order.now(*access.warp), access.site, 0,
-                access.direction == Direction::load ? UseKind::read : UseKind::write};
-        std::vector<Chunk>& chunks = chunks_of(*access.region);
-        std::uint64_t last = ~0ULL;
-        for (const int lane : machine::Lanes(access.lanes)) {
-            const std::uint64_t number = number_of(*access.region, (*access.offsets)[lane]);
-            if (std::exchange(last, number) == number) continue;
-            use.lane = lane;
-            add(chunks[number], use, order, {access.region, (*access.offsets)[lane]});
+        const UseKind kind = access.direction == Direction::load ? UseKind::read : UseKind::write;
+        const machine::Region& region = *access.region;
+        std::vector<Chunk>& chunks = chunks_of(region);
+        for (Mask rest = access.lanes; rest != 0;) {
+            const std::uint64_t number = number_of(region, (*access.offsets)[machine::first_lane(rest)]);
+            Use use{access.warp, {}, access.site, 0, kind};
+            for (const int lane : machine::Lanes(rest)) {
+                if (number_of(region, (*access.offsets)[lane]) != number) break;
+                use.lanes |= machine::lane_bit(lane);
+                use.bytes_in[lane] = (region.address + (*access.offsets)[lane]) % chunk_bytes;
+            }
+            rest &= ~use.lanes;
+            use.epoch = order.now(*access.warp, use.lanes);
+            add(chunks[number], use, order, {&region, number * chunk_bytes - region.address % chunk_bytes});
         }
     }
 
@@ -55,7 +48,7 @@ public:
                              : access.direction == Direction::load          ? UseKind::copy_out
                                                                             : UseKind::copy_in;
         const Use use{access.warp, order.end_of(access),
-                      access.site, static_cast<std::uint8_t>(access.lane),
+                      access.site, machine::lane_bit(access.lane),
                       kind,        static_cast<std::uint8_t>(access.swizzle_bytes)};
         std::vector<Chunk>& chunks = chunks_of(*access.region);
         for (const std::uint32_t offset : access.chunks) {
@@ -68,17 +61,36 @@ private:
         const machine::Warp* warp = nullptr;
         Epoch epoch{};
         machine::Site site = 0;
-        std::uint8_t lane = 0;
+        Mask lanes = 0;
         UseKind kind = UseKind::read;
         std::uint8_t swizzle_bytes = 0;
+        machine::PerLane<std::uint8_t> bytes_in{};  // How far into the chunk each lane's access starts.
 
         bool writes() const { return kind == UseKind::write || kind == UseKind::copy_in; }
         bool is_by_engine() const { return kind >= UseKind::copy_in; }
-        wording::SharedUse facts() const { return {kind, site, warp->thread(lane), swizzle_bytes}; }
+        Use of_lane(int lane) const {
+            Use part = *this;
+            part.lanes = machine::lane_bit(lane);
+            if (!is_by_engine()) part.epoch.lanes = part.lanes;
+            return part;
+        }
+        wording::MemoryUse facts() const {
+            return {kind, site, warp->thread(machine::first_lane(lanes)), swizzle_bytes};
+        }
     };
-    // Since the last copy into it, each agent's latest use of each kind.
+    // Since the last copy into it, each engine agent's and each thread's latest use of each kind.
     struct Chunk {
         std::vector<Use> uses{};
+
+        void remember(const Use& use) {
+            if (use.kind == UseKind::copy_in) uses.clear();
+            for (Use& earlier : uses) {
+                if (earlier.epoch.agent != use.epoch.agent || earlier.kind != use.kind) continue;
+                earlier.lanes = earlier.epoch.lanes &= ~use.lanes;
+            }
+            std::erase_if(uses, [](const Use& earlier) { return earlier.lanes == 0; });
+            uses.push_back(use);
+        }
 
         const Use* last_write() const {
             const auto found =
@@ -96,27 +108,48 @@ private:
     }
 
     void add(Chunk& chunk, const Use& use, const ClusterOrder& order, machine::SharedPlace place) {
-        Use* same = nullptr;
-        for (Use& earlier : chunk.uses) {
-            if (earlier.epoch.agent == use.epoch.agent && earlier.kind == use.kind) same = &earlier;
+        for (const Use& earlier : chunk.uses) {
             if (!(earlier.is_by_engine() || use.is_by_engine()) || !(earlier.writes() || use.writes()))
                 continue;
-            if (!order.knows(*use.warp, earlier.epoch))
-                return report(race_between(earlier, use, chunk, order), place);
-            if (earlier.kind == UseKind::write && !order.is_fenced(*use.warp, earlier.epoch))
-                return report({EngineRace::Mistake::no_proxy_fence, earlier.facts(), use.facts()}, place);
+            const auto is_ordered = [&](const Use& first, const Use& second) {
+                return order.knows(*second.warp, second.lanes, first.epoch);
+            };
+            if (const auto pair = threads_without(is_ordered, earlier, use))
+                return report(race_between(pair->first, pair->second, chunk, order), place_of(*pair, place));
+            if (earlier.kind != UseKind::write) continue;
+            const auto is_fenced = [&](const Use& first, const Use& second) {
+                return order.is_fenced(*second.warp, second.lanes, first.epoch);
+            };
+            if (const auto pair = threads_without(is_fenced, earlier, use))
+                return report(
+                    {EngineRace::Mistake::no_proxy_fence, pair->first.facts(), pair->second.facts()},
+                    place_of(*pair, place));
         }
         // A tile that threads have changed may have any layout.
         const Use* const fill = use.kind == UseKind::product ? chunk.last_write() : nullptr;
         if (fill && fill->swizzle_bytes != 0 && fill->swizzle_bytes != use.swizzle_bytes)
             return report({EngineRace::Mistake::other_swizzle, fill->facts(), use.facts()}, place);
-        if (use.kind == UseKind::copy_in) {
-            chunk.uses.assign(1, use);
-        } else if (same) {
-            *same = use;
-        } else {
-            chunk.uses.push_back(use);
+        chunk.remember(use);
+    }
+
+    // The two uses, each by one thread, of which `holds` is false.
+    template <class Test>
+    static std::optional<std::pair<Use, Use>> threads_without(Test holds, const Use& earlier,
+                                                              const Use& later) {
+        if (holds(earlier, later)) return std::nullopt;
+        for (const int first : machine::Lanes(earlier.lanes)) {
+            for (const int second : machine::Lanes(later.lanes)) {
+                const std::pair pair(earlier.of_lane(first), later.of_lane(second));
+                if (!holds(pair.first, pair.second)) return pair;
+            }
         }
+        return std::nullopt;
+    }
+
+    // An engine uses the whole chunk, so the place is the thread's.
+    static machine::SharedPlace place_of(const std::pair<Use, Use>& uses, machine::SharedPlace chunk) {
+        const Use& use = uses.first.is_by_engine() ? uses.second : uses.first;
+        return {chunk.region, chunk.offset + use.bytes_in[machine::first_lane(use.lanes)]};
     }
 
     EngineRace race_between(const Use& earlier, const Use& later, const Chunk& chunk,
@@ -135,7 +168,7 @@ private:
         const BarrierLedger::Sighting* sighting = record.sighting_by(other.warp);
         const std::int64_t phase = record.current.number - phases->second;
         const bool follows_last_phase =
-            phase > 0 && order.knows(*other.warp, {copy.epoch.agent, copy.epoch.step - 1});
+            phase > 0 && order.knows(*other.warp, other.lanes, {copy.epoch.agent, copy.epoch.step - 1});
         race.barrier = record;
         if (copy_is_first && follows_last_phase && phases->second == 0 && record.has_overflowed()) {
             race.mistake = too_many_bytes;
@@ -159,7 +192,7 @@ private:
     }
 
     std::map<const machine::Region*, std::vector<Chunk>> arrays_;
-    BarrierLedger ledger_;
+    BarrierLedger& ledger_ = detection_.shared<BarrierLedger>();
     bool found_ = false;
 };
 

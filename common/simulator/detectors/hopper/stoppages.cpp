@@ -78,7 +78,7 @@ private:
         }
     }
 
-    BarrierLedger ledger_;
+    BarrierLedger& ledger_ = detection_.shared<BarrierLedger>();  // Others only read it.
     machine::BarrierStep last_arrival_{};
     std::int64_t arrivals_at_once_ = 0;
     std::map<const machine::Warp*, std::vector<Poll>> open_polls_;

@@ -10,9 +10,8 @@ bool BlockFlags::note(const machine::Access& access, Time time, Idioms& idioms, 
                       Handoffs& handoffs) {
     const machine::Op& op = idioms.op(access.site);
     const Idioms::Reading reading = idioms.reading(access.site, access.direction);
-    const bool is_barrier = op.role == machine::Role::none;
     if (!reading.used && !fenced_ && held_.empty()) return false;
-    if (reading.tested && access.direction == Direction::atomic && !is_barrier) last_ticket_ = time;
+    if (reading.tested && access.direction == Direction::atomic && !op.is_at_mbarrier) last_ticket_ = time;
     bool synchronized = false;
     for (const int lane : machine::Lanes(access.lanes)) {
         const Handoffs::FlagRead read{{access.warp->thread(lane), time}, op.ordering, reading.waits};

@@ -349,8 +349,7 @@ private:
         }
         const Race race{first,
                         second,
-                        {region.space(), region.is_shared() ? nullptr : &region, region.shape, region.bytes,
-                         static_cast<std::int64_t>(offset)},
+                        access_->place_of(lane_of(own)),
                         access_->bytes,
                         is_update(other, own),
                         handoffs_.gap_between(earlier, target)};

@@ -137,6 +137,7 @@ struct Op {
     Strength strength = Strength::plain;
     Via via = Via::registers;
     Role role = Role::none;
+    bool is_at_mbarrier = false;
     Scope scope = Scope::device;
     Ordering ordering = Ordering::unstated;
 

@@ -37,6 +37,7 @@ struct Configuration {
     bool cooperative = false;
     std::vector<std::vector<std::uint8_t>> arguments{};
     Extent cluster{1, 1, 1};
+    bool starts_early = false;  // Programmatic dependent launch.
 
     Extent clusters() const { return {grid[0] / cluster[0], grid[1] / cluster[1], grid[2] / cluster[2]}; }
     // Clusters, and the ranks within one, count with x fastest, as blocks do.

@@ -30,13 +30,15 @@ cudaError_t error_for(machine::Outcome outcome) {
 }
 
 detectors::RuntimeFacts facts_for_detectors(const Call& call, const machine::Program& program,
-                                            bool optimised) {
+                                            const Configuration& configuration, bool optimised) {
     detectors::RuntimeFacts facts{optimised, program.is_for_hopper()};
     facts.is_symbol = [&](std::uint64_t address) {
         return call.runtime.registry.is_variable(reinterpret_cast<const void*>(address));
     };
     if (call.device != 0 || call.runtime.devices.memory().bytes_in_use(1) > 0)
         facts.missing_access = [&](const machine::Region& region) { return missing_access(call, region); };
+    if (configuration.starts_early && call.operation)
+        facts.overlaps = call.runtime.streams.running_kernel_before(*call.operation);
     return facts;
 }
 
@@ -86,7 +88,7 @@ struct Execution {
           launch(call.runtime.devices.new_launch(program, configuration,
                                                  serial_options_for(call, program, bar, history.get()))),
           context{call.sources(), launch, call.stack},
-          detection(launch, context, facts_for_detectors(call, program, optimised)),
+          detection(launch, context, facts_for_detectors(call, program, configuration, optimised)),
           device_runtime(call, launch, detection, pending) {
         Runtime& runtime = call.runtime;
         if (!optimised) non_finite.emplace(launch, context, runtime.host_detectors.non_finite);
@@ -190,7 +192,7 @@ Effect run_quickly(Call& call, machine::Program& program, const Configuration& c
     Effect unrepeatable;
     const auto run = [&](bool needs_footprint) -> std::optional<Effect> {
         if (!configuration.cooperative && machine::volume(configuration.cluster) == 1 &&
-            !repeats.is_serial(program)) {
+            !(configuration.starts_early && is_checked) && !repeats.is_serial(program)) {
             if (auto effect = run_on_all_cores(call, program, configuration, is_checked || needs_footprint))
                 return effect;
             if (is_checked || !needs_footprint) repeats.note_serial_run(program);
@@ -234,7 +236,7 @@ Effect run_grid(Call& call, machine::Program& program, const Configuration& conf
     Runtime& runtime = call.runtime;
     if (runtime.sampled_run)
         return runtime.sampled_run->launch(call, program, configuration,
-                                           facts_for_detectors(call, program, true));
+                                           facts_for_detectors(call, program, configuration, true));
     if (runtime.page.is_on()) runtime.page.before_launch(replay_of(call, program, configuration), program);
     const Estimator::KernelEstimate estimate = runtime.estimator.before_launch(call, program, configuration);
     Effect effect = estimate.is_skipped ? Effect{} : run_whole(call, program, configuration, offspring);

@@ -111,6 +111,8 @@ LaunchRequest request_for(const Call& call, const cudaLaunchConfig_t* configurat
     for (const cudaLaunchAttribute& attribute : std::span(configuration->attrs, configuration->numAttrs)) {
         if (attribute.id == cudaLaunchAttributeCooperative)
             request.cooperative = attribute.val.cooperative != 0;
+        if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization)
+            request.starts_early = attribute.val.programmaticStreamSerializationAllowed != 0;
         if (attribute.id != cudaLaunchAttributeClusterDimension) continue;
         if (!call.kernel(host_symbol).program->is_for_hopper())
             call.unsupported("thread block clusters in code that was not compiled with -arch=sm_90a");
@@ -201,7 +203,8 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
                                 request.dynamic_shared_bytes,
                                 request.cooperative,
                                 {},
-                                cluster_for(kernel, request.cluster)};
+                                cluster_for(kernel, request.cluster),
+                                request.starts_early && program.is_for_hopper()};
     if (call.runtime.sampled_run) call.runtime.sampled_run->before_launch();
     if (const auto refusal = refusal_of(call, configuration, kernel))
         call.refuse(refusal->error,
@@ -214,10 +217,10 @@ Work prepare_launch(Call& call, const LaunchRequest& request) {
         const auto* bytes = static_cast<const std::uint8_t*>(request.arguments[position]);
         configuration.arguments.emplace_back(bytes, bytes + parameter.bytes);
     }
-    return {"the kernel " + machine::source_name(kernel.symbol),
-            [&program, configuration = std::move(configuration)](Call& running) {
-                return run_kernel(running, program, configuration);
-            }};
+    return {.what = "the kernel " + machine::source_name(kernel.symbol),
+            .run = [&program, configuration = std::move(configuration)](
+                       Call& running) { return run_kernel(running, program, configuration); },
+            .may_be_overlapped = program.is_for_hopper()};
 }
 
 int registers_of(const Kernel& kernel) {

@@ -14,6 +14,7 @@ struct LaunchRequest {
     void** arguments = nullptr;
     bool cooperative = false;
     std::optional<machine::Extent> cluster{};  // From an attribute of the launch.
+    bool starts_early = false;
 };
 
 LaunchRequest request_for(const Call& call, const cudaLaunchConfig_t* configuration, const void* host_symbol,

@@ -122,6 +122,7 @@ void conclude(Call& call, StreamSlot slot, wording::Operation& operation, const 
             runtime.devices.kernel_failed(cudaErrorIllegalAddress);
         }
         remark_on_unset_constants(call, effect.footprint);
+        if (work.may_be_overlapped) runtime.streams.note_kernel(operation, effect.footprint);
     }
     hold_to_declarations(call, work, effect);
     const StreamClock::Span span = runtime.estimator.work_ran(call, operation, work, effect);

@@ -120,4 +120,20 @@ void Streams::destroy_all(int device) {
     for (Event& event : events_) event.destroyed = event.destroyed || event.device == device;
 }
 
+void Streams::note_kernel(const wording::Operation& launch, const detectors::Footprint& footprint) {
+    last_kernels_[launch.id.lane] = {launch.id, launch.graph_launch,
+                                     std::make_shared<detectors::EarlierKernel>(
+                                         detectors::EarlierKernel{launch.what, launch.issued_at, footprint})};
+}
+
+std::shared_ptr<const detectors::EarlierKernel> Streams::running_kernel_before(
+    const wording::Operation& launch) const {
+    const auto found = last_kernels_.find(launch.id.lane);
+    if (found == last_kernels_.end()) return nullptr;
+    const LastKernel& last = found->second;
+    const bool is_just_before =
+        last.id.turn + 1 == launch.id.turn && last.graph_launch == launch.graph_launch;
+    return is_just_before && !is_complete(last.id) ? last.kernel : nullptr;
+}
+
 }  // namespace warpbook::simulator::runtime

@@ -8,6 +8,7 @@
 #include <memory>
 #include <thread>
 
+#include "simulator/detectors/footprint.hpp"
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/runtime/host/threads.hpp"
 #include "simulator/wording/operations.hpp"
@@ -98,10 +99,20 @@ public:
 
     // Whether the calling thread knows an operation, or all those of a clock, to be complete.
     bool is_complete(const auto& operations) const { return threads_.known().includes(operations); }
+    void note_kernel(const wording::Operation& launch, const detectors::Footprint& footprint);
+    // Null unless the operation just before that one in its queue is a kernel, which nobody has waited for.
+    std::shared_ptr<const detectors::EarlierKernel> running_kernel_before(
+        const wording::Operation& launch) const;
     // Whatever is issued later, to any stream of any device, comes after this stream's work so far.
     void serialize_after(const Stream& stream) { serialized_ = stream.clock; }
 
 private:
+    struct LastKernel {
+        Step::Id id{};
+        std::uint64_t graph_launch = 0;
+        std::shared_ptr<const detectors::EarlierKernel> kernel{};
+    };
+
     // The default stream that this one waits for, if there is one.
     const Stream* legacy_before(const Stream& stream) const {
         return stream.is_blocking() ? legacy_[stream.name.device] : nullptr;
@@ -113,6 +124,7 @@ private:
     std::array<Stream*, machine::device_count> legacy_{};
     std::map<std::pair<std::thread::id, int>, Stream*> per_thread_;
     VectorClock serialized_;
+    std::map<std::uint32_t, LastKernel> last_kernels_;  // By queue.
 };
 
 }  // namespace warpbook::simulator::runtime

@@ -35,6 +35,7 @@ struct Work {
     const char* stream_setter = nullptr;
     wording::MemoryRole role = wording::MemoryRole::use;
     machine::Region* memory = nullptr;  // That it allocates or frees.
+    bool may_be_overlapped = false;     // A kernel that the next one need not wait for, if it starts early.
 };
 
 // It runs in a thread of its own, as with a GPU, since it may wait for the thread that issues it.

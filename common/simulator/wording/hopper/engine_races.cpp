@@ -8,10 +8,10 @@
 namespace warpbook::simulator::wording {
 namespace {
 
-using UseKind = SharedUse::Kind;
+using UseKind = MemoryUse::Kind;
 
 // "thread 5 of block 0 reads"
-std::string clause_for(const FindingContext& context, const SharedUse& use) {
+std::string clause_for(const FindingContext& context, const MemoryUse& use) {
     switch (use.kind) {
         case UseKind::read: return context.thread(use.thread) + " reads";
         case UseKind::write: return context.thread(use.thread) + " writes";
@@ -48,9 +48,9 @@ class RaceWording {
 public:
     RaceWording(const FindingContext& context, const EngineRace& race) : context_(context), race_(race) {}
 
-    report::Finding at(const SharedUse& blamed, report::Cause cause, std::string title,
+    report::Finding at(const MemoryUse& blamed, report::Cause cause, std::string title,
                        std::string_view rest) const {
-        const SharedUse& other = &blamed == &race_.earlier ? race_.later : race_.earlier;
+        const MemoryUse& other = &blamed == &race_.earlier ? race_.later : race_.earlier;
         const report::Position here = context_.position(blamed.site);
         const report::Position there = context_.position(other.site);
         report::Finding finding{
@@ -58,11 +58,27 @@ public:
             fmt::format("Here {} {}, and {} {} it.{}", clause_for(context_, blamed), memory(),
                         here == there ? "on the same line" : "at " + line_name(there, here),
                         clause_for(context_, other), rest)};
+        if (is_within_warp())
+            finding.message +=
+                " This holds within a warp too, whose threads can run apart. There, __syncwarp() is barrier "
+                "enough.";
         if (here != there) finding.related = {{there, "the other use"}};
         return finding;
     }
 
 private:
+    // One thread uses the memory, and another of its warp starts a copy.
+    bool is_within_warp() const {
+        const auto& [first, second] = std::tie(race_.earlier, race_.later);
+        const auto is_copy = [](const MemoryUse& use) {
+            return use.kind == UseKind::copy_in || use.kind == UseKind::copy_out;
+        };
+        return race_.mistake != EngineRace::Mistake::no_proxy_fence && first.kind <= UseKind::write &&
+               is_copy(second) && first.thread != second.thread &&
+               first.thread.block == second.thread.block &&
+               first.thread.number / machine::warp_size == second.thread.number / machine::warp_size;
+    }
+
     // An element of a struct that holds all of a block's tiles would say nothing.
     std::string memory() const {
         const Buffer buffer(context_.sources, race_.place, 1);
@@ -77,7 +93,7 @@ private:
 };
 
 report::Finding explain_wrong_phase(const FindingContext& context, const EngineRace& race,
-                                    const SharedUse& copy, const SharedUse& user) {
+                                    const MemoryUse& copy, const MemoryUse& user) {
     const report::Position here = context.position(race.wait_site);
     const report::Position copied = context.position(copy.site);
     const report::Position used = context.position(user.site);
@@ -100,8 +116,8 @@ report::Finding explain_engine_race(const FindingContext& context, const EngineR
     using enum EngineRace::Mistake;
     const RaceWording wording(context, race);
     const bool copy_is_first = race.earlier.kind == UseKind::copy_in;
-    const SharedUse& copy = copy_is_first ? race.earlier : race.later;
-    const SharedUse& user = copy_is_first ? race.later : race.earlier;
+    const MemoryUse& copy = copy_is_first ? race.earlier : race.later;
+    const MemoryUse& user = copy_is_first ? race.later : race.earlier;
     switch (race.mistake) {
         case too_many_bytes: return explain_byte_count(context, race.barrier);
         case wrong_phase: return explain_wrong_phase(context, race, copy, user);
@@ -141,7 +157,7 @@ report::Finding explain_engine_race(const FindingContext& context, const EngineR
                       " Nothing says which comes first.\n" + advice_on_change(race));
 }
 
-report::Finding explain_use_before_start(const FindingContext& context, const SharedUse& use,
+report::Finding explain_use_before_start(const FindingContext& context, const MemoryUse& use,
                                          std::uint64_t block) {
     return {"race/block-not-started", "Another block may not have started", context.position(use.site),
             fmt::format("Here {} the shared memory of block {}. Nothing says that this block has started, or "
@@ -151,7 +167,7 @@ report::Finding explain_use_before_start(const FindingContext& context, const Sh
                         clause_for(context, use), index_in(block, context.launch.configuration.grid))};
 }
 
-report::Finding explain_use_after_exit(const FindingContext& context, const SharedUse& use,
+report::Finding explain_use_after_exit(const FindingContext& context, const MemoryUse& use,
                                        std::uint64_t block, bool is_committed) {
     const char* const advice =
         use.thread.block != block

@@ -155,6 +155,7 @@ Op& emit_barrier_op(Decoder& decoder, BoundHandler run, std::size_t address, Ope
     Op& op = emit_access(decoder, run, decoder.operand(address));
     op.in = {input};
     op.strength = Strength::atomic;
+    op.is_at_mbarrier = true;
     return op;
 }
 

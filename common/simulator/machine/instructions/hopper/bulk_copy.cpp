@@ -116,8 +116,8 @@ void run_bulk_commit(Warp& warp, const Op&, Mask lanes) {
     warp.launch.announce(&Observer::group_committed, warp, lanes, Engine::copier);
 }
 
-void run_bulk_wait(Warp& warp, const Op&, Mask lanes, std::uint32_t groups_left) {
-    warp.launch.announce(&Observer::groups_awaited, warp, lanes, Engine::copier, groups_left);
+void run_bulk_wait(Warp& warp, const Op&, Mask lanes, GroupWait wait) {
+    warp.launch.announce(&Observer::groups_awaited, warp, lanes, Engine::copier, wait);
 }
 
 Route take_route(Decoder& decoder) {
@@ -165,8 +165,8 @@ void decode_bulk(Decoder& decoder) {
     if (decoder.take("commit_group")) {
         decoder.emit(run_bulk_commit);
     } else if (decoder.take("wait_group")) {
-        decoder.take("read");
-        decoder.emit(with_data<run_bulk_wait>(decoder.operand(0).value));
+        const auto groups_left = static_cast<std::uint32_t>(decoder.operand(0).value);
+        decoder.emit(with_data<run_bulk_wait>({groups_left, decoder.take("read")}));
     } else if (decoder.take("prefetch")) {
         for (const std::string_view modifier :
              {"tensor", "1d", "2d", "3d", "4d", "5d", "L2", "global", "tile"})

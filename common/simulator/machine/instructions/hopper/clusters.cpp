@@ -64,8 +64,8 @@ void decode_rank_of_address(Decoder& decoder) {
                  {address.word(0)});
 }
 
-void run_proxy_fence(Warp& warp, const Op&, Mask) {
-    warp.launch.announce(&Observer::proxy_fenced, warp);
+void run_proxy_fence(Warp& warp, const Op&, Mask lanes) {
+    warp.launch.announce(&Observer::proxy_fenced, warp, lanes);
 }
 
 // Of these, only one that covers shared memory and the asynchronous proxy changes what the simulator allows.
@@ -77,9 +77,14 @@ void decode_special_fence(Decoder& decoder) {
         decoder.take(modifier);
 }
 
-// Kernels never overlap here, so the one before has always ended.
+// The kernel before has always ended here, so there is nothing to wait for.
+void run_grid_wait(Warp& warp, const Op&, Mask) {
+    warp.launch.announce(&Observer::earlier_kernel_awaited, warp);
+}
+
 void decode_grid_dependency(Decoder& decoder) {
-    decoder.take_one_of({"wait", "launch_dependents"});
+    if (decoder.take("wait")) decoder.emit(run_grid_wait);
+    decoder.take("launch_dependents");
 }
 
 const Family cluster_family = {

@@ -28,6 +28,7 @@ struct WarpgroupModes {
 // The op's inputs are the descriptors of A and B, and whether to add.
 void run_warpgroup_product(Warp& warp, const Op& op, Mask lanes, WarpgroupModes modes) {
     warp.launch.require_serial();
+    warp.launch.announce(&Observer::warp_synchronized, warp, all_lanes);
     for (const Operand& input : op.in) warp.require_defined(input, Use::address, op, lanes);
     const auto descriptor = [&](int input) {
         return lane_value<std::uint64_t>(&warp.registers[op.in[input].row], 0);
@@ -187,7 +188,8 @@ void run_wait_for_batches(Warp& warp, const Op& op, Mask lanes, std::uint32_t ba
             warp.registers.define_marked(product.mark);
         return product.batch < needed;
     });
-    warp.launch.announce(&Observer::groups_awaited, warp, lanes, Engine::tensor_cores, batches_left);
+    warp.launch.announce(&Observer::groups_awaited, warp, lanes, Engine::tensor_cores,
+                         GroupWait{batches_left});
 }
 
 void decode_warpgroup(Decoder& decoder) {

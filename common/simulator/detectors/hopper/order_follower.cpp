@@ -1,15 +1,12 @@
-// A detector that keeps the order of each resident cluster up to date.
-#pragma once
-
-#include "simulator/detectors/detector.hpp"
-#include "simulator/detectors/hopper/cluster_order.hpp"
+// Finds nothing itself: it keeps the order of each resident cluster up to date.
+#include "simulator/detectors/hopper/ordered_detector.hpp"
 
 namespace warpbook::simulator::detectors {
+namespace {
 
-class OrderFollower : public Detector {
+class OrderFollower final : public OrderedDetector {
 public:
-    using Detector::Detector;
-    static bool applies_to(const RuntimeFacts& facts) { return facts.is_for_hopper && !facts.optimised; }
+    using OrderedDetector::OrderedDetector;
 
     void block_started(const machine::Block& block) override {
         if (block.rank() == 0)
@@ -18,7 +15,7 @@ public:
     void accessed(const machine::Access& access) override {
         if (access.strength == machine::Strength::plain || is_at_mbarrier(access)) return;
         order_of(*access.warp)
-            .use_flag(*access.warp, access.direction != Direction::load,
+            .use_flag(*access.warp, access.lanes, access.direction != Direction::load,
                       access.direction == Direction::load ||
                           (access.direction == Direction::atomic &&
                            access.warp->launch.program.uses_result(access.site)));
@@ -33,29 +30,24 @@ public:
         order_of(warp).commit(warp, lanes, engine);
     }
     void groups_awaited(const machine::Warp& warp, machine::Mask lanes, machine::Engine engine,
-                        std::uint32_t groups_left) override {
-        order_of(warp).await(warp, lanes, engine, groups_left);
+                        machine::GroupWait wait) override {
+        order_of(warp).await(warp, lanes, engine, wait);
     }
-    void proxy_fenced(const machine::Warp& warp) override { order_of(warp).fence_proxy(warp); }
+    void warp_synchronized(const machine::Warp& warp, machine::Mask lanes) override {
+        order_of(warp).synchronize(warp, lanes);
+    }
+    void proxy_fenced(const machine::Warp& warp, machine::Mask lanes) override {
+        order_of(warp).fence_proxy(warp, lanes);
+    }
     void barrier_stepped(const machine::BarrierStep& step) override { order_of(*step.warp).note(step); }
     void polled(const machine::Poll& poll) override { order_of(*poll.warp).note(poll); }
     void arrived_at_cluster_barrier(const machine::Warp& warp) override {
         order_of(warp).arrive_in_cluster(warp);
     }
     void cluster_released(const machine::Cluster& cluster) override { order_of(cluster).release_cluster(); }
-
-protected:
-    static bool is_at_mbarrier(const machine::Access& access) {
-        const machine::Frame& frame = access.warp->frame();
-        return access.strength == machine::Strength::atomic &&
-               frame.function->code[access.site - frame.first_site].role == machine::Role::none;
-    }
-
-    ClusterOrder& order_of(const machine::Cluster& cluster) { return orders_.at(cluster.resident_index()); }
-    ClusterOrder& order_of(const machine::Warp& warp) { return order_of(warp.block.cluster()); }
-
-private:
-    std::map<std::uint32_t, ClusterOrder> orders_;
 };
 
+const Registration<OrderFollower> order_follower{90};
+
+}  // namespace
 }  // namespace warpbook::simulator::detectors
