@@ -12,7 +12,7 @@ TEST_CASE("multiplies matrices of every shape") {
 
 // The simulated GPU has 8 multiprocessors, so a block that stays gets a second tile.
 TEST_CASE("goes round its stages several times, and on to further tiles") {
-    multiplies(warp_specialised, {{72, 40, 840}, {264, 520, 264}, {2048, 8, 8}});
+    multiplies(warp_specialised, {{72, 40, 840}, {264, 520, 264}, {4096, 8, 8}});
 }
 
 TEST_CASE("uses wgmma and the tensor memory accelerator") {
