@@ -9,18 +9,16 @@ simulator_test_sources = files(
   '../ptx/tests/parser_test.cpp',
 )
 # The programs below run in the fastest simulator that the processor has, so these run in the plainest.
-test(
-  'simulator',
-  executable(
-    'simulator_tests',
-    simulator_test_sources,
-    link_whole: simulator_machine,
-    dependencies: [test_main_dep, fmt_dep, channel_dep],
-    build_by_default: false,
-  ),
-  suite: 'unit',
-  timeout: 300,
+simulator_tests = executable(
+  'simulator_tests',
+  simulator_test_sources,
+  link_whole: simulator_machine,
+  dependencies: [test_main_dep, fmt_dep, channel_dep],
+  build_by_default: false,
 )
+test('simulator', simulator_tests, args: '--test-suite-exclude=long', suite: 'unit', timeout: 300)
+# Each of these runs for millions of instructions, which takes minutes under the sanitizers.
+test('simulator/long', simulator_tests, args: '--test-suite=long', suite: 'slow', timeout: 300)
 
 programs_test = executable(
   'programs_test',

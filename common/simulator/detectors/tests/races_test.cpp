@@ -162,9 +162,7 @@ TEST_CASE("a fence of block scope passes on nothing to another block, even in a 
     CHECK(!races_with("membar.gl;"));
 }
 
-// Left out of clang's sanitized build, which is not optimised and needs many minutes for it.
-#ifndef __clang__
-TEST_CASE("the first block's write is still known after 36 million accesses") {
+TEST_CASE("the first block's write is still known after 36 million accesses" * doctest::test_suite("long")) {
     Rig rig(
         "setp.eq.u32 %p0, %i, 1; @%p0 st.u32 [%data], 7; mov.u32 %r0, 0; mov.u32 %r9, tile;"
         "again: st.shared.u32 [%r9], 0; bar.warp.sync 1; add.u32 %r0, %r0, 1;"
@@ -174,7 +172,6 @@ TEST_CASE("the first block's write is still known after 36 million accesses") {
     CHECK(message.find("block 35 reads") != std::string::npos);
     CHECK(message.find("block 1 writes") != std::string::npos);
 }
-#endif
 
 TEST_CASE("a race is found at any offset of a buffer that starts at an odd address") {
     Rig rig(

@@ -48,7 +48,8 @@ TEST_CASE("the budget is for one block, not for the whole launch") {
     CHECK(!rig.run(100, 1, {.budget = 10'000}));
 }
 
-TEST_CASE("a loop that comes closer to its end outlasts the budget, unless it is in an endless one") {
+TEST_CASE("a loop that comes closer to its end outlasts the budget, unless it is in an endless one" *
+          doctest::test_suite("long")) {
     const std::string loop = "outer: mov.u32 %r0, 0; again: add.u32 %r0, %r0, 1; setp.lt.u32 %p0, %r0, ";
     CHECK(!Rig(loop + "3000000; @%p0 bra again;").run(1, 1, {.budget = 2'000'000}));
     CHECK(Rig(loop + "30000; @%p0 bra again; bra outer;").run(1, 1, {.budget = 2'000'000}));
@@ -64,7 +65,8 @@ TEST_CASE("a loop that keeps reaching new memory outlasts the budget") {
     CHECK(!rig.run(1, 1, {.budget = 200'000}));
 }
 
-TEST_CASE("a loop that keeps changing an array outlasts the budget only in a patient launch") {
+TEST_CASE("a loop that keeps changing an array outlasts the budget only in a patient launch" *
+          doctest::test_suite("long")) {
     const auto run = [](bool is_patient) {
         Rig rig(R"(again: mov.u64 %rd0, %data; mov.u32 %r1, 0;
                    next: ld.global.u32 %r0, [%rd0]; add.u32 %r0, %r0, 1; st.global.u32 [%rd0], %r0;
