@@ -99,6 +99,14 @@ TEST_CASE_FIXTURE(Sandbox, "a GPU that cannot be used is explained, and the simu
     CHECK_REPLY(check_answer(answer("ragged_tail", "sum[i] = a[i] + b[i];")), 1, "Out-of-bounds");
 }
 
+TEST_CASE_FIXTURE(Sandbox, "on a card that is no Hopper, an exercise for one gets the simulator's verdict") {
+    const fs::path list = fs::path(second_file).parent_path() / "exercises.toml";
+    write(list, "hopper = true\n" + read(list));
+    gpu = "ready";
+    CHECK_REPLY(check_answer(answer("ragged_tail")), 0, "This exercise runs only on Hopper");
+    CHECK_REPLY(check_answer(answer("ragged_tail", "sum[i] = a[i] + b[i];")), 1, "Out-of-bounds");
+}
+
 TEST_CASE_FIXTURE(Sandbox, "watch follows saves of every kind and moves on after a pass") {
     Background watch(*this, {"watch"});
     REQUIRE(watch.comes_to_say("Watching 02-indexing/global_index."));
