@@ -36,7 +36,7 @@ std::vector<fs::path> files_for(const Exercise& exercise, judge::CompiledCheck c
 }
 
 // Those of the interpreter that runs the answer, if one does.
-std::vector<fs::path> interpreter_folders(const Exercise& exercise) {
+std::vector<fs::path> interpreter_paths(const Exercise& exercise) {
     std::vector<fs::path> folders;
     const auto add = [&](const fs::path& prefix, const char* own_part) {
         for (const char* part : {"bin", "include", "lib", "lib64", "libexec", own_part})
@@ -188,7 +188,7 @@ report::Result ConfinedJudge::judge_confined(const Exercise& exercise, const fs:
     for (const std::vector<fs::path>* more : {&parts.readable, &own_headers})
         readable.insert(readable.end(), more->begin(), more->end());
     readable.insert(readable.end(), {tool.simulator(), tool.harness(), cache.path() / "objects"});
-    std::ranges::move(interpreter_folders(exercise), std::back_inserter(readable));
+    std::ranges::move(interpreter_paths(exercise), std::back_inserter(readable));
     const auto runner = [&](Command command, const fs::path& writable) {
         std::vector<fs::path> all = readable;
         if (command.uses_gpu) all.push_back(parts.yardsticks);

@@ -86,7 +86,8 @@ private:
             if (use.kind == UseKind::copy_in) uses.clear();
             for (Use& earlier : uses) {
                 if (earlier.epoch.agent != use.epoch.agent || earlier.kind != use.kind) continue;
-                earlier.lanes = earlier.epoch.lanes &= ~use.lanes;
+                earlier.epoch.lanes &= ~use.lanes;
+                earlier.lanes = earlier.epoch.lanes;  // An engine's epoch has none, so its use goes whole.
             }
             std::erase_if(uses, [](const Use& earlier) { return earlier.lanes == 0; });
             uses.push_back(use);
