@@ -67,12 +67,10 @@ private:
                                           });
             if (readers == 0 || found_) continue;
             found_ = true;
-            const machine::Region& region = *write.region;
-            const wording::Race race{
-                {source.warp->thread(machine::first_lane(readers)), source.site},
-                {write.warp->thread(lane), write.site, write.direction},
-                {region.space(), &region, region.shape, region.bytes, static_cast<std::int64_t>(offset)},
-                write.bytes};
+            const wording::Race race{{source.warp->thread(machine::first_lane(readers)), source.site},
+                                     {write.warp->thread(lane), write.site, write.direction},
+                                     write.place_of(lane),
+                                     write.bytes};
             detection_.add_race(wording::explain_overwritten_source(context_, race), race);
         }
     }
