@@ -46,12 +46,13 @@ class Helpers:
         """A tensor over the simulator's memory. Only a user's operator can read it."""
         return torch.frombuffer((ctypes.c_char * (count * dtype.itemsize)).from_address(address), dtype=dtype)
 
-    def unwritten(self, tensor: torch.Tensor) -> int:
-        """How many elements are as the simulator leaves memory that nothing wrote."""
+    def unwritten(self, tensor: torch.Tensor, expected: torch.Tensor, allowed: torch.Tensor) -> int:
+        """How many wrong elements have the bits of unwritten memory. A right half can have them too."""
         if not self._is_simulated or tensor.numel() == 0:
             return 0
         every_byte = tensor.detach().contiguous().view(-1).view(torch.uint8).view(-1, tensor.element_size())
-        return int((every_byte == UNWRITTEN_BYTE).all(dim=1).sum())
+        is_wrong = ((tensor.double() - expected).abs() > allowed).reshape(-1)
+        return int(((every_byte == UNWRITTEN_BYTE).all(dim=1) & is_wrong).sum())
 
     def arithmetic_by_pytorch(self) -> str:
         """The name of an operator that has done a user's operator's work since the last call, if any."""

@@ -30,6 +30,9 @@ void for_every_input(Work check) {
     with("gates far from 0", "40 * random(300)", "random(300)");
     with("gates far from 0, dtype = float16", "40 * random(300, dtype=torch.float16)",
          "random(300, dtype=torch.float16)");
+    // The result, -23.2, has the bits that the simulator leaves in memory that nothing wrote.
+    with("gate = 16 and up = -1.45, dtype = float16", "random(1, dtype=torch.float16).fill_(16)",
+         "random(1, dtype=torch.float16).fill_(-1.45)");
     with("gate is a transpose", "random(3, 2).t()", "random(2, 3)");
     with("up is a transpose", "random(2, 3)", "random(3, 2).t()");
     with("each is half of a wider matrix", "random(3, 10)[:, :5]", "random(3, 10)[:, 5:]");
@@ -45,18 +48,21 @@ void expect_like(std::string_view name, std::string_view expected, std::string_v
         expect(got == wanted,
                text("The ", property, " of ", name, " is ", got, ", and should be gate's: ", wanted, "."));
     }
-    const std::string unwritten = python::text_of(text("unwritten(", name, ")"));
+
+    // A half is rounded once, at the end. The others are rounded at each step, and so is the exponent.
+    python::run(
+        text("limits = torch.finfo(gate.dtype)\n"
+             "steps = 1 if gate.dtype == torch.float16 else 8 + gate.detach().double().abs()\n"
+             "allowed = steps * limits.eps * (",
+             magnitude, ").abs() + limits.tiny * (1 if limits.bits == 16 else 1e6)"));
+
+    const std::string unwritten = python::text_of(text("unwritten(", name, ", ", expected, ", allowed)"));
     expect(unwritten == "0",
            text("No kernel wrote ", unwritten, " of the ", python::text_of(text(name, ".numel()")),
                 " elements of ", name, "."),
            "wrong-result/part-missing");
 
-    // A half is rounded once, at the end. The others are rounded at each step, and so is the exponent.
-    python::run(
-        "limits = torch.finfo(gate.dtype)\n"
-        "steps = 1 if gate.dtype == torch.float16 else 8 + gate.detach().double().abs()");
-    std::vector<double> allowed = python::numbers_of(text(
-        "steps * limits.eps * (", magnitude, ").abs() + limits.tiny * (1 if limits.bits == 16 else 1e6)"));
+    std::vector<double> allowed = python::numbers_of("allowed");
     for (double& each : allowed) each /= std::numeric_limits<double>::epsilon();
     expect_close(name, python::numbers_of(name), python::numbers_of(expected),
                  roundings(1, std::move(allowed)), alternatives);
