@@ -151,7 +151,10 @@ void ConfinedJudge::test_self(const Exercise& exercise) const {
     const auto refuse = [&](const char* file, const char* fate, const report::Result& result) {
         throw Error(fmt::format(
             "Nobody was graded, because the {} of {} {} when it is judged as students' answers would be. {}\n"
-            "If `warpbook check` has no such trouble, raise the limit that is named, or show the sandbox a "
+            "To give `warpbook check` the same inputs, set WARPBOOK_SEED to the rubric's seed, or else to "
+            "the text "
+            "in the output folder's .work/seed.\n"
+            "If it has no such trouble then, raise the limit that is named, or show the sandbox a "
             "missing folder with --tools. --on sim leaves the GPU out.",
             file, exercise.id(), fate, cause_of(result)));
     };

@@ -1,4 +1,6 @@
 // The grader tests itself before it grades anybody, and opens what an earlier release stored.
+#include <nlohmann/json.hpp>
+
 #include "grader/judging/confinement.hpp"
 #include "grader/tests/class_rig.hpp"
 #include "report/record/result.hpp"
@@ -48,6 +50,26 @@ TEST_CASE_FIXTURE(OwnBook, "nobody is graded if the solution does not pass, or t
         "would be. Out-of-bounds read");
     write_file(root / "checks/03-bounds-checks/ragged_tail.cpp", "#error unfinished\n");
     check_nobody_is_graded("#error unfinished");
+}
+
+TEST_CASE_FIXTURE(OwnBook, "the refusal says how to meet the solution's failure again") {
+    const fs::path solution = root / "solutions/03-bounds-checks/ragged_tail.cu";
+    write_file(solution, Addition{.kernel = "if (i < n) sum[i] = a[i] + b[i] + 1;"}.text());
+    const std::string refusal = grade({}, 2);
+    CHECK_SAYS(refusal, "WARPBOOK_SEED");
+    CHECK_SAYS(refusal, ".work/seed");
+
+    const std::string seed(trimmed(read_file(out() / ".work/seed").value_or("")));
+    REQUIRE_FALSE(seed.empty());
+    CHECK_FALSE(contains(refusal, seed));  // On Slurm, students read it.
+    const fs::path json = scratch.path() / "result.json";
+    run_process({.arguments = {installation().command(), "check", "ragged_tail", "--file", solution, "--on",
+                               "sim", "--json", json},
+                 .environment = {{"WARPBOOK_SEED", seed}},
+                 .folder = root});
+    const auto finding = nlohmann::json::parse(*read_file(json)).at("results").at(0).at("findings").at(0);
+    const std::string message = finding.at("message");
+    CHECK_SAYS(refusal, message.substr(0, message.find('\n')));
 }
 
 TEST_CASE("a sandbox that lacks a library gives no zero, with a solution or without") {
