@@ -152,8 +152,7 @@ void ConfinedJudge::test_self(const Exercise& exercise) const {
         throw Error(fmt::format(
             "Nobody was graded, because the {} of {} {} when it is judged as students' answers would be. {}\n"
             "To give `warpbook check` the same inputs, set WARPBOOK_SEED to the rubric's seed, or else to "
-            "the text "
-            "in the output folder's .work/seed.\n"
+            "the text in the output folder's .work/seed.\n"
             "If it has no such trouble then, raise the limit that is named, or show the sandbox a "
             "missing folder with --tools. --on sim leaves the GPU out.",
             file, exercise.id(), fate, cause_of(result)));
